@@ -1,0 +1,15 @@
+/* digest: the little that a comparison needs from a run that is only history, such as how each
+ * series responded to state. It is stored with the run, so history never reads samples. */
+#ifndef GEAR_DIGEST_H
+#define GEAR_DIGEST_H
+#include "daemon/analysis/run.h"
+
+struct past_run {
+    struct run_head head;
+    struct buffer digest;
+};
+
+/* Appends bytes that only the analysis reads. They hold for one ANALYSIS_VERSION. */
+bool digest_make(const struct run *run, struct buffer *out, struct error *err);
+
+#endif

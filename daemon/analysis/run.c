@@ -1,0 +1,69 @@
+#include "daemon/analysis/run.h"
+
+#include <stdlib.h>
+
+#include "common/samples.h"
+
+const char *run_status_name(enum run_status status)
+{
+    static const char *const NAMES[] = {"recording", "complete", "interrupted"};
+    return NAMES[status];
+}
+
+size_t run_path(const struct run *run, size_t series, const char *names[MODEL_MAX_DEPTH])
+{
+    size_t depth = 0;
+    for (size_t i = series; i != SERIES_NO_PARENT && depth < MODEL_MAX_DEPTH; depth++)
+        i = run->series[i].parent;
+    for (size_t i = series, level = depth; level > 0; i = run->series[i].parent)
+        names[--level] = run->series[i].name;
+    return depth;
+}
+
+static void free_texts(char **texts, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        free(texts[i]);
+    free(texts);
+}
+
+void run_head_free(struct run_head *head)
+{
+    for (size_t i = 0; i < FIELD_COUNT; i++)
+        free(head->fields[i]);
+    for (size_t i = 0; i < head->condition_count; i++) {
+        free(head->conditions[i].name);
+        free(head->conditions[i].value);
+    }
+    free(head->conditions);
+    free_texts(head->tags, head->tag_count);
+    *head = (struct run_head){0};
+}
+
+static void free_series(struct series *series)
+{
+    free(series->name);
+    free(series->track);
+    samples_free(&series->samples);
+    for (size_t i = 0; i < series->use_count; i++)
+        free(series->uses[i].shader);
+    free(series->uses);
+}
+
+void run_free(struct run *run)
+{
+    run_head_free(&run->head);
+    for (size_t i = 0; i < run->series_count; i++)
+        free_series(&run->series[i]);
+    free(run->series);
+    free(run->readings);
+    for (size_t i = 0; i < run->shader_count; i++) {
+        free(run->shaders[i].name);
+        free(run->shaders[i].language);
+        free(run->shaders[i].source);
+        free(run->shaders[i].hash);
+    }
+    free(run->shaders);
+    free_texts(run->warnings, run->warning_count);
+    *run = (struct run){0};
+}

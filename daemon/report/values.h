@@ -1,0 +1,25 @@
+/* values: the JSON spellings that every report shares. Each returns a new reference, or NULL when
+ * out of memory. */
+#ifndef GEAR_VALUES_H
+#define GEAR_VALUES_H
+#include <jansson.h>
+
+#include "daemon/analysis/run.h"
+
+/* null for NAN and infinities, which jansson would drop, and an integer where that is exact. */
+json_t *value_number(double number);
+json_t *value_time(int64_t ns);       /* null for TIME_UNKNOWN */
+json_t *value_text(const char *text); /* null for NULL; bad UTF-8 is repaired */
+json_t *value_texts(char *const *texts, size_t count);
+
+/* {"name", "path", "kind", "track"} */
+json_t *value_series_identity(const struct run *run, size_t series);
+
+/* Appends `item`, whose reference it takes. If that fails, *array is freed and becomes NULL, so
+ * a list is whole or absent. */
+void value_append(json_t **array, json_t *item);
+
+/* Moves the members of `more` into `object`, taking both references. NULL if either is. */
+json_t *value_merge(json_t *object, json_t *more);
+
+#endif

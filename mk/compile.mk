@@ -1,0 +1,47 @@
+# How C is compiled. SANITIZE=address,undefined or SANITIZE=thread builds into a folder of its own.
+
+comma := ,
+OUT := build$(if $(SANITIZE),/$(subst $(comma),-,$(SANITIZE)))
+SYSTEM := $(shell uname -s | tr A-Z a-z)
+
+CFLAGS ?= -O2 -g
+WARNINGS := -Wall -Wextra -Wshadow -Wconversion -Wstrict-prototypes -Wmissing-prototypes \
+    $(if $(WERROR),-Werror)
+SANITIZER := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all \
+    -fno-omit-frame-pointer -O1 -DSAMEGEAR_SANITIZED)
+
+LIBRARIES := libzmq libmicrohttpd jansson sqlite3 libzstd zlib libcurl expat
+libs = $(shell pkg-config --libs $(1))
+PROJECT_FLAGS := -std=c11 -D_GNU_SOURCE -D_DARWIN_C_SOURCE -D_FILE_OFFSET_BITS=64 -I. -Iclients/lib \
+    $(patsubst -I%,-isystem%,$(shell pkg-config --cflags $(LIBRARIES) 2>/dev/null) \
+    $(shell pkg-config --cflags cmocka 2>/dev/null))
+
+COMPILE = $(CC) $(PROJECT_FLAGS) $(WARNINGS) -pthread -fPIC -fvisibility=hidden \
+    $(CPPFLAGS) $(CFLAGS) $(SANITIZER)
+LINK = $(CC) -pthread $(CFLAGS) $(SANITIZER) $(LDFLAGS)
+
+# The C files of some folders, without programs' main.c and other systems' code.
+sources = $(filter-out %/main.c $(filter-out %_$(SYSTEM).c,%_linux.c %_darwin.c), \
+    $(sort $(wildcard $(addsuffix /*.c,$(1)))))
+objects = $(patsubst %.c,$(OUT)/obj/%.o,$(1))
+
+$(OUT)/obj/%.o: %.c
+	@mkdir -p $(@D)
+	@echo "  CC    $<"
+	@$(COMPILE) -MMD -MP -c $< -o $@
+
+$(OUT)/obj/%.a:
+	@rm -f $@
+	@$(AR) rcs $@ $^
+
+# Links $@ from its prerequisites and the named pkg-config libraries.
+define link
+@mkdir -p $(@D)
+@echo "  LINK  $@"
+@$(LINK) -o $@ $(filter %.o,$^) $(filter %.a,$^) $(call libs,$(1)) -lm
+endef
+
+COMMON := $(OUT)/obj/common.a
+$(COMMON): $(call objects,$(call sources,common))
+
+-include $(shell find $(OUT)/obj -name '*.d' 2>/dev/null)
