@@ -1,0 +1,106 @@
+#include "common/child.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "common/child_os.h"
+
+extern char **environ; /* NOLINT(readability-redundant-declaration): macOS does not declare it */
+
+static void close_streams(int fds[3])
+{
+    for (int i = 0; i < 3; i++) {
+        if (fds[i] >= 0)
+            close(fds[i]);
+        fds[i] = -1;
+    }
+}
+
+static int make_pipes(const int streams[3], int ours[3], int theirs[3])
+{
+    for (int i = 0; i < 3; i++) {
+        int ends[2];
+        if (streams[i] != CHILD_PIPE)
+            continue;
+        if (pipe(ends) != 0)
+            return errno;
+        fcntl(ends[0], F_SETFD, FD_CLOEXEC);
+        fcntl(ends[1], F_SETFD, FD_CLOEXEC);
+        ours[i] = ends[i == STDIN_FILENO ? 1 : 0];
+        theirs[i] = ends[i == STDIN_FILENO ? 0 : 1];
+    }
+    return 0;
+}
+
+static int spawn(const struct child_options *options, const int pipes[3], pid_t *pid)
+{
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    for (int i = 0; i < 3; i++) {
+        int fd = options->streams[i] == CHILD_PIPE ? pipes[i] : options->streams[i];
+        if (fd >= 0)
+            posix_spawn_file_actions_adddup2(&actions, fd, i);
+    }
+
+    sigset_t none, all;
+    sigemptyset(&none);
+    sigfillset(&all);
+    posix_spawnattr_t attributes;
+    posix_spawnattr_init(&attributes);
+    posix_spawnattr_setsigmask(&attributes, &none);
+    posix_spawnattr_setsigdefault(&attributes, &all);
+    int flags = POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF | child_os_close_others(&actions);
+    posix_spawnattr_setflags(&attributes, (short)flags);
+
+    char *const *environment = options->environment ? (char *const *)options->environment : environ;
+    int code = posix_spawnp(pid, options->argv[0], &actions, &attributes,
+                            (char *const *)options->argv, environment);
+    posix_spawnattr_destroy(&attributes);
+    posix_spawn_file_actions_destroy(&actions);
+    return code;
+}
+
+bool child_start(const struct child_options *options, struct child *out, struct error *err)
+{
+    struct child child = {.pipes = {-1, -1, -1}};
+    int theirs[3] = {-1, -1, -1};
+    int code = make_pipes(options->streams, child.pipes, theirs);
+    if (code == 0)
+        code = spawn(options, theirs, &child.pid);
+    close_streams(theirs);
+    if (code != 0) {
+        close_streams(child.pipes);
+        return error_set(err, "cannot start %s: %s", options->argv[0], strerror(code));
+    }
+    *out = child;
+    return true;
+}
+
+int child_finish(struct child *child, int signal_number)
+{
+    if (signal_number != 0)
+        kill(child->pid, signal_number);
+    close_streams(child->pipes);
+    int status = 0;
+    while (waitpid(child->pid, &status, 0) < 0 && errno == EINTR)
+        continue;
+    return status;
+}
+
+bool child_find_sibling(const char *name, char *path, size_t capacity, struct error *err)
+{
+    char own[PATH_MAX];
+    const char *slash = child_os_own_path(own, sizeof own) ? strrchr(own, '/') : NULL;
+    if (!slash)
+        return error_set(err, "cannot find this program's folder, where %s should be", name);
+    int size = snprintf(path, capacity, "%.*s/%s", (int)(slash - own), own, name);
+    if (size < 0 || (size_t)size >= capacity || access(path, X_OK) != 0)
+        return error_set(err, "%s is missing; run make, or install samegear again", path);
+    return true;
+}
