@@ -12,8 +12,8 @@ enum state_source {
 };
 
 struct stretch {
-    char label[64]; /* "1980 MHz", "medium, locked", "probe at 85% speed", "unknown" */
-    int64_t start_ns, end_ns;       /* TIME_UNKNOWN in a run without start times */
+    char label[64];           /* "1980 MHz", "medium, locked", "probe at 85% speed", "unknown" */
+    int64_t start_ns, end_ns; /* TIME_UNKNOWN in a run without start times */
     int64_t first_frame, end_frame; /* half open; sample indices in a run without frames */
     double share;                   /* of the run, from 0 to 1 */
 };

@@ -5,7 +5,8 @@
 
 #include "daemon/analysis/summary.h"
 
-/* {"series", "gpu", "states", "findings"}: a new reference, or NULL when out of memory. */
+/* {"series", "gpu", "states", "findings", "frames", "duration_ns", "interleaved"}: a new reference,
+ * or NULL when out of memory. */
 json_t *report_summary(const struct run *run, const struct summary *summary);
 
 #endif

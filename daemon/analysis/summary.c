@@ -1,0 +1,50 @@
+#include "daemon/analysis/summary.h"
+
+#include <stdlib.h>
+
+static bool has_modified_arm(const struct run *run)
+{
+    for (size_t i = 0; i < run->series_count; i++) {
+        const struct samples *samples = &run->series[i].samples;
+        if (samples->arms && memchr(samples->arms, 1, samples->count))
+            return true;
+    }
+    return false;
+}
+
+static bool explain(struct profile *profile, struct summary *summary, struct error *err)
+{
+    return profile_link(profile, err) &&
+           gpu_time_measure(profile, &summary->gpu, summary->coverage, err) &&
+           states_find(profile->run, &summary->states, err);
+}
+
+bool summary_make(const struct run *run, struct summary *out, struct error *err)
+{
+    struct timeline timeline;
+    if (!timeline_make(run, &timeline, err))
+        return false;
+    *out = (struct summary){
+        .series = calloc(run->series_count + 1, sizeof *out->series),
+        .coverage = calloc(run->series_count + 1, sizeof *out->coverage),
+        .frame_count = (int64_t)timeline.count,
+        .duration_ns = timeline_is_timed(&timeline) ? timeline.to - timeline.from : TIME_UNKNOWN,
+        .interleaved = has_modified_arm(run),
+    };
+    struct profile profile = {.run = run, .figures = out->series, .timeline = &timeline};
+    bool ok = ((out->series && out->coverage) || error_memory(err)) &&
+              figures_make(run, timeline.count, out->series, err) && explain(&profile, out, err);
+    profile_free(&profile);
+    timeline_free(&timeline);
+    if (!ok)
+        summary_free(out);
+    return ok;
+}
+
+void summary_free(struct summary *summary)
+{
+    free(summary->series);
+    free(summary->coverage);
+    states_free(&summary->states);
+    *summary = (struct summary){0};
+}
