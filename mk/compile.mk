@@ -41,7 +41,18 @@ define link
 @$(LINK) -o $@ $(filter %.o,$^) $(filter %.a,$^) $(call libs,$(1)) -lm
 endef
 
+# Gives the file $(1), which is rewritten whenever the text $(2) changes. As a prerequisite it
+# notices what times cannot show, such as a deleted source.
+remember = $(shell mkdir -p $(dir $(1)); echo '$(2)' | cmp -s - $(1) || echo '$(2)' >$(1))$(1)
+
+# What several fragments need. make expands prerequisites as it reads them, so these come first.
 COMMON := $(OUT)/obj/common.a
+ANALYSIS := $(OUT)/obj/analysis.a
+IMPORTER := $(OUT)/obj/importer.a
+WEB_ASSETS := $(call objects,build/assets.c)
+NPM_RUNTIME := build/runtime/npm.stamp
+NPM_DEV := build/npm.stamp
+
 $(COMMON): $(call objects,$(call sources,common))
 
 -include $(shell find $(OUT)/obj -name '*.d' 2>/dev/null)
