@@ -144,6 +144,9 @@ static void send_what_fits(struct link *link)
 
 static bool rewind_to(struct link *link, uint32_t stored, struct error *err)
 {
+    /* An import that only attached readings leaves no run for a late ping to find. */
+    if (!link->oldest && link->ping.flags & WIRE_IMPORT)
+        return true;
     if (stored < link->acknowledged)
         return error_set(err, "the daemon no longer has run %s: %s",
                          wire_id_text(link->ping.run).text,

@@ -1,5 +1,6 @@
 #include "daemon/report/values.h"
 
+#include <inttypes.h>
 #include <math.h>
 #include <string.h>
 
@@ -12,6 +13,11 @@ json_t *value_number(double number)
         return json_null();
     bool whole = fabs(number) <= (double)MODEL_MAX_VALUE && number == floor(number);
     return whole ? json_integer((json_int_t)number) : json_real(number);
+}
+
+json_t *value_id(int64_t row)
+{
+    return row ? json_sprintf("%" PRId64, row) : json_null();
 }
 
 json_t *value_time(int64_t ns)

@@ -8,6 +8,7 @@
 
 /* null for NAN and infinities, which jansson would drop, and an integer where that is exact. */
 json_t *value_number(double number);
+json_t *value_id(int64_t row);        /* ids are strings; null for 0 */
 json_t *value_time(int64_t ns);       /* null for TIME_UNKNOWN */
 json_t *value_text(const char *text); /* null for NULL; bad UTF-8 is repaired */
 json_t *value_texts(char *const *texts, size_t count);
