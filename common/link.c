@@ -1,6 +1,7 @@
 #include "common/link.h"
 
 #include <errno.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <zmq.h>
@@ -13,6 +14,8 @@
 #define REWIND_PAUSE_NS (500 * NS_PER_MS)
 enum {
     DEFAULT_WINDOW_BYTES = 4 << 20,
+    /* Whatever is on its way may sit in the daemon's memory, however large the window is. */
+    MOST_IN_FLIGHT_BYTES = 4 << 20,
     DEFAULT_PATIENCE_MS = 30000,
     WAIT_STEP_MS = 100,
     MAX_REPLY_BYTES = 2048,
@@ -21,28 +24,32 @@ enum {
 struct pending {
     struct pending *next;
     uint32_t sequence;
+    uint64_t offset; /* the bytes of all earlier batches */
     size_t size;
     uint8_t bytes[];
 };
 
 struct link {
     char *endpoint;
-    void *own_context, *socket;
+    void *context, *own_context, *socket;
+    void *failures; /* hears of each failed attempt to connect, after link_seek_daemon */
+    bool absent;
     size_t window_bytes;
     int patience_ms;
 
     struct wire_header ping; /* zero until the first batch names the writer */
     struct pending *oldest, *newest, *unsent;
     size_t pending_count, pending_bytes;
+    uint64_t queued_bytes;
     uint32_t acknowledged;
     int64_t heard_at_ns, pinged_at_ns, rewound_at_ns;
 };
 
-static bool connect_socket(struct link *link, void *context, struct error *err)
+static bool connect_socket(struct link *link, struct error *err)
 {
     /* Without IMMEDIATE, batches would pile up in ZeroMQ's queue while the daemon is away. */
     const int linger_ms = 0, immediate = 1;
-    link->socket = context ? zmq_socket(context, ZMQ_DEALER) : NULL;
+    link->socket = link->context ? zmq_socket(link->context, ZMQ_DEALER) : NULL;
     if (!link->socket || zmq_setsockopt(link->socket, ZMQ_LINGER, &linger_ms, sizeof linger_ms) ||
         zmq_setsockopt(link->socket, ZMQ_IMMEDIATE, &immediate, sizeof immediate))
         return error_set(err, "cannot make a ZeroMQ socket: %s", zmq_strerror(errno));
@@ -66,8 +73,8 @@ bool link_open(const struct link_options *options, struct link **out, struct err
     link->own_context = options->context ? NULL : zmq_ctx_new();
     link->pinged_at_ns = system_monotonic_ns();
 
-    void *context = options->context ? options->context : link->own_context;
-    if (!(link->endpoint ? connect_socket(link, context, err) : error_memory(err))) {
+    link->context = options->context ? options->context : link->own_context;
+    if (!(link->endpoint ? connect_socket(link, err) : error_memory(err))) {
         link_close(link);
         return false;
     }
@@ -94,6 +101,10 @@ void link_close(struct link *link)
     if (!link)
         return;
     forget_through(link, UINT32_MAX);
+    if (link->failures) {
+        zmq_socket_monitor(link->socket, NULL, 0); /* first, or an event could block for ever */
+        zmq_close(link->failures);
+    }
     if (link->socket)
         zmq_close(link->socket);
     while (link->own_context && zmq_ctx_term(link->own_context) != 0 && errno == EINTR)
@@ -110,7 +121,8 @@ bool link_queue(struct link *link, const uint8_t *batch, size_t size, struct err
     struct pending *pending = malloc(sizeof *pending + size);
     if (!pending)
         return error_memory(err);
-    *pending = (struct pending){.sequence = header.sequence, .size = size};
+    *pending =
+        (struct pending){.sequence = header.sequence, .offset = link->queued_bytes, .size = size};
     memcpy(pending->bytes, batch, size);
 
     *(link->oldest ? &link->newest->next : &link->oldest) = pending;
@@ -119,6 +131,7 @@ bool link_queue(struct link *link, const uint8_t *batch, size_t size, struct err
         link->unsent = pending;
     link->pending_count++;
     link->pending_bytes += size;
+    link->queued_bytes += size;
 
     link->ping = header;
     link->ping.sequence = 0;
@@ -126,9 +139,14 @@ bool link_queue(struct link *link, const uint8_t *batch, size_t size, struct err
     return true;
 }
 
+static bool may_send(const struct link *link)
+{
+    return link->unsent && link->unsent->offset - link->oldest->offset < MOST_IN_FLIGHT_BYTES;
+}
+
 static void send_what_fits(struct link *link)
 {
-    while (link->unsent &&
+    while (may_send(link) &&
            zmq_send(link->socket, link->unsent->bytes, link->unsent->size, ZMQ_DONTWAIT) >= 0)
         link->unsent = link->unsent->next;
 
@@ -200,7 +218,7 @@ bool link_poll(struct link *link, int timeout_ms, struct error *err)
 {
     send_what_fits(link);
     zmq_pollitem_t item = {.socket = link->socket,
-                           .events = link->unsent ? ZMQ_POLLIN | ZMQ_POLLOUT : ZMQ_POLLIN};
+                           .events = may_send(link) ? ZMQ_POLLIN | ZMQ_POLLOUT : ZMQ_POLLIN};
     if (zmq_poll(&item, 1, timeout_ms) < 0 && errno != EINTR)
         return error_set(err, "the connection to the daemon failed: %s", zmq_strerror(errno));
     if (!take_replies(link, err))
@@ -219,6 +237,40 @@ bool link_is_connected(const struct link *link)
     int events = 0;
     size_t size = sizeof events;
     return zmq_getsockopt(link->socket, ZMQ_EVENTS, &events, &size) == 0 && events & ZMQ_POLLOUT;
+}
+
+static void *watch_failures(const struct link *link)
+{
+    char address[64];
+    snprintf(address, sizeof address, "inproc://link-%s", wire_id_text(system_random_id()).text);
+    const int unlimited = 0; /* a full queue of events would block ZeroMQ's own thread */
+    void *failures = zmq_socket(link->context, ZMQ_PAIR);
+    if (failures && (zmq_setsockopt(failures, ZMQ_RCVHWM, &unlimited, sizeof unlimited) ||
+                     zmq_connect(failures, address) ||
+                     zmq_socket_monitor(link->socket, address, ZMQ_EVENT_CONNECT_RETRIED))) {
+        zmq_close(failures);
+        return NULL;
+    }
+    return failures;
+}
+
+void link_seek_daemon(struct link *link)
+{
+    if (!link->failures)
+        link->failures = watch_failures(link);
+    if (link_is_connected(link))
+        return;
+    /* ZeroMQ's own next attempt could be 200 ms away. */
+    zmq_disconnect(link->socket, link->endpoint);
+    link->absent = zmq_connect(link->socket, link->endpoint) != 0;
+    link->unsent = link->oldest;
+}
+
+bool link_is_absent(struct link *link)
+{
+    while (link->failures && zmq_recv(link->failures, NULL, 0, ZMQ_DONTWAIT) >= 0)
+        link->absent = true;
+    return link->absent;
 }
 
 size_t link_pending(const struct link *link)

@@ -32,6 +32,11 @@ bool link_is_connected(const struct link *link);
 size_t link_pending(const struct link *link);        /* batches not yet acknowledged */
 uint32_t link_acknowledged(const struct link *link); /* the last sequence that is on disk */
 
+/* For a sender that will not wait for a daemon to be started. link_seek_daemon tries to connect
+ * now, and link_is_absent turns true once that attempt, or any later one, has failed. */
+void link_seek_daemon(struct link *link);
+bool link_is_absent(struct link *link);
+
 /* For senders that may wait: link_queue once there is room, and wait until nothing is pending. */
 bool link_push(struct link *link, const uint8_t *batch, size_t size, struct error *err);
 bool link_drain(struct link *link, struct error *err);

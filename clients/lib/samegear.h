@@ -7,16 +7,16 @@
  *
  * Link with -lsamegear. The library never prints, exits or raises a signal in its host.
  *
- * Threads.  Every call but gear_close may come from any thread. gear_span, gear_record, gear_frame
- *           and gear_state never block, lock or allocate. When a buffer is full they drop the
- *           sample and count it, and the run shows that count as `lost`.
+ * Threads.  Any thread may make any call. gear_span, gear_record, gear_frame and gear_state never
+ *           wait, allocate or make a system call, so they are safe even in a signal handler. When
+ *           the buffer is full they drop the sample, and the run shows that count as `lost`.
  * Daemon.   It need not be running. A background thread keeps what it can, within a bound, until
  *           the daemon has it on disk, and resends after a restart without making duplicates.
- * Failure.  Every call accepts a NULL run, and series 0, and then does nothing. gear_stats says
- *           what went wrong.
- * Text.     UTF-8, copied during the call, and cut at 4,096 bytes. NULL means not given.
- * Options.  Zero always selects the default. Leave the `reserved` members zero: later releases
- *           put new options there, so programs keep working without being rebuilt.
+ * Failure.  Every call accepts a NULL run and then does nothing, as it does in a forked child. A
+ * bad value costs only itself, and leaves a warning on the run and in gear_stats. Text.     UTF-8,
+ * copied during the call, and cut at 4,096 bytes. NULL means not given. Options.  Zero always
+ * selects the default. Leave the `reserved` members zero: later releases put new options there, so
+ * programs keep working without being rebuilt.
  */
 #ifndef SAMEGEAR_H
 #define SAMEGEAR_H
@@ -38,15 +38,15 @@ extern "C" {
 
 struct gear_run;
 
-/* A field that is NULL here is read from the environment, as are all the others that gear_set
- * takes: SAMEGEAR_PROJECT, SAMEGEAR_COMMIT and so on. */
+/* A field that is NULL here is read from the environment, as are the other named fields that
+ * gear_set takes: SAMEGEAR_PROJECT, SAMEGEAR_COMMIT and so on. */
 struct gear_options {
     const char *project;   /* "default" */
     const char *benchmark; /* "default"; only runs of one benchmark compare */
     const char *variant;   /* such as "baseline" or "modified" */
     const char *gpu;       /* only runs of one device compare; it may be set later */
 
-    /* A ZeroMQ endpoint, or "file:run.gear" to save the run for `samegear import`.
+    /* A ZeroMQ endpoint, or "file:run.gear" to add the run to a file for `samegear import`.
      * SAMEGEAR_ENDPOINT, else tcp://127.0.0.1:4328. */
     const char *endpoint;
 
@@ -59,7 +59,7 @@ struct gear_options {
     int64_t (*clock)(void);
 
     size_t buffer_bytes;  /* kept for the daemon while it is slow or away: 16 MiB */
-    int close_timeout_ms; /* the longest gear_close waits for a connected daemon: 2,000 */
+    int close_timeout_ms; /* the longest gear_close waits for a daemon: 2,000 */
     uint64_t reserved[8];
 };
 
@@ -68,22 +68,24 @@ struct gear_stats {
     uint64_t stored;   /* of those, on the daemon's disk or written to the file */
     uint64_t lost;     /* dropped; after gear_close, all that is not known to be stored */
     bool connected;
-    char error[256]; /* the first thing that went wrong, or "" */
+    char error[256]; /* the worst thing that went wrong, or "" */
     uint64_t reserved[8];
 };
 
-/* `options` may be NULL. Returns NULL only when out of memory or threads. */
+/* `options` may be NULL. Returns NULL only when out of memory, threads or descriptors. */
 GEAR_API struct gear_run *gear_open(const struct gear_options *options);
 
-/* Sends the rest, ends the run and frees it. With no daemon it returns at once. No other thread
- * may still use the run. True if everything was stored. `stats` may be NULL. */
+/* Sends the rest, ends the run and frees it. If no daemon listens it returns at once. No other
+ * thread may still use the run. True if everything was stored. `stats` may be NULL.
+ * A program may exit without it, and leaves an `interrupted` run that lacks its last moment. */
 GEAR_API bool gear_close(struct gear_run *run, struct gear_stats *stats);
 
-/* Waits until all that was recorded before the call is stored. False if time ran out first. */
+/* Waits, even for an absent daemon, until all that was recorded before the call is stored or
+ * counted as lost. False if time ran out first, or if nothing more can be stored. */
 GEAR_API bool gear_flush(struct gear_run *run, int timeout_ms);
 
 GEAR_API const char *gear_id(const struct gear_run *run); /* 16 hex digits, until gear_close */
-GEAR_API void gear_stats(struct gear_run *run, struct gear_stats *stats);
+GEAR_API void gear_read_stats(struct gear_run *run, struct gear_stats *stats);
 GEAR_API int64_t gear_now(void); /* CLOCK_MONOTONIC, in nanoseconds */
 
 /* Describes the run, at any time. Keys: project, benchmark, title, variant, branch, commit, dirty,
@@ -97,6 +99,10 @@ GEAR_API void gear_warn(struct gear_run *run, const char *text);
 /* ---- Series ---- */
 
 typedef uint32_t gear_series;
+
+/* What gear_name gives when it fails. It needs no check: its samples count as lost, and series
+ * nested in it fail too. */
+#define GEAR_UNNAMED UINT32_MAX
 
 enum gear_kind {
     GEAR_PASS,
@@ -113,15 +119,15 @@ enum gear_kind {
 struct gear_series_options {
     const char *name; /* required */
     enum gear_kind kind;
-    gear_series parent;  /* what it is nested in */
+    gear_series parent;  /* what it is nested in, or 0 */
     const char *track;   /* a queue or a thread; the default is the parent's */
     bool own_clock;      /* its starts are on a GPU clock that cannot be tied to the run's */
     bool not_measurable; /* it runs, but the API cannot time it */
     uint64_t reserved[4];
 };
 
-/* Names a series. The same name gives the same handle again, or 0 on failure. It takes a short
- * lock and may allocate, so keep the handle. */
+/* Names a series. The same name, kind, parent and track give the same handle again. It takes a
+ * short lock and may allocate, so keep the handle. */
 GEAR_API gear_series gear_name(struct gear_run *run, const struct gear_series_options *options);
 
 enum gear_arm {
@@ -145,7 +151,7 @@ GEAR_API void gear_shader(struct gear_run *run, gear_series series,
 
 /* ---- Recording ---- */
 
-#define GEAR_NO_FRAME INT64_C(-1)
+#define GEAR_NO_FRAME INT64_C(-1) /* in a series that never has one, each sample is a frame */
 #define GEAR_NO_START INT64_MIN
 #define GEAR_LOST INT64_C(-1) /* a duration: the work ran, but its reading is missing */
 
