@@ -12,11 +12,22 @@ static bool has_modified_arm(const struct run *run)
     return false;
 }
 
+static bool follow_speed(const struct profile *profile, struct summary *summary, struct error *err)
+{
+    struct signals *signals = NULL;
+    bool ok = signals_new(profile->run, profile->timeline, &signals, err) &&
+              signals_add_work(signals, err) && states_from_signals(signals, &summary->states, err);
+    if (ok)
+        drift_find(signals, &summary->states, &summary->drift);
+    free(signals);
+    return ok;
+}
+
 static bool explain(struct profile *profile, struct summary *summary, struct error *err)
 {
     return profile_link(profile, err) &&
            gpu_time_measure(profile, &summary->gpu, summary->coverage, err) &&
-           states_find(profile->run, &summary->states, err);
+           follow_speed(profile, summary, err);
 }
 
 bool summary_make(const struct run *run, struct summary *out, struct error *err)

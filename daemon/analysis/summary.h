@@ -1,6 +1,7 @@
 /* summary: what one run shows by itself: figures for each series, GPU totals, states, findings. */
 #ifndef GEAR_SUMMARY_H
 #define GEAR_SUMMARY_H
+#include "daemon/analysis/profile/drift.h"
 #include "daemon/analysis/profile/gpu_time.h"
 #include "daemon/analysis/run.h"
 #include "daemon/analysis/states.h"
@@ -13,6 +14,7 @@ struct summary {
     struct coverage *coverage;     /* likewise */
     struct gpu_time gpu;
     struct states states;
+    struct drift drift;
     int64_t frame_count;
     int64_t duration_ns; /* from the first start to the last end, or TIME_UNKNOWN */
     bool interleaved;

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "daemon/report/finding.h"
 #include "daemon/report/values.h"
 
 static json_t *figures_json(const struct series_summary *figures)
@@ -72,16 +73,30 @@ static json_t *series_json(const struct run *run, const struct summary *summary,
     return object;
 }
 
+static json_t *detail_json(const struct states *states, double speed)
+{
+    if (!isfinite(speed))
+        return json_null();
+    if (states->speed_source == SPEED_FROM_TIMINGS)
+        return speed < 1 ? json_sprintf("timings %.0f%% longer", 100 / speed - 100)
+                         : json_string("shortest timings");
+    const char *gauge = states->speed_source == SPEED_FROM_PROBE ? "probe" : "clock";
+    return json_sprintf("%s at %.0f%% speed", gauge, 100 * speed);
+}
+
 static json_t *states_json(const struct states *states)
 {
     json_t *list = json_array();
-    for (const struct stretch *one = states->stretches; one < states->stretches + states->count;
-         one++)
-        value_append(&list,
-                     json_pack("{s:s, s:o, s:o, s:I, s:I, s:o}", "label", one->label, "start_ns",
-                               value_time(one->start_ns), "end_ns", value_time(one->end_ns),
-                               "first_frame", (json_int_t)one->first_frame, "end_frame",
-                               (json_int_t)one->end_frame, "share", value_number(one->share)));
+    for (size_t i = 0; i < states->count; i++) {
+        const struct stretch *one = &states->stretches[i];
+        value_append(&list, json_pack("{s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:o}", "label",
+                                      value_text(one->label), "detail",
+                                      detail_json(states, one->speed), "start_ns",
+                                      value_time(one->start_ns), "end_ns", value_time(one->end_ns),
+                                      "first_frame", finding_frame(one->first_frame), "end_frame",
+                                      finding_frame(one->end_frame), "share",
+                                      value_number(one->share), "speed", value_number(one->speed)));
+    }
     return list;
 }
 
@@ -91,14 +106,27 @@ static json_t *gpu_json(const struct gpu_time *gpu)
                      value_number(gpu->busy_ns), "span_ns", value_number(gpu->span_ns));
 }
 
+static json_t *findings_json(const struct run *run, const struct summary *summary)
+{
+    json_t *list = json_array();
+    finding_drift(run, summary, &list);
+    return list;
+}
+
 json_t *report_summary(const struct run *run, const struct summary *summary)
 {
+    static const char *const SOURCES[] = {
+        [SOURCE_LOCKED] = "locked",
+        [SOURCE_PROBE] = "probe",
+        [SOURCE_READINGS] = "readings",
+        [SOURCE_TIMINGS] = "timings",
+    };
     json_t *series = json_array();
     for (size_t i = 0; series && i < run->series_count; i++)
         value_append(&series, series_json(run, summary, i));
-    return json_pack("{s:I, s:o, s:b, s:o, s:o, s:o, s:o}", "frames",
-                     (json_int_t)summary->frame_count, "duration_ns",
-                     value_time(summary->duration_ns), "interleaved", summary->interleaved, "gpu",
-                     gpu_json(&summary->gpu), "states", states_json(&summary->states), "findings",
-                     json_array(), "series", series);
+    return json_pack(
+        "{s:I, s:o, s:b, s:o, s:s, s:o, s:o, s:o}", "frames", (json_int_t)summary->frame_count,
+        "duration_ns", value_time(summary->duration_ns), "interleaved", summary->interleaved, "gpu",
+        gpu_json(&summary->gpu), "state_source", SOURCES[summary->states.source], "states",
+        states_json(&summary->states), "findings", findings_json(run, summary), "series", series);
 }

@@ -5,6 +5,8 @@
 
 #include "daemon/analysis/run.h"
 
+#define NO_SERIES SIZE_MAX
+
 struct sample {
     int64_t frame;       /* or FRAME_NONE */
     int64_t start_ns;    /* or TIME_UNKNOWN */

@@ -1,7 +1,5 @@
 #include "tests/unit/summary/made_run.h"
 
-#define TIMED (COLUMN_STARTS | COLUMN_FRAMES)
-
 TEST(figures_leave_out_lost_readings)
 {
     struct run run = {0};

@@ -14,6 +14,7 @@
 #include "daemon/analysis/summary.h"
 
 #define ROOT SERIES_NO_PARENT
+#define TIMED (COLUMN_STARTS | COLUMN_FRAMES)
 #define US NS_PER_US
 #define MS NS_PER_MS
 #define TEST(name) static void name(void **state __attribute__((unused)))
