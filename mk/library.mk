@@ -39,3 +39,28 @@ $(OUT)/examples/%: $(OUT)/obj/examples/%.o $(STATIC_LIBRARY)
 	$(call link,libzmq)
 
 all: $(STATIC_LIBRARY) $(SHARED_LIBRARY) $(OUT)/examples/record
+
+UNIT_LINKS_library = $(LIBRARY_OBJECTS)
+
+# Through the shared library, which the example leaves untested.
+$(OUT)/tests/programs/recorder: $(OUT)/obj/tests/programs/recorder.o $(SHARED_LIBRARY)
+	@mkdir -p $(@D)
+	@echo "  LINK  $@"
+	@$(LINK) -o $@ $< -L$(OUT) -lsamegear -Wl,-rpath,$(abspath $(OUT))
+
+test-programs: $(OUT)/tests/programs/recorder $(OUT)/examples/record
+
+LIBRARY_BENCHES := $(addprefix $(OUT)/tests/bench/,client replay rows)
+$(LIBRARY_BENCHES): $(OUT)/%: $(call objects,%.c tests/bench/recorded.c) $(STATIC_LIBRARY) $(COMMON)
+	$(call link,libzmq sqlite3)
+
+.PHONY: bench-client bench-ingest
+bench: bench-client bench-ingest
+
+bench-client: $(OUT)/tests/bench/client
+	@rm -f $<.gear
+	@tar -xzOf tests/data/h100.tar.gz | $< file:$<.gear
+	@rm -f $<.gear
+
+bench-ingest: $(OUT)/samegeard $(OUT)/tests/bench/replay $(OUT)/tests/bench/rows
+	@SAMEGEAR_BUILD=$(OUT) node tests/bench/ingest.js

@@ -8,7 +8,7 @@
 
 enum {
     BLOCK_ENTRIES = 512,
-    HOME_BITS = 10,
+    OWNER_PROBES = 8,
     CACHE_LINE_BYTES = 128, /* Apple's; x86 fetches its 64-byte lines in pairs */
 };
 
@@ -31,7 +31,7 @@ struct cursor {
 
 struct queue {
     struct lane lanes[QUEUE_LANES];
-    _Atomic uint8_t homes[1 << HOME_BITS]; /* the lane to try first, by a hash of the thread */
+    _Atomic uintptr_t owners[QUEUE_OWNED_LANES]; /* thread ids; each is set once */
 
     struct block *blocks;
     size_t block_count;
@@ -108,37 +108,64 @@ static bool extend(struct queue *queue, struct lane *lane)
     return true;
 }
 
+static bool owns(_Atomic uintptr_t *owner, uintptr_t thread)
+{
+    uintptr_t found = atomic_load_explicit(owner, memory_order_relaxed);
+    return found == thread || (!found && atomic_compare_exchange_strong(owner, &found, thread));
+}
+
+/* Only the owner's signal handler can compete for it. That saves an atomic exchange, which would
+ * cost as much as all the rest of a push. */
+static bool claim_own(struct lane *lane)
+{
+    if (atomic_load_explicit(&lane->claimed, memory_order_acquire))
+        return false;
+    atomic_store_explicit(&lane->claimed, true, memory_order_relaxed);
+    atomic_signal_fence(memory_order_seq_cst);
+    return true;
+}
+
 static struct lane *claim_lane(struct queue *queue)
 {
-    uint64_t hash = (uint64_t)(uintptr_t)pthread_self() * UINT64_C(0x9E3779B97F4A7C15);
-    _Atomic uint8_t *home = &queue->homes[hash >> (64 - HOME_BITS)];
-    unsigned first = atomic_load_explicit(home, memory_order_relaxed);
-    for (unsigned step = 0; step < QUEUE_LANES; step++) {
-        unsigned index = (first + step) % QUEUE_LANES;
-        if (atomic_exchange_explicit(&queue->lanes[index].claimed, true, memory_order_acquire))
-            continue;
-        if (step > 0)
-            atomic_store_explicit(home, (uint8_t)index, memory_order_relaxed);
-        return &queue->lanes[index];
+    uintptr_t thread = (uintptr_t)pthread_self();
+    size_t hash = (size_t)((uint64_t)thread * UINT64_C(0x9E3779B97F4A7C15) >> 48);
+    for (size_t step = 0; step < OWNER_PROBES; step++) {
+        size_t index = (hash + step) % QUEUE_OWNED_LANES;
+        if (owns(&queue->owners[index], thread) && claim_own(&queue->lanes[index]))
+            return &queue->lanes[index];
+    }
+    for (size_t step = 0; step < QUEUE_SHARED_LANES; step++) {
+        struct lane *lane = &queue->lanes[QUEUE_OWNED_LANES + (hash + step) % QUEUE_SHARED_LANES];
+        if (!atomic_exchange_explicit(&lane->claimed, true, memory_order_acquire))
+            return lane;
     }
     return NULL;
 }
 
-void queue_push(struct queue *queue, const struct entry *entry)
+static void count_and_release(struct lane *lane, _Atomic uint64_t *counter)
+{
+    uint64_t count = atomic_load_explicit(counter, memory_order_relaxed);
+    atomic_store_explicit(counter, count + 1, memory_order_release);
+    atomic_store_explicit(&lane->claimed, false, memory_order_release);
+}
+
+struct slot queue_reserve(struct queue *queue)
 {
     struct lane *lane = claim_lane(queue);
     if (!lane) {
         atomic_fetch_add_explicit(&queue->found_no_lane, 1, memory_order_relaxed);
-        return;
+        return (struct slot){0};
     }
-    uint64_t pushed = atomic_load_explicit(&lane->pushed, memory_order_relaxed);
-    if (pushed % BLOCK_ENTRIES != 0 || extend(queue, lane)) {
-        lane->block->entries[pushed % BLOCK_ENTRIES] = *entry;
-        atomic_store_explicit(&lane->pushed, pushed + 1, memory_order_release);
-    } else {
-        atomic_fetch_add_explicit(&lane->dropped, 1, memory_order_relaxed);
-    }
-    atomic_store_explicit(&lane->claimed, false, memory_order_release);
+    size_t at = atomic_load_explicit(&lane->pushed, memory_order_relaxed) % BLOCK_ENTRIES;
+    if (at != 0 || extend(queue, lane))
+        return (struct slot){&lane->block->entries[at], lane};
+    count_and_release(lane, &lane->dropped);
+    return (struct slot){0};
+}
+
+void queue_push(struct slot slot)
+{
+    count_and_release(slot.lane, &slot.lane->pushed);
 }
 
 struct queue_counts queue_counts(const struct queue *queue)
@@ -151,10 +178,9 @@ struct queue_counts queue_counts(const struct queue *queue)
     return counts;
 }
 
-/* Threads move up the lanes. Marking downwards and taking upwards keeps their entries in order. */
 void queue_mark(struct queue *queue)
 {
-    for (size_t i = QUEUE_LANES; i-- > 0;)
+    for (size_t i = 0; i < QUEUE_LANES; i++)
         queue->cursors[i].mark = atomic_load(&queue->lanes[i].pushed);
 }
 

@@ -1,16 +1,18 @@
 /* queue: carries entries from any number of the host's threads to the one thread that sends them.
  *
- * Entries go into lanes, which are chains of blocks from one bounded pool. A thread claims a lane
- * for one push. If it finds the lane claimed it moves to the next and stays there, so threads that
- * record at the same time soon have a lane each. Nothing belongs to a thread: there is no
- * thread-local storage to allocate in a loaded library, and nothing to give back at its exit. */
+ * Entries go into lanes, which are chains of blocks from one bounded pool. A thread finds a lane of
+ * its own in a table of thread ids, so there is no thread-local storage, which a loaded library
+ * would have to allocate. Nothing happens at its exit: the next thread with that id inherits the
+ * lane. Threads that find the table crowded claim a shared lane for each push, or pass it over. */
 #ifndef GEAR_QUEUE_H
 #define GEAR_QUEUE_H
 #include <stddef.h>
 #include <stdint.h>
 
 enum {
-    QUEUE_LANES = 64,
+    QUEUE_OWNED_LANES = 64,
+    QUEUE_SHARED_LANES = 32,
+    QUEUE_LANES = QUEUE_OWNED_LANES + QUEUE_SHARED_LANES,
 };
 
 enum entry_type {
@@ -33,7 +35,7 @@ struct entry {
 };
 
 struct queue_counts {
-    uint64_t pushed, dropped; /* every queue_push adds to one of these */
+    uint64_t pushed, dropped;
 };
 
 struct queue;
@@ -43,8 +45,17 @@ struct queue;
 struct queue *queue_new(size_t capacity);
 void queue_free(struct queue *queue); /* accepts NULL */
 
-/* From any thread or signal handler. With no room it drops the entry and counts it. */
-void queue_push(struct queue *queue, const struct entry *entry);
+/* A place in a lane. An entry built on the stack and copied in would stall on its own stores. */
+struct slot {
+    struct entry *entry;
+    struct lane *lane;
+};
+
+/* From any thread or signal handler: reserve, fill in the entry, push. With no room the entry is
+ * NULL, the drop is counted, and there is nothing to push. */
+struct slot queue_reserve(struct queue *queue);
+void queue_push(struct slot slot);
+
 struct queue_counts queue_counts(const struct queue *queue);
 
 /* For the reading thread alone. queue_mark notes what has been pushed so far, and queue_take gives

@@ -207,7 +207,10 @@ void gear_shader(struct gear_run *run, gear_series series,
 static inline void push_sample(struct gear_run *run, enum entry_type type, gear_series series,
                                int64_t frame, int64_t start_ns, int64_t duration_ns, unsigned arm)
 {
-    struct entry entry = {
+    struct slot slot = run ? queue_reserve(run->queue) : (struct slot){0};
+    if (!slot.entry)
+        return;
+    *slot.entry = (struct entry){
         .start_ns = start_ns,
         .duration_ns = duration_ns,
         .frame = frame,
@@ -215,8 +218,7 @@ static inline void push_sample(struct gear_run *run, enum entry_type type, gear_
         .type = (uint16_t)type,
         .arm = (uint16_t)(arm < UINT16_MAX ? arm : UINT16_MAX),
     };
-    if (run)
-        queue_push(run->queue, &entry);
+    queue_push(slot);
 }
 
 void gear_span(struct gear_run *run, gear_series series, int64_t frame, int64_t start_ns,
@@ -238,12 +240,14 @@ void gear_frame(struct gear_run *run, int64_t frame, int64_t start_ns, int64_t d
 
 void gear_state(struct gear_run *run, enum gear_state_field field, int64_t time_ns, double value)
 {
-    struct entry entry = {
+    struct slot slot = run ? queue_reserve(run->queue) : (struct slot){0};
+    if (!slot.entry)
+        return;
+    *slot.entry = (struct entry){
         .start_ns = time_ns,
         .value = value,
         .subject = (uint32_t)field,
         .type = ENTRY_READING,
     };
-    if (run)
-        queue_push(run->queue, &entry);
+    queue_push(slot);
 }
