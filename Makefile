@@ -4,16 +4,28 @@
 #   make demo     install what is missing, then show a comparison of real GPU runs
 #   make test     install what is missing, then run every test
 #   make lint     formatters, linters and type checkers
+#   make format   apply the formatters
 #   make bench    speed, memory and disk figures
 #   make accuracy score the verdicts on runs whose true changes are known
+#
+# test, lint and format take ONLY="FILE_OR_FOLDER...". See docs/development.md.
 
 .DEFAULT_GOAL := all
 .DELETE_ON_ERROR:
 .SECONDARY:
+.SUFFIXES:
+MAKEFLAGS += --no-print-directory
 
 include mk/compile.mk
 include $(filter-out mk/compile.mk,$(sort $(wildcard mk/*.mk)))
 
-.PHONY: all clean
+.PHONY: all bench demo clean
+all: require-packages
+
+demo:
+	@$(call setup,build)
+	@$(MAKE) $(PARALLEL) all
+	@scripts/demo.sh
+
 clean:
 	rm -rf build

@@ -4,6 +4,10 @@ comma := ,
 OUT := build$(if $(SANITIZE),/$(subst $(comma),-,$(SANITIZE)))
 SYSTEM := $(shell uname -s | tr A-Z a-z)
 
+# For a recursive make: every core, unless the user gave -j.
+JOBS ?= $(shell nproc 2>/dev/null || getconf _NPROCESSORS_ONLN)
+PARALLEL = $(if $(filter -j%,$(MAKEFLAGS)),,-j$(JOBS))
+
 CFLAGS ?= -O2 -g
 WARNINGS := -Wall -Wextra -Wshadow -Wconversion -Wstrict-prototypes -Wmissing-prototypes \
     $(if $(WERROR),-Werror)
@@ -11,7 +15,7 @@ SANITIZER := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all \
     -fno-omit-frame-pointer -O1 -DSAMEGEAR_SANITIZED)
 
 LIBRARIES := libzmq libmicrohttpd jansson sqlite3 libzstd zlib libcurl expat
-libs = $(shell pkg-config --libs $(1))
+libs = $(shell pkg-config --libs $(1) 2>/dev/null)
 PROJECT_FLAGS := -std=c11 -D_GNU_SOURCE -D_DARWIN_C_SOURCE -D_FILE_OFFSET_BITS=64 -I. -Iclients/lib \
     $(patsubst -I%,-isystem%,$(shell pkg-config --cflags $(LIBRARIES) 2>/dev/null) \
     $(shell pkg-config --cflags cmocka 2>/dev/null))
@@ -21,18 +25,19 @@ COMPILE = $(CC) $(PROJECT_FLAGS) $(WARNINGS) -pthread -fPIC -fvisibility=hidden 
 LINK = $(CC) -pthread $(CFLAGS) $(SANITIZER) $(LDFLAGS)
 
 # The C files of some folders, without programs' main.c and other systems' code.
-sources = $(filter-out %/main.c $(filter-out %_$(SYSTEM).c,%_linux.c %_darwin.c), \
-    $(sort $(wildcard $(addsuffix /*.c,$(1)))))
+FOREIGN_SOURCES := $(filter-out %_$(SYSTEM).c,%_linux.c %_darwin.c)
+sources = $(filter-out %/main.c $(FOREIGN_SOURCES),$(sort $(wildcard $(addsuffix /*.c,$(1)))))
 objects = $(patsubst %.c,$(OUT)/obj/%.o,$(1))
 
-$(OUT)/obj/%.o: %.c
+$(OUT)/obj/%.o: %.c | require-packages
 	@mkdir -p $(@D)
 	@echo "  CC    $<"
 	@$(COMPILE) -MMD -MP -c $< -o $@
 
 $(OUT)/obj/%.a:
+	@mkdir -p $(@D)
 	@rm -f $@
-	@$(AR) rcs $@ $^
+	@$(AR) qcs $@ $^
 
 # Links $@ from its prerequisites and the named pkg-config libraries.
 define link

@@ -1,4 +1,24 @@
-# What the project needs from elsewhere: npm packages, which go under build/.
+# What the project needs from elsewhere: the system packages in scripts/packages.txt, and the npm
+# packages in package.json, which go under build/.
+
+# Homebrew keeps clang-tidy off the PATH.
+ifeq ($(SYSTEM),darwin)
+export PATH := $(PATH):/opt/homebrew/opt/llvm/bin:/usr/local/opt/llvm/bin
+endif
+
+# Installs the given groups of packages. make has read pkg-config by then, so whatever follows it
+# in a recipe must be a new make.
+setup = CC='$(CC)' scripts/setup.sh $(1)
+
+.PHONY: setup require-packages dev-packages
+setup:
+	@$(call setup,build test lint)
+	@$(MAKE) dev-packages
+
+require-packages:
+	@$(call setup,--check build)
+
+dev-packages: $(NPM_DEV)
 
 # Installs the locked packages into the folder of $@.
 define npm_install
@@ -9,10 +29,7 @@ define npm_install
 @touch $@
 endef
 
-$(NPM_RUNTIME): package-lock.json
+$(NPM_RUNTIME): package-lock.json | require-packages
 	$(call npm_install,--omit=dev)
-$(NPM_DEV): package-lock.json
+$(NPM_DEV): package-lock.json | require-packages
 	$(call npm_install,--include=dev)
-
-.PHONY: dev-packages
-dev-packages: $(NPM_DEV)

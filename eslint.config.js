@@ -1,0 +1,33 @@
+import { load } from "./tests/support/packages.js";
+
+const globals = load("globals");
+
+// Names of series and shaders are untrusted, so they never pass through an HTML parser.
+const HTML_SINKS = ["innerHTML", "outerHTML", "insertAdjacentHTML"].map((property) => ({
+  property,
+  message: "Build nodes and set textContent instead.",
+}));
+
+export default [
+  { ignores: ["build/", "tests/data/"] },
+  load("@eslint/js").configs.recommended,
+  {
+    languageOptions: { ecmaVersion: 2023 },
+    rules: {
+      "array-callback-return": "error",
+      eqeqeq: ["error", "always", { null: "ignore" }],
+      "no-eval": "error",
+      "no-implied-eval": "error",
+      "no-new-func": "error",
+      "no-throw-literal": "error",
+      "no-unused-vars": ["error", { argsIgnorePattern: "^_", ignoreRestSiblings: true }],
+      "no-var": "error",
+      "object-shorthand": "error",
+      "prefer-const": "error",
+    },
+  },
+  { ignores: ["web/**"], languageOptions: { globals: globals.nodeBuiltin } },
+  // Browser tests hold functions that run in the page.
+  { files: ["web/**", "tests/browser/**"], languageOptions: { globals: globals.browser } },
+  { files: ["web/**"], rules: { "no-restricted-properties": ["error", ...HTML_SINKS] } },
+];

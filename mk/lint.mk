@@ -1,0 +1,76 @@
+# `make lint` and `make format`. ONLY names the files or folders to cover; the default is all.
+
+LINTED := $(sort $(patsubst ./%,%,$(shell find $(or $(ONLY:%/=%),.) \
+    \( -path ./build -o -path '*tests/data' -o -name .git -o -name node_modules \) -prune \
+    -o -type f -print 2>/dev/null)))
+linted = $(filter $(1),$(LINTED))
+
+NPM_BIN := build/node_modules/.bin
+PRETTIER_FILES := $(call linted,%.js %.css %.html)
+
+# Runs the command $(1) on the files $(2), unless there are none.
+over = $(if $(2),@echo "  LINT  $(notdir $(firstword $(1)))"; $(1) $(2),@:)
+
+LINTERS := $(addprefix lint-,clang-format c prettier eslint types css html shell python sql)
+.PHONY: lint format $(LINTERS)
+
+require_only = $(foreach path,$(ONLY),$(if $(wildcard $(path)),,$(error ONLY: there is no $(path))))
+
+lint:
+	@$(require_only) $(call setup,build lint)
+	@$(MAKE) $(PARALLEL) --keep-going $(if $(filter output-sync,$(.FEATURES)),-Otarget) $(LINTERS)
+
+format:
+	@$(require_only) $(call setup,build lint)
+	$(if $(PRETTIER_FILES),@$(MAKE) dev-packages)
+	$(call over,clang-format -i,$(call linted,%.c %.h))
+	$(call over,$(NPM_BIN)/prettier --write --log-level warn,$(PRETTIER_FILES))
+
+lint-clang-format:
+	$(call over,clang-format --dry-run --Werror,$(call linted,%.c %.h))
+
+# A stamp for each C file that has passed, so that only changed files are checked again. gcc has to
+# optimise, since some of its warnings come from the optimiser.
+C_STAMPS := $(patsubst %.c,build/lint/%.ok,$(filter-out $(FOREIGN_SOURCES),$(call linted,%.c)))
+lint-c: $(C_STAMPS)
+
+LINT_FLAGS = $(PROJECT_FLAGS) $(WARNINGS) $(CPPFLAGS) -Werror
+build/lint/%.ok: %.c .clang-tidy mk/compile.mk
+	@mkdir -p $(@D)
+	@gcc $(LINT_FLAGS) -O2 -MMD -MP -MT $@ -MF $(@:.ok=.d) -S $< -o /dev/null
+	@clang $(LINT_FLAGS) -fsyntax-only $<
+	@clang-tidy --quiet $< -- $(LINT_FLAGS) >$@ 2>&1 || { grep -v ' generated\.$$' $@; exit 1; }
+
+-include $(wildcard $(C_STAMPS:.ok=.d))
+
+lint-prettier lint-eslint lint-types lint-css lint-html: $(if $(PRETTIER_FILES),$(NPM_DEV))
+
+lint-prettier:
+	$(call over,$(NPM_BIN)/prettier --check --log-level warn,$(PRETTIER_FILES))
+
+lint-eslint:
+	$(call over,$(NPM_BIN)/eslint --max-warnings 0,$(call linted,%.js))
+
+lint-types: $(if $(call linted,web/%.js),build/vendor/uplot.d.ts)
+	$(call over,$(NPM_BIN)/tsc --project,$(if $(call linted,web/%.js),tsconfig.json))
+	$(call over,$(NPM_BIN)/tsc --project,$(if $(call linted,scripts/%.js),scripts/tsconfig.json))
+
+build/vendor/uplot.d.ts: $(NPM_DEV)
+	@mkdir -p $(@D)
+	@cp build/node_modules/uplot/dist/uPlot.d.ts $@
+
+lint-css:
+	$(call over,$(NPM_BIN)/stylelint --config-basedir $(CURDIR)/build,$(call linted,%.css))
+
+lint-html:
+	$(call over,$(NPM_BIN)/html-validate --max-warnings 0,$(call linted,%.html))
+
+lint-shell:
+	$(call over,shellcheck,$(call linted,%.sh .ci/run))
+
+lint-python:
+	$(call over,flake8,$(call linted,%.py))
+	$(call over,mypy --strict --no-error-summary --cache-dir build/lint/mypy,$(call linted,%.py))
+
+lint-sql:
+	$(call over,sqlfluff lint --disable-progress-bar,$(call linted,schema/%.sql))
