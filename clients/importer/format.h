@@ -19,6 +19,9 @@ struct import {
 const char *import_setting(const struct import *import, const char *key);
 bool import_switch(const struct import *import, const char *key);
 
+/* The first FORMAT_HEAD_BYTES, or fewer, of what is left of the input. It consumes nothing. */
+bool import_head(struct import *import, struct view *head, struct error *err);
+
 /* For a reader that keeps what came before a cut: warns, and marks the run as interrupted. The
  * importer does this itself when the gzip stream stops short. */
 void import_cut_off(struct import *import);

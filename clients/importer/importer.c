@@ -4,6 +4,15 @@
 #include "clients/importer/settings.h"
 #include "common/fields.h"
 
+bool import_head(struct import *import, struct view *head, struct error *err)
+{
+    if (!input_need(import->input, FORMAT_HEAD_BYTES, err))
+        return false;
+    *head = input_view(import->input);
+    head->size = head->size < FORMAT_HEAD_BYTES ? head->size : FORMAT_HEAD_BYTES;
+    return true;
+}
+
 void import_cut_off(struct import *import)
 {
     builder_warn(import->builder, "The file is cut off. What came before the cut was kept.");
@@ -32,14 +41,9 @@ static bool open_builder(struct import *import, struct error *err)
 
 static bool read_content(struct import *import, const struct format *format, struct error *err)
 {
-    if (!format) {
-        if (!input_need(import->input, FORMAT_HEAD_BYTES, err))
-            return false;
-        struct view head = input_view(import->input);
-        head.size = head.size < FORMAT_HEAD_BYTES ? head.size : FORMAT_HEAD_BYTES;
-        if (!format_recognise(head, &format, err))
-            return false;
-    }
+    struct view head;
+    if (!format && (!import_head(import, &head, err) || !format_recognise(head, &format, err)))
+        return false;
     if (!format->read(import, err))
         return false;
     if (input_is_cut_off(import->input))
