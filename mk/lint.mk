@@ -11,7 +11,8 @@ PRETTIER_FILES := $(call linted,%.js %.css %.html)
 # Runs the command $(1) on the files $(2), unless there are none.
 over = $(if $(2),@echo "  LINT  $(notdir $(firstword $(1)))"; $(1) $(2),@:)
 
-LINTERS := $(addprefix lint-,clang-format c prettier eslint types css html shell python sql)
+LINTERS := $(addprefix lint-,clang-format c prettier eslint types css html shell python \
+    python-types sql)
 .PHONY: lint format $(LINTERS)
 
 require_only = $(foreach path,$(ONLY),$(if $(wildcard $(path)),,$(error ONLY: there is no $(path))))
@@ -33,6 +34,7 @@ lint-clang-format:
 # optimise, since some of its warnings come from the optimiser.
 C_STAMPS := $(patsubst %.c,build/lint/%.ok,$(filter-out $(FOREIGN_SOURCES),$(call linted,%.c)))
 lint-c: $(C_STAMPS)
+	@:
 
 LINT_FLAGS = $(PROJECT_FLAGS) $(WARNINGS) $(CPPFLAGS) -Werror
 build/lint/%.ok: %.c .clang-tidy mk/compile.mk
@@ -70,7 +72,11 @@ lint-shell:
 
 lint-python:
 	$(call over,flake8,$(call linted,%.py))
+
+lint-python-types:
 	$(call over,mypy --strict --no-error-summary --cache-dir build/lint/mypy,$(call linted,%.py))
 
+# Debian 12's SQLFluff cannot parse SQLite's dialect, so SQLite itself reads the migrations.
+MIGRATION_READS = $(patsubst %,'.read %',$(sort $(wildcard schema/*.sql)))
 lint-sql:
-	$(call over,sqlfluff lint --disable-progress-bar,$(call linted,schema/%.sql))
+	$(call over,sqlite3 -bail :memory:,$(if $(call linted,schema/%.sql),$(MIGRATION_READS)))

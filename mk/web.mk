@@ -21,3 +21,6 @@ build/assets.c: scripts/embed.sh $(WEB_FILES) $(VENDOR_FILES) \
 	@echo "  EMBED web/"
 	@scripts/embed.sh $(foreach file,$(WEB_FILES),$(file:web%=%)=$(file)) \
 	    $(foreach file,$(VENDOR_FILES),$(file:build%=%)=$(file)) >$@
+
+# For `make clean all`, which deletes the list after it was written.
+build/assets.list: ;

@@ -15,6 +15,9 @@ export const PLAIN = { sanitize: "", folder: "build", prefix: [], env: {} };
 // A clash with address randomisation shows in about one start in four.
 const TRIAL_STARTS = 20;
 
+// A sanitizer's usual status, 1, would pass for the command line's "a regression".
+const FAULT_STATUS = "exitcode=99";
+
 /**
  * @param {string} sanitize
  * @param {string[]} args
@@ -60,14 +63,17 @@ function fixedAddresses() {
 export function sanitizedBuild(sanitize) {
   if (!sanitize) return PLAIN;
   const folder = `build/${sanitize.replaceAll(",", "-")}`;
-  const env = { UBSAN_OPTIONS: `print_stacktrace=1:${process.env.UBSAN_OPTIONS ?? ""}` };
+  const env = {
+    ASAN_OPTIONS: `${FAULT_STATUS}:${process.env.ASAN_OPTIONS ?? ""}`,
+    UBSAN_OPTIONS: `${FAULT_STATUS}:print_stacktrace=1:${process.env.UBSAN_OPTIONS ?? ""}`,
+  };
   const build = { sanitize, folder, prefix: fixedAddresses(), env };
   const made = make(sanitize, [`${folder}/empty`], "pipe");
   const fault = made.status === 0 ? trial(build) : firstLine(made.stderr) || "it does not link";
   if (!fault) return build;
 
   // Leak checking needs ptrace, which some containers forbid.
-  const lenient = { ...build, env: { ...env, ASAN_OPTIONS: "detect_leaks=0" } };
+  const lenient = { ...build, env: { ...env, ASAN_OPTIONS: `${env.ASAN_OPTIONS}:detect_leaks=0` } };
   if (made.status === 0 && sanitize.includes("address") && !trial(lenient)) {
     console.log(`Note: leaks go unchecked, since that does not work here: ${fault}`);
     return lenient;

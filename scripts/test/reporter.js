@@ -3,6 +3,8 @@ import { inspect } from "node:util";
 
 /** @typedef {Error & {failureType?: string}} Failure */
 
+const NODE_FRAMES = /\n +at .*\bnode:\S+/g;
+
 /**
  * @param {AsyncIterable<import("node:test/reporters").TestEvent>} events
  * @returns {AsyncGenerator<string>}
@@ -42,5 +44,5 @@ function failed(name, error) {
   if (error.failureType === "subtestsFailed") return ""; // each of them has been reported
   const cause = error.cause ?? error.message;
   const text = typeof cause === "string" ? cause : inspect(cause, { depth: 6 });
-  return `failure: ${name}\n${text.replace(/^ +at .*\bnode:.*?( \{)?$\n/gm, "$1")}\n`;
+  return `failure: ${name}\n${text.replace(NODE_FRAMES, "")}\n`;
 }
