@@ -23,11 +23,21 @@ static bool follow_speed(const struct profile *profile, struct summary *summary,
     return ok;
 }
 
+static bool follow_frames(const struct profile *profile, struct summary *summary, struct error *err)
+{
+    struct pace pace;
+    bool ok =
+        pace_measure(profile, &pace, err) && budget_check(profile, &pace, &summary->budget, err);
+    summary->bound = bound_find(&pace);
+    pace_free(&pace);
+    return ok;
+}
+
 static bool explain(struct profile *profile, struct summary *summary, struct error *err)
 {
     return profile_link(profile, err) &&
            gpu_time_measure(profile, &summary->gpu, summary->coverage, err) &&
-           follow_speed(profile, summary, err);
+           follow_speed(profile, summary, err) && follow_frames(profile, summary, err);
 }
 
 bool summary_make(const struct run *run, struct summary *out, struct error *err)

@@ -1,6 +1,8 @@
 /* summary: what one run shows by itself: figures for each series, GPU totals, states, findings. */
 #ifndef GEAR_SUMMARY_H
 #define GEAR_SUMMARY_H
+#include "daemon/analysis/profile/bound.h"
+#include "daemon/analysis/profile/budget.h"
 #include "daemon/analysis/profile/drift.h"
 #include "daemon/analysis/profile/gpu_time.h"
 #include "daemon/analysis/run.h"
@@ -15,6 +17,8 @@ struct summary {
     struct gpu_time gpu;
     struct states states;
     struct drift drift;
+    struct budget budget;
+    struct bound bound;
     int64_t frame_count;
     int64_t duration_ns; /* from the first start to the last end, or TIME_UNKNOWN */
     bool interleaved;

@@ -32,5 +32,24 @@ json_t *finding_frame(int64_t frame)
 
 json_t *finding_series(const struct run *run, size_t series)
 {
-    return series == NO_SERIES ? json_null() : json_integer(run->series[series].row);
+    return series == NO_SERIES ? json_null() : value_id(run->series[series].row);
+}
+
+size_t finding_top(const struct run *run, const struct summary *summary,
+                   double (*score)(const struct run *, const struct summary *, size_t series),
+                   size_t *out, size_t most)
+{
+    size_t count = 0;
+    for (size_t series = 0; series < run->series_count; series++) {
+        double own = score(run, summary, series);
+        size_t at = count;
+        for (; own > 0 && at > 0 && score(run, summary, out[at - 1]) < own; at--)
+            if (at < most)
+                out[at] = out[at - 1];
+        if (own > 0 && at < most) {
+            out[at] = series;
+            count += count < most;
+        }
+    }
+    return count;
 }

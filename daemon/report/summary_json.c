@@ -61,7 +61,7 @@ static json_t *series_json(const struct run *run, const struct summary *summary,
     const struct series *series = &run->series[index];
     bool outermost = series->parent == SERIES_NO_PARENT;
     json_t *place =
-        json_pack("{s:I, s:o, s:o*, s:o*}", "id", (json_int_t)series->row, "parent",
+        json_pack("{s:o, s:o, s:o*, s:o*}", "id", value_id(series->row), "parent",
                   outermost ? json_null() : json_integer((json_int_t)series->parent), "measurable",
                   series->flags & SERIES_NOT_MEASURABLE ? json_false() : NULL, "own_clock",
                   series->flags & SERIES_OWN_CLOCK ? json_true() : NULL);
@@ -110,6 +110,10 @@ static json_t *findings_json(const struct run *run, const struct summary *summar
 {
     json_t *list = json_array();
     finding_drift(run, summary, &list);
+    finding_budget(run, summary, &list);
+    finding_compiles(run, summary, &list);
+    finding_unaccounted(run, summary, &list);
+    finding_bound(run, summary, &list);
     return list;
 }
 
@@ -125,8 +129,10 @@ json_t *report_summary(const struct run *run, const struct summary *summary)
     for (size_t i = 0; series && i < run->series_count; i++)
         value_append(&series, series_json(run, summary, i));
     return json_pack(
-        "{s:I, s:o, s:b, s:o, s:s, s:o, s:o, s:o}", "frames", (json_int_t)summary->frame_count,
-        "duration_ns", value_time(summary->duration_ns), "interleaved", summary->interleaved, "gpu",
-        gpu_json(&summary->gpu), "state_source", SOURCES[summary->states.source], "states",
-        states_json(&summary->states), "findings", findings_json(run, summary), "series", series);
+        "{s:I, s:o, s:b, s:o, s:s, s:o, s:o, s:o, s:o, s:o}", "frames",
+        (json_int_t)summary->frame_count, "duration_ns", value_time(summary->duration_ns),
+        "interleaved", summary->interleaved, "gpu", gpu_json(&summary->gpu), "state_source",
+        SOURCES[summary->states.source], "states", states_json(&summary->states), "findings",
+        findings_json(run, summary), "budget", finding_budget_data(run, &summary->budget), "bound",
+        finding_bound_data(&summary->bound), "series", series);
 }

@@ -5,8 +5,7 @@
 
 #include "daemon/analysis/summary.h"
 
-/* {"series", "gpu", "states", "findings", "frames", "duration_ns", "interleaved"}: a new reference,
- * or NULL when out of memory. */
+/* The members that docs/runs.md describes: a new reference, or NULL when out of memory. */
 json_t *report_summary(const struct run *run, const struct summary *summary);
 
 #endif
