@@ -65,6 +65,13 @@ bool field_key_is_known(const char *key)
     return field_find(key, &field) || field_condition(key) || strcmp(key, FIELD_TAG_KEY) == 0;
 }
 
+bool field_shapes_analysis(const char *key)
+{
+    enum field field;
+    return field_find(key, &field) && (field == FIELD_TIMING || field == FIELD_BUDGET_NS ||
+                                       field == FIELD_GPU || field == FIELD_API);
+}
+
 static bool check_either(const char *key, const char *value, const char *one, const char *other,
                          struct error *err)
 {

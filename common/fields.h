@@ -29,6 +29,11 @@ enum field {
 #define FIELD_TAG_KEY "tag"
 #define FIELD_CONDITION_PREFIX "condition."
 
+/* A flag, a query parameter or a filter. Both texts are borrowed. */
+struct setting {
+    const char *key, *value;
+};
+
 const char *field_name(enum field field);     /* "project" */
 const char *field_variable(enum field field); /* "SAMEGEAR_PROJECT" */
 const char *field_help(enum field field);     /* a few words for --help */
@@ -37,6 +42,9 @@ bool field_find(const char *key, enum field *out);
 /* The condition that `key` names, or NULL. */
 const char *field_condition(const char *key);
 bool field_key_is_known(const char *key);
+
+/* False for mere labels, such as the title, whose change leaves a summary as it was. */
+bool field_shapes_analysis(const char *key);
 
 /* Checks the value for any known key. An empty value is valid, and clears the field. */
 bool field_check(const char *key, const char *value, struct error *err);

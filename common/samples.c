@@ -29,23 +29,29 @@ void samples_free(struct samples *samples)
     *samples = (struct samples){0};
 }
 
-static void copy_column(int64_t *to, const int64_t *from, size_t count, int64_t unknown)
+void samples_blank(struct samples *samples, unsigned columns)
+{
+    for (size_t i = 0; samples->starts_ns && columns & COLUMN_STARTS && i < samples->count; i++)
+        samples->starts_ns[i] = TIME_UNKNOWN;
+    for (size_t i = 0; samples->frames && columns & COLUMN_FRAMES && i < samples->count; i++)
+        samples->frames[i] = FRAME_NONE;
+    if (samples->arms && columns & COLUMN_ARMS)
+        memset(samples->arms, 0, samples->count);
+}
+
+static void copy_column(void *to, const void *from, size_t size)
 {
     if (to && from)
-        memcpy(to, from, count * sizeof *to);
-    for (size_t i = 0; to && !from && i < count; i++)
-        to[i] = unknown;
+        memcpy(to, from, size);
 }
 
 void samples_append(struct samples *samples, const struct samples *more)
 {
     struct samples end = samples_slice(samples, samples->count, more->count);
-    copy_column(end.durations_ns, more->durations_ns, more->count, DURATION_LOST);
-    copy_column(end.starts_ns, more->starts_ns, more->count, TIME_UNKNOWN);
-    copy_column(end.frames, more->frames, more->count, FRAME_NONE);
-    if (end.arms && more->arms)
-        memcpy(end.arms, more->arms, more->count);
-    else if (end.arms)
-        memset(end.arms, 0, more->count);
+    copy_column(end.durations_ns, more->durations_ns, more->count * sizeof(int64_t));
+    copy_column(end.starts_ns, more->starts_ns, more->count * sizeof(int64_t));
+    copy_column(end.frames, more->frames, more->count * sizeof(int64_t));
+    copy_column(end.arms, more->arms, more->count);
+    samples_blank(&end, COLUMN_ALL & ~samples_columns(more));
     samples->count += more->count;
 }

@@ -35,8 +35,11 @@ static inline struct samples samples_slice(const struct samples *samples, size_t
 bool samples_new(size_t capacity, unsigned columns, struct samples *out, struct error *err);
 void samples_free(struct samples *samples); /* leaves it empty */
 
-/* Appends `more`, for which there must be room. A column that `more` lacks is filled with its
- * "unknown" value, and one that `samples` lacks is dropped. */
+/* Fills those of these columns that it has with their "unknown" value. */
+void samples_blank(struct samples *samples, unsigned columns);
+
+/* Appends `more`, for which there must be room. A column that `more` lacks is blanked, and
+ * one that `samples` lacks is dropped. */
 void samples_append(struct samples *samples, const struct samples *more);
 
 #endif

@@ -20,6 +20,19 @@ size_t run_path(const struct run *run, size_t series, const char *names[MODEL_MA
     return depth;
 }
 
+size_t run_find_series(const struct run *run, int64_t row)
+{
+    size_t low = 0, high = run->series_count;
+    while (low < high) {
+        size_t middle = low + (high - low) / 2;
+        if (run->series[middle].row < row)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low < run->series_count && run->series[low].row == row ? low : SERIES_NO_PARENT;
+}
+
 static void free_texts(char **texts, size_t count)
 {
     for (size_t i = 0; i < count; i++)

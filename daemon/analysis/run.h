@@ -76,6 +76,9 @@ const char *run_status_name(enum run_status status);
 /* Fills `names` from the outermost parent to the series itself, and returns how many. */
 size_t run_path(const struct run *run, size_t series, const char *names[MODEL_MAX_DEPTH]);
 
+/* The index of the series with this row, or SERIES_NO_PARENT. Series are in the order of rows. */
+size_t run_find_series(const struct run *run, int64_t row);
+
 /* These free the contents and leave the struct zeroed. */
 void run_head_free(struct run_head *head);
 void run_free(struct run *run);

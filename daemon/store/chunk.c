@@ -1,0 +1,277 @@
+#include "daemon/store/chunk.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <zstd.h>
+
+#include "common/samples.h"
+#include "common/wire.h"
+
+enum {
+    FORMAT = 1,
+    ZSTD_LEVEL = 1,
+    WORTH_COMPRESSING = 64, /* samples; below that a zstd frame's header eats the gain */
+    TRIALS = 31,            /* values looked at to choose a prediction */
+};
+
+struct chunk_codec {
+    ZSTD_CCtx *packer;
+    ZSTD_DCtx *unpacker;
+    struct buffer packed;
+    uint64_t residuals[CHUNK_MAX_SAMPLES];
+    uint8_t plane[CHUNK_MAX_SAMPLES];
+};
+
+struct prediction {
+    uint64_t differenced, width, origin, step, centre;
+};
+
+struct chunk_codec *chunk_codec_new(void)
+{
+    struct chunk_codec *codec = malloc(sizeof *codec);
+    if (!codec)
+        return NULL;
+    codec->packer = ZSTD_createCCtx();
+    codec->unpacker = ZSTD_createDCtx();
+    codec->packed = (struct buffer){0};
+    if (codec->packer && codec->unpacker)
+        return codec;
+    chunk_codec_free(codec);
+    return NULL;
+}
+
+void chunk_codec_free(struct chunk_codec *codec)
+{
+    if (!codec)
+        return;
+    ZSTD_freeCCtx(codec->packer);
+    ZSTD_freeDCtx(codec->unpacker);
+    buffer_free(&codec->packed);
+    free(codec);
+}
+
+/* ---- Packing ---- */
+
+static uint64_t magnitude(uint64_t value)
+{
+    return value >> 63 ? 0 - value : value;
+}
+
+static bool is_power_of_two(uint64_t value)
+{
+    return value != 0 && (value & (value - 1)) == 0;
+}
+
+/* The greatest common divisor of the distances from the first value. Once that is a power of two,
+ * as it soon is for most timers, the rest needs no division. */
+static uint64_t find_step(const uint64_t *values, size_t count)
+{
+    uint64_t step = 0;
+    size_t i = 1;
+    for (; i < count && !is_power_of_two(step); i++) {
+        for (uint64_t other = magnitude(values[i] - values[0]); step != 0 || other != 0;) {
+            uint64_t rest = step ? other % step : other;
+            if (rest == 0)
+                break;
+            other = step;
+            step = rest;
+        }
+    }
+    if (is_power_of_two(step)) {
+        for (; i < count; i++)
+            step |= values[i] - values[0];
+        step &= 0 - step;
+    }
+    return step == 0 || step > INT64_MAX ? 1 : step;
+}
+
+static void find_levels(const uint64_t *values, size_t count, uint64_t step, uint64_t *levels)
+{
+    if (is_power_of_two(step)) {
+        int shift = __builtin_ctzll(step);
+        for (size_t i = 0; i < count; i++)
+            levels[i] = (uint64_t)((int64_t)(values[i] - values[0]) >> shift);
+    } else {
+        for (size_t i = 0; i < count; i++)
+            levels[i] = (uint64_t)((int64_t)(values[i] - values[0]) / (int64_t)step);
+    }
+}
+
+/* The median of a few levels or differences, and about how many bits their residuals take. */
+static int try_prediction(const uint64_t *levels, size_t count, bool differenced, uint64_t *centre)
+{
+    int64_t sorted[TRIALS] = {0};
+    size_t trials = count - 1 < TRIALS ? count - 1 : TRIALS;
+    for (size_t n = 0; n < trials; n++) {
+        size_t i = 1 + n * (count - 1) / trials, place = n;
+        int64_t value = (int64_t)(levels[i] - (differenced ? levels[i - 1] : 0));
+        for (; place > 0 && sorted[place - 1] > value; place--)
+            sorted[place] = sorted[place - 1];
+        sorted[place] = value;
+    }
+    *centre = (uint64_t)sorted[trials / 2];
+    int bits = 0;
+    for (size_t n = 0; n < trials; n++)
+        bits += 64 - __builtin_clzll(wire_zigzag((uint64_t)sorted[n] - *centre) | 1);
+    return bits;
+}
+
+static struct prediction find_residuals(const uint64_t *values, size_t count, uint64_t *residuals)
+{
+    struct prediction best = {.origin = values[0], .step = find_step(values, count)};
+    find_levels(values, count, best.step, residuals);
+
+    uint64_t pace;
+    int plain_bits = try_prediction(residuals, count, false, &best.centre);
+    best.differenced = try_prediction(residuals, count, true, &pace) < plain_bits;
+    uint64_t previous = 0, all = 0;
+    if (best.differenced) {
+        /* With the origin one pace back, the first residual is 0 and widens nothing. */
+        best.centre = pace;
+        best.origin -= pace * best.step;
+        previous = 0 - pace;
+    }
+    for (size_t i = 0; i < count; i++) {
+        uint64_t level = residuals[i];
+        all |= residuals[i] = wire_zigzag(level - previous - best.centre);
+        previous = best.differenced ? level : 0;
+    }
+    for (; all != 0; all >>= 8)
+        best.width++;
+    return best;
+}
+
+static void put(struct buffer *out, uint64_t value, unsigned size)
+{
+    uint8_t bytes[8];
+    for (unsigned i = 0; i < size; i++)
+        bytes[i] = (uint8_t)(value >> 8 * i);
+    buffer_append(out, bytes, size);
+}
+
+static void pack_plane(struct chunk_codec *codec, const uint8_t *plane, size_t count)
+{
+    size_t bound = ZSTD_compressBound(count), size = count;
+    char *room = buffer_reserve(&codec->packed, 2 + bound);
+    if (!room)
+        return;
+    if (count >= WORTH_COMPRESSING)
+        size = ZSTD_compressCCtx(codec->packer, room + 2, bound, plane, count, ZSTD_LEVEL);
+    if (size >= count) { /* zstd's error codes are huge sizes, so they land here too */
+        size = count;
+        memcpy(room + 2, plane, count);
+    }
+    room[0] = (char)size;
+    room[1] = (char)(size >> 8);
+    buffer_grew(&codec->packed, 2 + size);
+}
+
+static void pack_column(struct chunk_codec *codec, const int64_t *values, size_t count)
+{
+    if (!values)
+        return;
+    struct prediction prediction =
+        find_residuals((const uint64_t *)values, count, codec->residuals);
+    put(&codec->packed, prediction.differenced, 1);
+    put(&codec->packed, prediction.width, 1);
+    put(&codec->packed, prediction.origin, 8);
+    put(&codec->packed, prediction.step, 8);
+    put(&codec->packed, prediction.centre, 8);
+    for (unsigned byte = 0; byte < prediction.width; byte++) {
+        for (size_t i = 0; i < count; i++)
+            codec->plane[i] = (uint8_t)(codec->residuals[i] >> 8 * byte);
+        pack_plane(codec, codec->plane, count);
+    }
+}
+
+const struct buffer *chunk_pack(struct chunk_codec *codec, const struct samples *samples)
+{
+    if (codec->packed.failed)
+        buffer_free(&codec->packed);
+    buffer_clear(&codec->packed);
+    put(&codec->packed, FORMAT, 1);
+    put(&codec->packed, samples_columns(samples), 1);
+    pack_column(codec, samples->durations_ns, samples->count);
+    pack_column(codec, samples->starts_ns, samples->count);
+    pack_column(codec, samples->frames, samples->count);
+    if (samples->arms)
+        pack_plane(codec, samples->arms, samples->count);
+    return codec->packed.failed ? NULL : &codec->packed;
+}
+
+/* ---- Unpacking ---- */
+
+struct source {
+    const uint8_t *at, *end;
+};
+
+static bool take(struct source *in, unsigned size, uint64_t *out)
+{
+    if ((size_t)(in->end - in->at) < size)
+        return false;
+    *out = 0;
+    for (unsigned i = 0; i < size; i++)
+        *out |= (uint64_t)*in->at++ << 8 * i;
+    return true;
+}
+
+static const uint8_t *unpack_plane(struct chunk_codec *codec, struct source *in, size_t count)
+{
+    uint64_t size;
+    if (!take(in, 2, &size) || size > (size_t)(in->end - in->at))
+        return NULL;
+    const uint8_t *stored = in->at;
+    in->at += size;
+    if (size == count)
+        return stored;
+    size_t unpacked = ZSTD_decompressDCtx(codec->unpacker, codec->plane, count, stored, size);
+    return unpacked == count ? codec->plane : NULL;
+}
+
+/* With `values` NULL, it only steps over the column. */
+static bool unpack_column(struct chunk_codec *codec, struct source *in, size_t count,
+                          int64_t *values)
+{
+    struct prediction p;
+    if (!take(in, 1, &p.differenced) || !take(in, 1, &p.width) || !take(in, 8, &p.origin) ||
+        !take(in, 8, &p.step) || !take(in, 8, &p.centre) || p.width > 8)
+        return false;
+
+    uint64_t *restrict residuals = memset(codec->residuals, 0, count * sizeof *residuals);
+    for (unsigned byte = 0; byte < p.width; byte++) {
+        const uint8_t *restrict plane = unpack_plane(codec, in, count);
+        if (!plane)
+            return false;
+        for (size_t i = 0; i < count; i++)
+            residuals[i] |= (uint64_t)plane[i] << 8 * byte;
+    }
+    uint64_t level = 0, carried = p.differenced ? UINT64_MAX : 0;
+    for (size_t i = 0; values && i < count; i++) {
+        level = (level & carried) + wire_unzigzag(residuals[i]) + p.centre;
+        values[i] = (int64_t)(p.origin + level * p.step);
+    }
+    return true;
+}
+
+bool chunk_unpack(struct chunk_codec *codec, const void *bytes, size_t size, size_t count,
+                  struct samples *out)
+{
+    if (!bytes || count > CHUNK_MAX_SAMPLES)
+        return false;
+    struct source in = {bytes, (const uint8_t *)bytes + size};
+    struct samples end = samples_slice(out, out->count, count);
+    uint64_t format, columns;
+    if (!take(&in, 1, &format) || format != FORMAT || !take(&in, 1, &columns) ||
+        !unpack_column(codec, &in, count, end.durations_ns) ||
+        (columns & COLUMN_STARTS && !unpack_column(codec, &in, count, end.starts_ns)) ||
+        (columns & COLUMN_FRAMES && !unpack_column(codec, &in, count, end.frames)))
+        return false;
+    const uint8_t *arms = columns & COLUMN_ARMS ? unpack_plane(codec, &in, count) : NULL;
+    if ((columns & COLUMN_ARMS && !arms) || in.at != in.end)
+        return false;
+    if (arms && end.arms)
+        memcpy(end.arms, arms, count);
+    samples_blank(&end, COLUMN_ALL & ~(unsigned)columns);
+    out->count += count;
+    return true;
+}

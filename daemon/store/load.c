@@ -1,0 +1,185 @@
+#include "daemon/store/load.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "common/names.h"
+#include "daemon/store/chunks.h"
+
+enum {
+    SHORTEST_ID = 4,
+};
+
+bool load_find_run(struct db *db, const char *id, int64_t *run, struct error *err)
+{
+    struct rows *row = db_query(db,
+                                "SELECT min(id), count(*) FROM runs WHERE uid >= lower(?1) "
+                                "AND uid < lower(?1) || 'g' AND status != 'importing'",
+                                ARGS(sql_text(id)));
+    int64_t count = strlen(id) >= SHORTEST_ID && db_next(db, row) ? row_int(row, 1) : 0;
+    if (!db_ok(db, err))
+        return false;
+    if (count == 0)
+        return error_of(err, ERROR_NOT_FOUND,
+                        "there is no run \"%.80s\"; `samegear runs` lists them", id);
+    if (count > 1)
+        return error_input(err, "several runs start with %s; give more digits", id);
+    *run = row_int(row, 0);
+    return true;
+}
+
+static void load_texts(struct db *db, const char *sql, int64_t run, char ***texts, size_t *count)
+{
+    char **text;
+    for (struct rows *rows = db_query(db, sql, ARGS(sql_int(run)));
+         db_next(db, rows) && (text = DB_PUSH(db, *texts, *count));)
+        *text = db_copy_text(db, rows, 0);
+}
+
+static void load_conditions(struct db *db, struct run_head *head)
+{
+    struct rows *rows = db_query(db, "SELECT name, value FROM conditions WHERE run = ? ORDER BY 1",
+                                 ARGS(sql_int(head->row)));
+    struct condition *condition;
+    while (db_next(db, rows) && (condition = DB_PUSH(db, head->conditions, head->condition_count)))
+        *condition = (struct condition){db_copy_text(db, rows, 0), db_copy_text(db, rows, 1)};
+}
+
+static enum run_status parse_status(const char *name)
+{
+    enum run_status status = RUN_INTERRUPTED;
+    while (status > RUN_RECORDING && (!name || strcmp(run_status_name(status), name) != 0))
+        status--;
+    return status;
+}
+
+static struct rows *query_head(struct db *db, int64_t run)
+{
+    struct buffer sql = {0};
+    buffer_print(&sql, "SELECT ");
+    for (enum field field = 0; field < FIELD_COUNT; field++)
+        buffer_print(&sql, "\"%s\", ", field_name(field));
+    buffer_print(&sql, "uid, status, revision, device, started_at_ns, received_at_ns, "
+                       "sample_count, lost, pinned FROM runs WHERE id = ?");
+    db_checked(db, sql.failed ? NULL : sql.bytes);
+    struct rows *row = db_query(db, buffer_text(&sql), ARGS(sql_int(run)));
+    buffer_free(&sql);
+    return row;
+}
+
+void load_head(struct db *db, int64_t run, struct run_head *out)
+{
+    *out = (struct run_head){.row = run};
+    struct rows *row = query_head(db, run);
+    if (!db_next(db, row)) {
+        struct error err;
+        error_of(&err, ERROR_NOT_FOUND, "the run has just been deleted");
+        db_fail(db, &err);
+        return;
+    }
+    int column = 0;
+    for (; column < FIELD_COUNT; column++)
+        out->fields[column] = db_copy_text(db, row, column);
+    snprintf(out->id, sizeof out->id, "%s", row_text(row, column++));
+    out->status = parse_status(row_text(row, column++));
+    out->revision = row_int(row, column++);
+    out->device = row_int(row, column++);
+    out->started_at_ns = row_time(row, column++);
+    out->received_at_ns = row_int(row, column++);
+    out->sample_count = row_int(row, column++);
+    out->lost = row_int(row, column++);
+    out->pinned = row_int(row, column);
+    load_conditions(db, out);
+    load_texts(db, "SELECT name FROM tags WHERE run = ? ORDER BY 1", run, &out->tags,
+               &out->tag_count);
+}
+
+static void load_series(struct db *db, struct run *run)
+{
+    struct rows *rows = db_query(
+        db, "SELECT id, parent, kind, track, name, flags FROM series WHERE run = ? ORDER BY id",
+        ARGS(sql_int(run->head.row)));
+    struct series *series;
+    while (db_next(db, rows) && (series = DB_PUSH(db, run->series, run->series_count))) {
+        struct error err;
+        series->row = row_int(rows, 0);
+        series->parent = run_find_series(run, row_int(rows, 1));
+        if (!kind_parse(row_text(rows, 2), &series->kind, &err))
+            db_fail(db, &err);
+        series->track = db_copy_text(db, rows, 3);
+        series->name = db_copy_text(db, rows, 4);
+        series->flags = (unsigned)row_int(rows, 5);
+    }
+}
+
+static void load_uses(struct db *db, struct run *run)
+{
+    struct rows *rows =
+        db_query(db,
+                 "SELECT u.series, u.shader, u.arm FROM series s JOIN series_shaders "
+                 "u ON u.series = s.id WHERE s.run = ? ORDER BY 1, 3, 2",
+                 ARGS(sql_int(run->head.row)));
+    while (db_next(db, rows)) {
+        struct series *series = &run->series[run_find_series(run, row_int(rows, 0))];
+        struct shader_use *use = DB_PUSH(db, series->uses, series->use_count);
+        if (use)
+            *use = (struct shader_use){db_copy_text(db, rows, 1), (uint8_t)row_int(rows, 2)};
+    }
+}
+
+void load_warnings(struct db *db, struct run *run)
+{
+    load_texts(db, "SELECT message FROM warnings WHERE run = ? ORDER BY id", run->head.row,
+               &run->warnings, &run->warning_count);
+}
+
+void load_outline(struct db *db, int64_t run, struct run *out)
+{
+    *out = (struct run){0};
+    load_head(db, run, &out->head);
+    load_warnings(db, out);
+    load_series(db, out);
+    load_uses(db, out);
+}
+
+void load_samples(struct db *db, struct run *run, const bool *wanted, int64_t from_ns,
+                  int64_t to_ns)
+{
+    struct chunk_codec *codec = db_checked(db, chunk_codec_new());
+    for (size_t i = 0; codec && i < run->series_count; i++) {
+        if (!wanted || wanted[i])
+            chunks_load(db, codec, run->series[i].row, from_ns, to_ns, &run->series[i].samples);
+    }
+    chunk_codec_free(codec);
+}
+
+void load_readings(struct db *db, struct run *run)
+{
+    struct rows *rows = db_query(db,
+                                 "SELECT start_ns, end_ns, value, field FROM readings "
+                                 "WHERE run = ? AND field BETWEEN 0 AND ? ORDER BY start_ns, field",
+                                 ARGS(sql_int(run->head.row), sql_int(STATE_FIELD_COUNT - 1)));
+    struct reading *reading;
+    while (db_next(db, rows) && (reading = DB_PUSH(db, run->readings, run->reading_count)))
+        *reading = (struct reading){row_int(rows, 0), row_time(rows, 1), row_real(rows, 2),
+                                    (enum state_field)row_int(rows, 3)};
+}
+
+void load_shaders(struct db *db, struct run *run)
+{
+    struct rows *rows =
+        db_query(db, "SELECT name, language, source, hash FROM shaders WHERE run = ? ORDER BY 1",
+                 ARGS(sql_int(run->head.row)));
+    struct shader *shader;
+    while (db_next(db, rows) && (shader = DB_PUSH(db, run->shaders, run->shader_count)))
+        *shader = (struct shader){db_copy_text(db, rows, 0), db_copy_text(db, rows, 1),
+                                  db_copy_text(db, rows, 2), db_copy_text(db, rows, 3)};
+}
+
+void load_run(struct db *db, int64_t run, struct run *out)
+{
+    load_outline(db, run, out);
+    load_samples(db, out, NULL, TIME_UNKNOWN, TIME_UNKNOWN);
+    load_readings(db, out);
+    load_shaders(db, out);
+}

@@ -1,0 +1,26 @@
+/* load: reads runs into memory. Call inside a transaction. `run` is the run's row. Faults stay in
+ * `db`, and the caller frees what it asked for even after one. */
+#ifndef GEAR_LOAD_H
+#define GEAR_LOAD_H
+#include "daemon/analysis/run.h"
+#include "daemon/store/db.h"
+
+/* Takes a run's id, or its first four or more digits if no other run starts with them. */
+bool load_find_run(struct db *db, const char *id, int64_t *run, struct error *err);
+
+void load_head(struct db *db, int64_t run, struct run_head *out);
+
+/* Everything but the samples, the readings and the shaders. */
+void load_outline(struct db *db, int64_t run, struct run *out);
+
+/* These add to an outline. Samples are loaded for the series that `wanted` marks, or for all if it
+ * is NULL, as chunks_load does it. */
+void load_samples(struct db *db, struct run *run, const bool *wanted, int64_t from_ns,
+                  int64_t to_ns);
+void load_readings(struct db *db, struct run *run);
+void load_shaders(struct db *db, struct run *run);
+
+void load_run(struct db *db, int64_t run, struct run *out); /* all of the above */
+void load_warnings(struct db *db, struct run *run);         /* needs only the head */
+
+#endif

@@ -1,0 +1,157 @@
+#include "daemon/store/store.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+#include "daemon/store/migrate.h"
+
+enum {
+    IDLE_READERS = 4,
+};
+
+struct store {
+    char path[PATH_MAX];
+    int lock_fd;
+
+    /* Tickets, because a plain mutex lets busy ingest starve the other writers. */
+    pthread_mutex_t mutex;
+    pthread_cond_t turn_changed;
+    uint64_t next_ticket, serving;
+    struct db *writer;
+
+    struct db *idle[IDLE_READERS];
+    size_t idle_count;
+};
+
+/* Two names for one file must find the same lock, so the file is made first and then resolved. */
+static bool resolve_path(struct store *store, const char *path, struct error *err)
+{
+    int fd = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
+    if (fd < 0 || close(fd) != 0 || !realpath(path, store->path))
+        return error_set(err, "%s", strerror(errno));
+    return true;
+}
+
+/* On a file of its own: closing any descriptor of the database would drop SQLite's locks. */
+static bool take_lock(struct store *store, struct error *err)
+{
+    char path[PATH_MAX + 8];
+    snprintf(path, sizeof path, "%s.lock", store->path);
+    store->lock_fd = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
+    if (store->lock_fd >= 0 && flock(store->lock_fd, LOCK_EX | LOCK_NB) == 0)
+        return true;
+    if (errno == EWOULDBLOCK)
+        return error_of(err, ERROR_BUSY,
+                        "another samegeard is using it; stop that one, or name another file with "
+                        "--db");
+    return error_set(err, "cannot lock %s: %s", path, strerror(errno));
+}
+
+bool store_open(const char *path, struct store **out, struct error *err)
+{
+    struct store *store = calloc(1, sizeof *store);
+    if (!store)
+        return error_memory(err);
+    store->lock_fd = -1;
+    pthread_mutex_init(&store->mutex, NULL);
+    pthread_cond_init(&store->turn_changed, NULL);
+
+    if (!resolve_path(store, path, err) || !take_lock(store, err) ||
+        !db_open(store->path, true, &store->writer, err) || !migrate(store->writer, err)) {
+        store_close(store);
+        return error_at(err, "cannot open the database %s", path);
+    }
+    *out = store;
+    return true;
+}
+
+void store_close(struct store *store)
+{
+    if (!store)
+        return;
+    while (store->idle_count > 0)
+        db_close(store->idle[--store->idle_count]);
+    db_close(store->writer); /* last, so that it folds the log into the file */
+    if (store->lock_fd >= 0)
+        close(store->lock_fd);
+    pthread_cond_destroy(&store->turn_changed);
+    pthread_mutex_destroy(&store->mutex);
+    free(store);
+}
+
+struct db *store_write(struct store *store)
+{
+    pthread_mutex_lock(&store->mutex);
+    for (uint64_t ticket = store->next_ticket++; ticket != store->serving;)
+        pthread_cond_wait(&store->turn_changed, &store->mutex);
+    pthread_mutex_unlock(&store->mutex);
+    db_run(store->writer, "BEGIN IMMEDIATE", NULL);
+    return store->writer;
+}
+
+static void end_turn(struct store *store)
+{
+    pthread_mutex_lock(&store->mutex);
+    store->serving++;
+    pthread_cond_broadcast(&store->turn_changed);
+    pthread_mutex_unlock(&store->mutex);
+}
+
+bool store_commit(struct store *store, struct error *err)
+{
+    bool ok = db_commit(store->writer, err);
+    end_turn(store);
+    return ok;
+}
+
+void store_rollback(struct store *store)
+{
+    db_rollback(store->writer);
+    end_turn(store);
+}
+
+bool store_read(struct store *store, struct db **out, struct error *err)
+{
+    pthread_mutex_lock(&store->mutex);
+    struct db *db = store->idle_count > 0 ? store->idle[--store->idle_count] : NULL;
+    pthread_mutex_unlock(&store->mutex);
+    if (!db) {
+        if (!db_open(store->path, false, &db, err))
+            return false;
+        db_script(db, "PRAGMA cache_size = -512; PRAGMA temp_store = MEMORY");
+    }
+    db_run(db, "BEGIN", NULL);
+    *out = db;
+    return true;
+}
+
+bool store_end_read(struct store *store, struct db *db, struct error *err)
+{
+    bool ok = db_commit(db, err);
+    pthread_mutex_lock(&store->mutex);
+    if (ok && store->idle_count < IDLE_READERS) {
+        store->idle[store->idle_count++] = db;
+        db = NULL;
+    }
+    pthread_mutex_unlock(&store->mutex);
+    db_close(db);
+    return ok;
+}
+
+bool store_scratch_file(struct store *store, int *fd, struct error *err)
+{
+    char path[PATH_MAX + 16];
+    snprintf(path, sizeof path, "%s.spool-XXXXXX", store->path);
+    *fd = mkostemp(path, O_CLOEXEC);
+    if (*fd < 0)
+        return error_set(err, "cannot make a file beside the database: %s", strerror(errno));
+    unlink(path);
+    return true;
+}

@@ -1,0 +1,30 @@
+/* store: the database file, and who may use it when. Any thread.
+ *
+ * There is one writing connection, lent to one thread at a time, so commits and checkpoints never
+ * race. Readers get read-only connections, and neither wait for the writer nor delay it.
+ * The other headers in this folder say what can be done inside a transaction. */
+#ifndef GEAR_STORE_H
+#define GEAR_STORE_H
+#include "daemon/store/db.h"
+
+struct store;
+
+/* Creates or migrates the file. Fails if another daemon has it open. */
+bool store_open(const char *path, struct store **out, struct error *err);
+void store_close(struct store *store); /* accepts NULL; no transaction may be open */
+
+/* Begins a transaction, waiting for its turn. End it with store_commit, whose success means that
+ * it is on disk, or with store_rollback. */
+struct db *store_write(struct store *store);
+bool store_commit(struct store *store, struct error *err);
+void store_rollback(struct store *store);
+
+/* Begins reading one snapshot. End it soon, and before any network write: the log cannot shrink
+ * while it is open. store_end_read is false if any read failed. */
+bool store_read(struct store *store, struct db **out, struct error *err);
+bool store_end_read(struct store *store, struct db *db, struct error *err);
+
+/* A nameless file on the database's disk, which vanishes when it is closed. */
+bool store_scratch_file(struct store *store, int *fd, struct error *err);
+
+#endif

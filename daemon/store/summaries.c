@@ -1,0 +1,108 @@
+#include "daemon/store/summaries.h"
+
+#include <stdlib.h>
+#include <zstd.h>
+
+void summaries_check_version(struct db *db)
+{
+    if (db_int(db, "SELECT value FROM settings WHERE name = 'analysis'", NULL) == ANALYSIS_VERSION)
+        return;
+    db_run(db, "UPDATE runs SET summary_revision = 0", NULL);
+    db_run(db, "REPLACE INTO settings VALUES ('analysis', ?)", ARGS(sql_int(ANALYSIS_VERSION)));
+}
+
+static void save_figures(struct db *db, const struct run *run, const struct summary *summary)
+{
+    for (size_t i = 0; i < run->series_count; i++) {
+        const struct series_summary *s = &summary->series[i];
+        db_run(db,
+               "UPDATE series SET total_ns = ?, mean_ns = ?, median_ns = ?, p95_ns = ?, "
+               "p99_ns = ? WHERE id = ?",
+               ARGS(sql_real(s->total_ns), sql_real(s->mean_ns), sql_real(s->median_ns),
+                    sql_real(s->p95_ns), sql_real(s->p99_ns), sql_int(run->series[i].row)));
+    }
+}
+
+static void save_states(struct db *db, int64_t run, const struct states *states)
+{
+    db_run(db, "DELETE FROM states WHERE run = ?", ARGS(sql_int(run)));
+    for (size_t i = 0; i < states->count; i++) {
+        const struct stretch *stretch = &states->stretches[i];
+        db_run(db,
+               "INSERT INTO states (run, number, label, start_ns, end_ns, share) "
+               "VALUES (?, ?, ?, ?, ?, coalesce(?, 0))",
+               ARGS(sql_int(run), sql_int((int64_t)i), sql_text(stretch->label),
+                    sql_time(stretch->start_ns), sql_time(stretch->end_ns),
+                    sql_real(stretch->share)));
+    }
+}
+
+static void save_document(struct db *db, int64_t run, const struct summary *summary,
+                          const struct buffer *document, const struct buffer *digest)
+{
+    size_t bound = ZSTD_compressBound(document->size);
+    char *packed = malloc(bound);
+    size_t size = packed ? ZSTD_compress(packed, bound, document->bytes, document->size, 1) : 0;
+    if (db_checked(db, ZSTD_isError(size) ? NULL : packed))
+        db_run(db,
+               "REPLACE INTO summaries (run, frames, gpu_ns, digest, document) "
+               "VALUES (?, ?, coalesce(?, ?), ?, ?)",
+               ARGS(sql_int(run), sql_int(summary->frame_count), sql_real(summary->gpu.busy_ns),
+                    sql_real(summary->gpu.sum_ns), sql_blob(digest->bytes, digest->size),
+                    sql_blob(packed, size)));
+    free(packed);
+}
+
+void summaries_save(struct db *db, const struct run *run, const struct summary *summary,
+                    const struct buffer *document, const struct buffer *digest)
+{
+    if (!db_run(db, "UPDATE runs SET summary_revision = ? WHERE id = ?",
+                ARGS(sql_int(run->head.revision), sql_int(run->head.row))))
+        return;
+    save_figures(db, run, summary);
+    save_states(db, run->head.row, &summary->states);
+    save_document(db, run->head.row, summary, document, digest);
+}
+
+#define CURRENT                                                                                    \
+    "FROM summaries JOIN runs ON runs.id = run WHERE run = ? AND summary_revision = revision"
+
+bool summaries_is_current(struct db *db, int64_t run)
+{
+    return db_int(db, "SELECT 1 " CURRENT, ARGS(sql_int(run)));
+}
+
+bool summaries_load_document(struct db *db, int64_t run, struct buffer *out)
+{
+    struct rows *row = db_query(db, "SELECT document " CURRENT, ARGS(sql_int(run)));
+    if (!db_next(db, row))
+        return false;
+    size_t packed_size;
+    const void *packed = row_blob(row, 0, &packed_size);
+    size_t size = (size_t)ZSTD_getFrameContentSize(packed, packed_size);
+    char *room = db_checked(db, buffer_reserve(out, size));
+    if (!room || ZSTD_decompress(room, size, packed, packed_size) != size)
+        return false;
+    buffer_grew(out, size);
+    return true;
+}
+
+bool summaries_load_digest(struct db *db, int64_t run, struct buffer *out)
+{
+    struct rows *row = db_query(db, "SELECT digest " CURRENT, ARGS(sql_int(run)));
+    if (!db_next(db, row))
+        return false;
+    size_t size;
+    const void *bytes = row_blob(row, 0, &size);
+    buffer_append(out, bytes, size);
+    return db_checked(db, out->failed ? NULL : out->bytes);
+}
+
+int64_t summaries_next_stale(struct db *db, int64_t before, int64_t most_samples)
+{
+    return db_int(db,
+                  "SELECT id FROM runs INDEXED BY runs_to_summarize "
+                  "WHERE summary_revision != revision AND id < ? AND sample_count <= ? "
+                  "AND status IN ('complete', 'interrupted') ORDER BY id DESC LIMIT 1",
+                  ARGS(sql_int(before), sql_int(most_samples)));
+}

@@ -1,0 +1,25 @@
+/* summaries: keeps what the analysis made of each run, so that it is made once. Call inside a
+ * transaction. `run` is the run's row. Faults stay in `db`. */
+#ifndef GEAR_SUMMARIES_H
+#define GEAR_SUMMARIES_H
+#include "daemon/analysis/summary.h"
+#include "daemon/store/db.h"
+
+/* Call at start: if another ANALYSIS_VERSION made the summaries, they all become stale. */
+void summaries_check_version(struct db *db);
+
+/* `document` is the summary's JSON text. Does nothing if the run has been deleted since. */
+void summaries_save(struct db *db, const struct run *run, const struct summary *summary,
+                    const struct buffer *document, const struct buffer *digest);
+
+bool summaries_is_current(struct db *db, int64_t run);
+
+/* These append to `out`. False unless the summary describes the run as it is now. */
+bool summaries_load_document(struct db *db, int64_t run, struct buffer *out);
+bool summaries_load_digest(struct db *db, int64_t run, struct buffer *out);
+
+/* The newest run before row `before` that has stopped recording, lacks a current summary, and has
+ * at most `most_samples`. 0 if there is none. */
+int64_t summaries_next_stale(struct db *db, int64_t before, int64_t most_samples);
+
+#endif
