@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "common/names.h"
+#include "common/units.h"
 #include "common/utf8.h"
 
 json_t *value_number(double number)
@@ -48,17 +49,27 @@ json_t *value_texts(char *const *texts, size_t count)
     return array;
 }
 
-json_t *value_series_identity(const struct run *run, size_t series)
+json_t *value_timestamp(int64_t unix_ns)
+{
+    return unix_ns == TIME_UNKNOWN ? json_null() : json_string(timestamp_text(unix_ns).text);
+}
+
+json_t *value_path(const struct run *run, size_t series)
 {
     const char *names[MODEL_MAX_DEPTH];
     size_t depth = run_path(run, series, names);
     json_t *path = json_array();
     for (size_t i = 0; i < depth; i++)
         value_append(&path, value_text(names[i]));
+    return path;
+}
 
+json_t *value_series_identity(const struct run *run, size_t series)
+{
     const struct series *one = &run->series[series];
-    return json_pack("{s:o, s:o, s:s, s:o}", "name", value_text(one->name), "path", path, "kind",
-                     kind_name(one->kind), "track", value_text(one->track));
+    return json_pack("{s:o, s:o, s:s, s:o}", "name", value_text(one->name), "path",
+                     value_path(run, series), "kind", kind_name(one->kind), "track",
+                     value_text(one->track));
 }
 
 void value_append(json_t **array, json_t *item)
@@ -66,6 +77,14 @@ void value_append(json_t **array, json_t *item)
     if (json_array_append_new(*array, item) != 0) {
         json_decref(*array);
         *array = NULL;
+    }
+}
+
+void value_set(json_t **object, const char *key, json_t *value)
+{
+    if (json_object_set_new(*object, key, value) != 0) {
+        json_decref(*object);
+        *object = NULL;
     }
 }
 

@@ -13,12 +13,18 @@ json_t *value_time(int64_t ns);       /* null for TIME_UNKNOWN */
 json_t *value_text(const char *text); /* null for NULL; bad UTF-8 is repaired */
 json_t *value_texts(char *const *texts, size_t count);
 
+json_t *value_timestamp(int64_t unix_ns); /* RFC 3339; null for TIME_UNKNOWN */
+json_t *value_path(const struct run *run, size_t series);
+
 /* {"name", "path", "kind", "track"} */
 json_t *value_series_identity(const struct run *run, size_t series);
 
 /* Appends `item`, whose reference it takes. If that fails, *array is freed and becomes NULL, so
  * a list is whole or absent. */
 void value_append(json_t **array, json_t *item);
+
+/* The same for a member of an object. */
+void value_set(json_t **object, const char *key, json_t *value);
 
 /* Moves the members of `more` into `object`, taking both references. NULL if either is. */
 json_t *value_merge(json_t *object, json_t *more);

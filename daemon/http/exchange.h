@@ -1,0 +1,64 @@
+/* exchange: a request and its reply, as handlers see them. Nothing here knows libmicrohttpd. */
+#ifndef GEAR_EXCHANGE_H
+#define GEAR_EXCHANGE_H
+#include <jansson.h>
+
+#include "common/buffer.h"
+#include "common/fields.h"
+#include "daemon/ingest/uploads.h"
+#include "daemon/service/service.h"
+
+/* All borrowed for the handler's call. */
+struct request {
+    struct service *service;
+    struct uploads *uploads;
+    const char *zmq_endpoint;
+
+    const char *host; /* the checked Host header */
+    const char *path;
+    char id[64]; /* the part of the path in the place of the route's `*` */
+    struct setting *parameters;
+    size_t parameter_count;
+
+    int upload_fd;      /* the body, for BODY_FILE */
+    struct buffer body; /* the body, for BODY_SMALL */
+};
+
+/* The server frees it. The body is `json`, or `fd`, or `bytes`, or nothing. */
+struct reply {
+    unsigned status; /* starts as 200 */
+    json_t *json;
+    int fd;            /* a file to send whole; starts as -1 */
+    const void *bytes; /* static */
+    size_t size;
+    const char *content_type; /* for `fd` and `bytes` */
+    char header_name[32], header_value[160];
+};
+
+/* On failure the server sends *err, with the status that suits its kind. */
+typedef bool handler(const struct request *request, struct reply *reply, struct error *err);
+
+void reply_header(struct reply *reply, const char *name, const char *format, ...) PRINTF_LIKE(3);
+void reply_error(struct reply *reply, unsigned status, const char *code, const char *message);
+void reply_failure(struct reply *reply, const struct error *err);
+
+/* The last value of a query parameter, or NULL. */
+const char *request_parameter(const struct request *request, const char *key);
+
+/* These leave *out alone if the parameter is absent. */
+bool request_real(const struct request *request, const char *key, double least, double most,
+                  double *out, struct error *err);
+bool request_integer(const struct request *request, const char *key, int64_t least, int64_t most,
+                     int64_t *out, struct error *err);
+bool request_switch(const struct request *request, const char *key, bool *out, struct error *err);
+
+/* from_ns and to_ns, each TIME_UNKNOWN if absent. */
+bool request_time_range(const struct request *request, int64_t *from_ns, int64_t *to_ns,
+                        struct error *err);
+
+/* Calls `visit` for each item of a parameter that may be repeated, or hold a list with commas. */
+typedef bool item_visitor(void *context, const char *item, struct error *err);
+bool request_each(const struct request *request, const char *key, item_visitor *visit,
+                  void *context, struct error *err);
+
+#endif

@@ -1,0 +1,70 @@
+#include "daemon/http/respond.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+static const struct setting HEADERS[] = {
+    {"Content-Security-Policy",
+     "default-src 'self'; object-src 'none'; base-uri 'none'; form-action 'self'; "
+     "frame-ancestors 'none'"},
+    {"Cross-Origin-Resource-Policy", "same-origin"},
+    {"X-Content-Type-Options", "nosniff"},
+    {"Referrer-Policy", "same-origin"},
+    {"Cache-Control", "no-cache"},
+};
+
+static struct MHD_Response *json_response(const json_t *json)
+{
+    /* Twelve digits are more than any measurement has, and print 0.1 as 0.1. */
+    char *text = json_dumps(json, JSON_COMPACT | JSON_REAL_PRECISION(12));
+    if (!text)
+        return NULL;
+    size_t size = strlen(text);
+    text[size] = '\n';
+    struct MHD_Response *response =
+        MHD_create_response_from_buffer(size + 1, text, MHD_RESPMEM_MUST_FREE);
+    if (!response)
+        free(text);
+    return response;
+}
+
+static struct MHD_Response *file_response(struct reply *reply)
+{
+    struct stat status;
+    if (fstat(reply->fd, &status) != 0)
+        return NULL;
+    struct MHD_Response *response =
+        MHD_create_response_from_fd64((uint64_t)status.st_size, reply->fd);
+    if (response)
+        reply->fd = -1;
+    return response;
+}
+
+static struct MHD_Response *make_response(struct reply *reply)
+{
+    if (reply->json)
+        return json_response(reply->json);
+    if (reply->fd >= 0)
+        return file_response(reply);
+    return MHD_create_response_from_buffer(reply->size, (void *)reply->bytes,
+                                           MHD_RESPMEM_PERSISTENT);
+}
+
+enum MHD_Result respond(struct MHD_Connection *connection, struct reply *reply)
+{
+    struct MHD_Response *response = make_response(reply);
+    if (!response)
+        return MHD_NO;
+    const char *content_type = reply->json ? "application/json" : reply->content_type;
+    if (content_type)
+        MHD_add_response_header(response, "Content-Type", content_type);
+    if (reply->header_name[0])
+        MHD_add_response_header(response, reply->header_name, reply->header_value);
+    for (size_t i = 0; i < COUNT_OF(HEADERS); i++)
+        MHD_add_response_header(response, HEADERS[i].key, HEADERS[i].value);
+
+    enum MHD_Result result = MHD_queue_response(connection, reply->status, response);
+    MHD_destroy_response(response);
+    return result;
+}

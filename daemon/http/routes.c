@@ -1,0 +1,109 @@
+#include "daemon/http/routes.h"
+
+#include <string.h>
+
+#include "common/version.h"
+
+#define API "/api/v1"
+
+static bool api_health(const struct request *request, struct reply *reply, struct error *err)
+{
+    reply->json =
+        json_pack("{s:s, s:s}", "version", SAMEGEAR_VERSION, "zmq", request->zmq_endpoint);
+    return reply->json || error_memory(err);
+}
+
+static const struct route ROUTES[] = {
+    {"GET", API "/health", api_health, "", BODY_NONE},
+    {"GET", API "/runs", api_list_runs, NULL, BODY_NONE},
+    {"POST", API "/runs", api_post_run, NULL, BODY_FILE},
+    {"GET", API "/runs/*", api_show_run, "", BODY_NONE},
+    {"PATCH", API "/runs/*", api_edit_run, "", BODY_SMALL},
+    {"DELETE", API "/runs/*", api_delete_run, "", BODY_NONE},
+    {"GET", API "/runs/*/export", api_export_run, "format", BODY_NONE},
+    {"GET", API "/runs/*/shaders", api_run_shaders, "", BODY_NONE},
+    {"POST", API "/runs/*/states", api_post_states, NULL, BODY_FILE},
+    {"GET", API "/devices", api_list_devices, "", BODY_NONE},
+    {"GET", API "/compare", api_compare,
+     "baseline, candidate, run, threshold, force, from_ns, to_ns", BODY_NONE},
+};
+
+static const struct route PAGES = {"GET", "", pages_serve, NULL, BODY_NONE};
+
+static bool matches(const char *pattern, struct request *request)
+{
+    const char *path = request->path;
+    for (; *pattern; pattern++) {
+        size_t size = *pattern == '*' ? strcspn(path, "/") : *pattern == *path;
+        if (size == 0)
+            return false;
+        if (*pattern == '*')
+            snprintf(request->id, sizeof request->id, "%.*s", (int)size, path);
+        path += size;
+    }
+    return !*path || strcmp(path, "/") == 0;
+}
+
+static bool lists(const char *names, const char *key)
+{
+    for (const char *at = names; *at; at += strspn(at, ", ")) {
+        size_t size = strcspn(at, ",");
+        if (size == strlen(key) && strncmp(at, key, size) == 0)
+            return true;
+        at += size;
+    }
+    return false;
+}
+
+static bool check_parameters(const struct route *route, const struct request *request,
+                             struct error *err)
+{
+    for (size_t i = 0; route->parameters && i < request->parameter_count; i++) {
+        const char *key = request->parameters[i].key;
+        if (!lists(route->parameters, key))
+            return error_input(err, "\"%.80s\" is not a parameter here; this route takes %s", key,
+                               *route->parameters ? route->parameters : "none");
+    }
+    return true;
+}
+
+static void refuse_path(const char *method, const char *path, const char *allowed,
+                        struct reply *reply)
+{
+    struct error err;
+    if (*allowed) {
+        error_input(&err, "%.80s does not take %.20s; use %s", path, method, allowed);
+        reply_error(reply, 405, "method_not_allowed", err.message);
+        reply_header(reply, "Allow", "%s", allowed);
+    } else {
+        error_of(&err, ERROR_NOT_FOUND,
+                 "there is no route %.20s %.80s; runs, for one, are at " API "/runs", method, path);
+        reply_failure(reply, &err);
+    }
+}
+
+const struct route *routes_find(const char *method, struct request *request, struct reply *reply)
+{
+    const char *wanted = strcmp(method, "HEAD") == 0 ? "GET" : method;
+    if (strncmp(request->path, "/api/", strlen("/api/")) != 0 && strcmp(wanted, "GET") == 0)
+        return &PAGES;
+
+    const struct route *found = NULL;
+    struct buffer allowed = {0};
+    for (const struct route *route = ROUTES; !found && route < ROUTES + COUNT_OF(ROUTES); route++) {
+        if (!matches(route->pattern, request))
+            continue;
+        if (strcmp(route->method, wanted) == 0)
+            found = route;
+        buffer_print(&allowed, "%s%s", allowed.size ? ", " : "", route->method);
+    }
+    struct error err;
+    if (!found) {
+        refuse_path(method, request->path, buffer_text(&allowed), reply);
+    } else if (!check_parameters(found, request, &err)) {
+        reply_failure(reply, &err);
+        found = NULL;
+    }
+    buffer_free(&allowed);
+    return found;
+}

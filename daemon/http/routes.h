@@ -1,0 +1,34 @@
+/* routes: which handler answers which request. schema/openapi.yaml describes them for users. */
+#ifndef GEAR_ROUTES_H
+#define GEAR_ROUTES_H
+#include "daemon/http/exchange.h"
+
+enum body {
+    BODY_NONE,
+    BODY_SMALL, /* kept in memory */
+    BODY_FILE,  /* spooled to disk */
+};
+
+struct route {
+    const char *method;
+    const char *pattern; /* a `*` stands for one part of the path */
+    handler *handle;
+    const char *parameters; /* those it takes, as "a, b"; NULL if the handler checks them */
+    enum body body;
+};
+
+/* Finds the route, fills in the request's id, and refuses unknown parameters, since a misspelt
+ * one would change an answer unseen. NULL, with the reply filled, if the request is refused. */
+const struct route *routes_find(const char *method, struct request *request, struct reply *reply);
+
+/* api_runs.c */
+handler api_list_runs, api_post_run, api_show_run, api_edit_run, api_delete_run, api_export_run,
+    api_post_states, api_run_shaders, api_list_devices;
+
+/* api_compare.c */
+handler api_compare;
+
+/* pages.c: the dashboard, for every path outside the API */
+handler pages_serve;
+
+#endif

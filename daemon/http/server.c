@@ -1,0 +1,266 @@
+#include "daemon/http/server.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <netinet/in.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "common/system.h"
+#include "daemon/address.h"
+#include "daemon/http/guard.h"
+#include "daemon/http/respond.h"
+#include "daemon/http/routes.h"
+#include "daemon/log.h"
+
+#define MAX_UPLOAD_BYTES (UINT64_C(8) << 30)
+enum {
+    MAX_SMALL_BODY_BYTES = 256 << 10,
+    /* The body of a refused request is read up to here, or many clients would miss the answer. */
+    MAX_DRAINED_BYTES = 64 << 20,
+    MAX_HEADER_BYTES = 128 << 10, /* localhost's cookies are shared with every other local server */
+    MAX_CONNECTIONS = 256,
+    IDLE_TIMEOUT_S = 60,
+    STACK_BYTES = 1 << 20,
+};
+
+struct server {
+    struct request shared; /* the members that are the same for every request */
+    struct MHD_Daemon *daemon;
+    char url[80];
+};
+
+struct exchange {
+    struct request request;
+    struct reply reply;
+    const struct route *route; /* NULL once the request is refused */
+    uint64_t body_bytes;
+};
+
+static void refuse(struct exchange *exchange, const struct error *err)
+{
+    if (err->kind == ERROR_SYSTEM)
+        log_error("answering a request", err);
+    reply_failure(&exchange->reply, err);
+    exchange->route = NULL;
+}
+
+static const char *header(struct MHD_Connection *connection, const char *name)
+{
+    return MHD_lookup_connection_value(connection, MHD_HEADER_KIND, name);
+}
+
+struct collector {
+    struct request *request;
+    struct error *err;
+    bool ok;
+};
+
+static enum MHD_Result collect(void *context, enum MHD_ValueKind kind, const char *key,
+                               size_t key_size, const char *value, size_t value_size)
+{
+    (void)kind;
+    struct collector *collector = context;
+    struct request *request = collector->request;
+    if (key_size == 0)
+        return MHD_YES;
+    struct setting *parameter = ARRAY_PUSH(request->parameters, request->parameter_count);
+    if (!parameter)
+        collector->ok = error_memory(collector->err);
+    else if (strlen(key) != key_size || (value && strlen(value) != value_size))
+        collector->ok = error_input(collector->err, "the parameter %.80s holds a NUL", key);
+    else
+        *parameter = (struct setting){key, value ? value : ""};
+    return collector->ok ? MHD_YES : MHD_NO;
+}
+
+static bool read_parameters(struct MHD_Connection *connection, struct request *request,
+                            struct error *err)
+{
+    struct collector collector = {request, err, true};
+    MHD_get_connection_values_n(connection, MHD_GET_ARGUMENT_KIND, collect, &collector);
+    return collector.ok;
+}
+
+static bool check_body_size(const struct route *route, uint64_t size, struct error *err)
+{
+    if (route->body == BODY_FILE)
+        return size <= MAX_UPLOAD_BYTES ||
+               error_limit(err, "an upload can be at most %d GiB; gzip it, or record less",
+                           (int)(MAX_UPLOAD_BYTES >> 30));
+    return size <= MAX_SMALL_BODY_BYTES ||
+           error_limit(err, "this route takes a body of at most %d KiB",
+                       MAX_SMALL_BODY_BYTES >> 10);
+}
+
+static void admit(struct exchange *exchange, struct MHD_Connection *connection, const char *method,
+                  uint64_t declared_bytes)
+{
+    struct request *request = &exchange->request;
+    struct error err;
+    if (!guard_admits(method, request->host, header(connection, "Origin"), &exchange->reply))
+        return;
+    if (!read_parameters(connection, request, &err)) {
+        refuse(exchange, &err);
+        return;
+    }
+    const struct route *route = exchange->route = routes_find(method, request, &exchange->reply);
+    if (route && (!check_body_size(route, declared_bytes, &err) ||
+                  (route->body == BODY_FILE &&
+                   !store_scratch_file(request->service->store, &request->upload_fd, &err))))
+        refuse(exchange, &err);
+}
+
+static enum MHD_Result begin(const struct server *server, struct MHD_Connection *connection,
+                             const char *path, const char *method, void **state)
+{
+    struct exchange *exchange = *state = malloc(sizeof *exchange);
+    if (!exchange)
+        return MHD_NO;
+    *exchange = (struct exchange){.request = server->shared, .reply = {.status = 200, .fd = -1}};
+    exchange->request.host = header(connection, "Host");
+    exchange->request.path = path;
+
+    const char *length = header(connection, "Content-Length");
+    uint64_t declared_bytes = length ? strtoull(length, NULL, 10) : 0;
+    admit(exchange, connection, method, declared_bytes);
+    /* A reply can be queued only now, or after the whole body. */
+    bool now = declared_bytes > MAX_DRAINED_BYTES || header(connection, "Expect");
+    return !exchange->route && now ? respond(connection, &exchange->reply) : MHD_YES;
+}
+
+static bool keep_body(struct exchange *exchange, const char *bytes, size_t size, struct error *err)
+{
+    struct request *request = &exchange->request;
+    if (!check_body_size(exchange->route, exchange->body_bytes, err))
+        return false;
+    if (exchange->route->body == BODY_FILE)
+        return system_write_all(request->upload_fd, bytes, size) ||
+               error_set(err, "cannot keep the upload beside the database: %s", strerror(errno));
+    buffer_append(&request->body, bytes, size);
+    return !request->body.failed || error_memory(err);
+}
+
+/* libmicrohttpd calls this for the headers, for each piece of the body, and once at the end. */
+static enum MHD_Result on_request(void *context, struct MHD_Connection *connection,
+                                  const char *path, const char *method, const char *version,
+                                  const char *bytes, size_t *size, void **state)
+{
+    (void)version;
+    struct exchange *exchange = *state;
+    struct error err;
+    if (!exchange)
+        return begin(context, connection, path, method, state);
+    if (*size > 0) {
+        exchange->body_bytes += *size;
+        if (exchange->route && !keep_body(exchange, bytes, *size, &err))
+            refuse(exchange, &err);
+        *size = 0;
+        return exchange->body_bytes <= MAX_UPLOAD_BYTES + MAX_DRAINED_BYTES ? MHD_YES : MHD_NO;
+    }
+    if (exchange->route && !exchange->route->handle(&exchange->request, &exchange->reply, &err))
+        refuse(exchange, &err);
+    return respond(connection, &exchange->reply);
+}
+
+static void on_done(void *context, struct MHD_Connection *connection, void **state,
+                    enum MHD_RequestTerminationCode why)
+{
+    (void)context, (void)connection, (void)why;
+    struct exchange *exchange = *state;
+    if (!exchange)
+        return;
+    if (exchange->request.upload_fd >= 0)
+        close(exchange->request.upload_fd);
+    if (exchange->reply.fd >= 0)
+        close(exchange->reply.fd);
+    free(exchange->request.parameters);
+    buffer_free(&exchange->request.body);
+    json_decref(exchange->reply.json);
+    free(exchange);
+    *state = NULL;
+}
+
+/* We bind the socket ourselves, since libmicrohttpd would not say why it could not. */
+static bool listen_on(struct address *address, int *out, struct error *err)
+{
+    const int on = 1;
+    struct sockaddr *place = (struct sockaddr *)&address->socket;
+    int fd = socket(place->sa_family, SOCK_STREAM, 0);
+    if (fd < 0 || fcntl(fd, F_SETFD, FD_CLOEXEC) != 0 ||
+        setsockopt(fd, SOL_SOCKET, SO_REUSEADDR, &on, sizeof on) != 0 ||
+        bind(fd, place, address->socket_size) != 0 || listen(fd, SOMAXCONN) != 0 ||
+        getsockname(fd, place, &address->socket_size) != 0) {
+        error_set(err, "cannot listen on %s:%u: %s; name another port with --http", address->host,
+                  address->port,
+                  errno == EADDRINUSE ? "it is in use, perhaps by another samegeard"
+                                      : strerror(errno));
+        if (fd >= 0)
+            close(fd);
+        return false;
+    }
+    address->port = ntohs(place->sa_family == AF_INET6 ? ((struct sockaddr_in6 *)place)->sin6_port
+                                                       : ((struct sockaddr_in *)place)->sin_port);
+    *out = fd;
+    return true;
+}
+
+static bool start(struct server *server, const char *place, struct error *err)
+{
+    struct address address;
+    int fd;
+    if (!address_parse(place, &address, err))
+        return error_at(err, "--http");
+    if (!listen_on(&address, &fd, err))
+        return false;
+    snprintf(server->url, sizeof server->url, "http://%s:%u", address.host, address.port);
+
+    struct MHD_OptionItem options[] = {
+        {MHD_OPTION_LISTEN_SOCKET, fd, NULL},
+        {MHD_OPTION_CONNECTION_LIMIT, MAX_CONNECTIONS, NULL},
+        {MHD_OPTION_CONNECTION_MEMORY_LIMIT, MAX_HEADER_BYTES, NULL},
+        {MHD_OPTION_CONNECTION_TIMEOUT, IDLE_TIMEOUT_S, NULL},
+        {MHD_OPTION_THREAD_STACK_SIZE, STACK_BYTES, NULL},
+        {MHD_OPTION_END, 0, NULL},
+    };
+    server->daemon =
+        MHD_start_daemon(MHD_USE_THREAD_PER_CONNECTION | MHD_USE_AUTO_INTERNAL_THREAD | MHD_USE_ITC,
+                         0, NULL, NULL, on_request, server, MHD_OPTION_NOTIFY_COMPLETED, on_done,
+                         NULL, MHD_OPTION_ARRAY, options, MHD_OPTION_END);
+    return server->daemon || error_set(err, "cannot start the HTTP server");
+}
+
+bool server_open(const struct server_options *options, struct server **out, struct error *err)
+{
+    struct server *server = calloc(1, sizeof *server);
+    if (!server)
+        return error_memory(err);
+    server->shared = (struct request){.service = options->service,
+                                      .zmq_endpoint = ingest_endpoint(options->ingest),
+                                      .upload_fd = -1};
+    if (!uploads_open(options->service, options->ingest, &server->shared.uploads, err) ||
+        !start(server, options->address, err)) {
+        server_close(server);
+        return false;
+    }
+    *out = server;
+    return true;
+}
+
+void server_close(struct server *server)
+{
+    if (!server)
+        return;
+    if (server->daemon) {
+        uploads_cancel(server->shared.uploads);
+        MHD_stop_daemon(server->daemon);
+    }
+    uploads_close(server->shared.uploads);
+    free(server);
+}
+
+const char *server_url(const struct server *server)
+{
+    return server->url;
+}

@@ -1,0 +1,20 @@
+/* server: the HTTP door, on libmicrohttpd. Each connection has a thread, so a handler may simply
+ * wait; gates bound how many do anything costly. */
+#ifndef GEAR_SERVER_H
+#define GEAR_SERVER_H
+#include "daemon/ingest/ingest.h"
+#include "daemon/service/service.h"
+
+struct server;
+struct server_options {
+    struct service *service; /* these two are borrowed until server_close */
+    struct ingest *ingest;
+    const char *address; /* HOST:PORT on loopback */
+};
+
+bool server_open(const struct server_options *options, struct server **out, struct error *err);
+void server_close(struct server *server); /* waits for its handlers; accepts NULL */
+
+const char *server_url(const struct server *server); /* with the port that was picked */
+
+#endif

@@ -1,0 +1,169 @@
+#include "daemon/ingest/ingest.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <zmq.h>
+
+#include "daemon/ingest/endpoint.h"
+#include "daemon/log.h"
+#include "daemon/service/intake.h"
+
+#define UPLOAD_ENDPOINT "inproc://uploads"
+#define ZAP_DOMAIN "samegear"
+
+enum {
+    /* What has queued up during one commit shares the next, up to this much. */
+    GROUP_MESSAGES = 128,
+    GROUP_BYTES = 4 << 20,
+    QUEUED_PER_CLIENT = 8,
+    /* Above the protocol's limit, so that a batch that is too large can be told so. */
+    MAX_FRAME_BYTES = 4 << 20,
+    SILENCE_CHECK_MS = 500,
+    UPLOAD_PATIENCE_MS = 120000,
+};
+
+struct ingest {
+    void *context, *socket;
+    char endpoint[256];
+    struct intake *intake;
+    pthread_t thread;
+    bool started, failing;
+
+    zmq_msg_t senders[GROUP_MESSAGES];
+    struct receipt receipts[GROUP_MESSAGES];
+};
+
+/* Receives one message. Returns its size, or -1 if none is waiting. */
+static long take_message(struct ingest *ingest, zmq_msg_t *sender, struct receipt *receipt)
+{
+    zmq_msg_init(sender);
+    if (zmq_msg_recv(sender, ingest->socket, ZMQ_DONTWAIT) < 0) {
+        zmq_msg_close(sender);
+        return -1;
+    }
+    zmq_msg_t frame;
+    zmq_msg_init(&frame);
+    int frames = 0;
+    while (zmq_msg_recv(&frame, ingest->socket, ZMQ_DONTWAIT) >= 0 && zmq_msg_more(&frame))
+        frames++;
+
+    size_t size = frames == 0 ? zmq_msg_size(&frame) : 0;
+    intake_take(ingest->intake, zmq_msg_data(&frame), size, receipt);
+    if (frames > 0)
+        error_input(&receipt->refusal,
+                    "the message has %d frames; send each batch as one frame from a DEALER socket",
+                    frames + 1);
+    zmq_msg_close(&frame);
+    return (long)size;
+}
+
+/* A reply that cannot be delivered is dropped. The client's next ping makes up for it. */
+static void reply(void *socket, zmq_msg_t *sender, struct receipt *receipt)
+{
+    uint8_t bytes[WIRE_HEADER_BYTES + sizeof receipt->refusal.message];
+    size_t text_size = strlen(receipt->refusal.message);
+    receipt->header.size = (uint32_t)(WIRE_HEADER_BYTES + text_size);
+    wire_header_write(&receipt->header, bytes);
+    memcpy(bytes + WIRE_HEADER_BYTES, receipt->refusal.message, text_size);
+    if (zmq_msg_send(sender, socket, ZMQ_SNDMORE | ZMQ_DONTWAIT) >= 0)
+        zmq_send(socket, bytes, receipt->header.size, ZMQ_DONTWAIT);
+    zmq_msg_close(sender);
+}
+
+static void take_group(struct ingest *ingest)
+{
+    size_t count = 0;
+    intake_begin(ingest->intake);
+    for (long bytes = 0, size; count < GROUP_MESSAGES && bytes < GROUP_BYTES; bytes += size) {
+        size = take_message(ingest, &ingest->senders[count], &ingest->receipts[count]);
+        if (size < 0)
+            break;
+        count++;
+    }
+    struct error err;
+    bool ok = intake_commit(ingest->intake, ingest->receipts, count, &err);
+    if (!ok && !ingest->failing)
+        log_error("storing samples", &err);
+    if (count > 0)
+        ingest->failing = !ok;
+    for (size_t i = 0; i < count; i++)
+        reply(ingest->socket, &ingest->senders[i], &ingest->receipts[i]);
+}
+
+static void *serve(void *context)
+{
+    struct ingest *ingest = context;
+    zmq_pollitem_t item = {.socket = ingest->socket, .events = ZMQ_POLLIN};
+    for (;;) {
+        long timeout_ms = intake_awaits_writers(ingest->intake) ? SILENCE_CHECK_MS : -1;
+        if (zmq_poll(&item, 1, timeout_ms) < 0 && errno == ETERM)
+            return NULL;
+        take_group(ingest);
+    }
+}
+
+static bool open_socket(struct ingest *ingest, const char *endpoint, struct error *err)
+{
+    const int linger_ms = 0, queued = QUEUED_PER_CLIENT;
+    const int64_t max_frame = MAX_FRAME_BYTES;
+    ingest->context = zmq_ctx_new();
+    void *socket = ingest->socket =
+        ingest->context ? zmq_socket(ingest->context, ZMQ_ROUTER) : NULL;
+    /* Any ZAP domain turns off the oldest ZMTP, in which a web page's POST would pass for frames.
+     */
+    if (!socket || zmq_setsockopt(socket, ZMQ_ZAP_DOMAIN, ZAP_DOMAIN, strlen(ZAP_DOMAIN)) ||
+        zmq_setsockopt(socket, ZMQ_LINGER, &linger_ms, sizeof linger_ms) ||
+        zmq_setsockopt(socket, ZMQ_RCVHWM, &queued, sizeof queued) ||
+        zmq_setsockopt(socket, ZMQ_MAXMSGSIZE, &max_frame, sizeof max_frame) ||
+        zmq_bind(socket, UPLOAD_ENDPOINT))
+        return error_set(err, "cannot make a ZeroMQ socket: %s", zmq_strerror(errno));
+    return endpoint_bind(socket, endpoint, ingest->endpoint, sizeof ingest->endpoint, err);
+}
+
+bool ingest_open(const struct ingest_options *options, struct ingest **out, struct error *err)
+{
+    struct ingest *ingest = calloc(1, sizeof *ingest);
+    if (!ingest)
+        return error_memory(err);
+    ingest->started =
+        open_socket(ingest, options->endpoint, err) &&
+        intake_open(options->service, options->client_timeout_ns, &ingest->intake, err) &&
+        (pthread_create(&ingest->thread, NULL, serve, ingest) == 0 ||
+         error_set(err, "cannot start a thread"));
+    if (!ingest->started) {
+        ingest_close(ingest);
+        return false;
+    }
+    *out = ingest;
+    return true;
+}
+
+void ingest_close(struct ingest *ingest)
+{
+    if (!ingest)
+        return;
+    if (ingest->started) {
+        zmq_ctx_shutdown(ingest->context);
+        pthread_join(ingest->thread, NULL);
+    }
+    if (ingest->socket)
+        zmq_close(ingest->socket);
+    if (ingest->context)
+        zmq_ctx_term(ingest->context);
+    intake_close(ingest->intake);
+    free(ingest);
+}
+
+const char *ingest_endpoint(const struct ingest *ingest)
+{
+    return ingest->endpoint;
+}
+
+bool ingest_link(struct ingest *ingest, struct link **out, struct error *err)
+{
+    return link_open(&(struct link_options){.endpoint = UPLOAD_ENDPOINT,
+                                            .context = ingest->context,
+                                            .patience_ms = UPLOAD_PATIENCE_MS},
+                     out, err);
+}

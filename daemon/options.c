@@ -1,0 +1,108 @@
+#include "daemon/options.h"
+
+#include <errno.h>
+#include <getopt.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "common/units.h"
+#include "common/wire.h"
+#include "daemon/os.h"
+
+#define DEFAULT_HTTP "127.0.0.1:4327"
+
+const char OPTIONS_HELP[] =
+    "Usage: samegeard [OPTION]...\n"
+    "Stores GPU timings, compares them, and serves the dashboard and the API.\n"
+    "\n"
+    "  --db FILE                 the database (samegear/samegear.db in your data folder)\n"
+    "  --http HOST:PORT          dashboard and API (" DEFAULT_HTTP "); port 0 picks one\n"
+    "  --zmq ENDPOINT            where clients send (" WIRE_DEFAULT_ENDPOINT "); port * picks\n"
+    "                            one, and ipc://PATH uses a Unix socket\n"
+    "  --client-timeout SECONDS  silence after which a live run is interrupted (10)\n"
+    "  --until-stdin-closes      stop when standard input ends, as with the parent process\n"
+    "  --help, --version\n"
+    "\n"
+    "When it is ready it prints one line with its URL. SIGTERM or Ctrl-C stops it cleanly.\n";
+
+static bool parse_seconds(const char *text, int64_t *out_ns, struct error *err)
+{
+    char *end;
+    double seconds = strtod(text, &end);
+    if (*end || !(seconds >= 0.1 && seconds <= 86400))
+        return error_input(err, "--client-timeout is \"%s\"; use 0.1 to 86400 seconds", text);
+    *out_ns = (int64_t)(seconds * (double)NS_PER_S);
+    return true;
+}
+
+static bool take_option(int letter, const char *argument, struct options *out, struct error *err)
+{
+    switch (letter) {
+    case 'd':
+        out->db = optarg;
+        return true;
+    case 'w':
+        out->http = optarg;
+        return true;
+    case 'z':
+        out->zmq = optarg;
+        return true;
+    case 't':
+        return parse_seconds(optarg, &out->client_timeout_ns, err);
+    case 's':
+        return out->until_stdin_closes = true;
+    case 'h':
+        return out->help = true;
+    case 'v':
+        return out->version = true;
+    case ':':
+        return error_input(err, "%s needs a value; see --help", argument);
+    default:
+        return error_input(err, "unknown option %s; see --help", argument);
+    }
+}
+
+bool options_parse(int argc, char **argv, struct options *out, struct error *err)
+{
+    static const struct option KNOWN[] = {
+        {"db", required_argument, NULL, 'd'},
+        {"http", required_argument, NULL, 'w'},
+        {"zmq", required_argument, NULL, 'z'},
+        {"client-timeout", required_argument, NULL, 't'},
+        {"until-stdin-closes", no_argument, NULL, 's'},
+        {"help", no_argument, NULL, 'h'},
+        {"version", no_argument, NULL, 'v'},
+        {0},
+    };
+    *out = (struct options){
+        .http = DEFAULT_HTTP, .zmq = WIRE_DEFAULT_ENDPOINT, .client_timeout_ns = 10 * NS_PER_S};
+    for (int at = optind, letter; (letter = getopt_long(argc, argv, "+:h", KNOWN, NULL)) != -1;
+         at = optind) {
+        if (!take_option(letter, argv[at], out, err))
+            return false;
+    }
+    return optind == argc || error_input(err, "unexpected argument %s; see --help", argv[optind]);
+}
+
+static bool make_folders(char *path, struct error *err)
+{
+    for (char *slash = path; *slash && (slash = strchr(slash + 1, '/'));) {
+        *slash = '\0';
+        if (mkdir(path, 0700) != 0 && errno != EEXIST)
+            return error_set(err, "cannot make the folder %s: %s", path, strerror(errno));
+        *slash = '/';
+    }
+    return true;
+}
+
+bool options_prepare_db(const struct options *options, struct buffer *path, struct error *err)
+{
+    if (options->db)
+        buffer_print(path, "%s", options->db);
+    else if (os_data_folder(path))
+        buffer_print(path, "/samegear/samegear.db");
+    else
+        return error_set(err, "HOME is not set, so name the database with --db");
+    return path->failed ? error_memory(err) : make_folders(path->bytes, err);
+}

@@ -1,0 +1,24 @@
+/* options: samegeard's command line. */
+#ifndef GEAR_OPTIONS_H
+#define GEAR_OPTIONS_H
+#include <stdint.h>
+
+#include "common/buffer.h"
+
+struct options {
+    const char *db; /* NULL selects the user's own database */
+    const char *http, *zmq;
+    int64_t client_timeout_ns;
+    bool until_stdin_closes;
+    bool help, version;
+};
+
+extern const char OPTIONS_HELP[];
+
+/* The result borrows from argv. */
+bool options_parse(int argc, char **argv, struct options *out, struct error *err);
+
+/* Appends the database's path, and makes the folders that lead to it. */
+bool options_prepare_db(const struct options *options, struct buffer *path, struct error *err);
+
+#endif

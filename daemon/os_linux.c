@@ -1,0 +1,27 @@
+#include "daemon/os.h"
+
+#include <malloc.h>
+#include <stdlib.h>
+
+void os_tune_memory(void)
+{
+#ifdef __GLIBC__
+    /* Left alone, glibc gives each thread an arena, and after one large analysis it keeps blocks
+     * of up to 32 MB for good. */
+    mallopt(M_ARENA_MAX, 2);
+    mallopt(M_MMAP_THRESHOLD, 2 << 20);
+    mallopt(M_TRIM_THRESHOLD, 4 << 20);
+#endif
+}
+
+bool os_data_folder(struct buffer *path)
+{
+    const char *data = getenv("XDG_DATA_HOME"), *home = getenv("HOME");
+    if (data && data[0] == '/')
+        buffer_print(path, "%s", data);
+    else if (home && home[0])
+        buffer_print(path, "%s/.local/share", home);
+    else
+        return false;
+    return true;
+}

@@ -1,0 +1,158 @@
+#include "daemon/service/comparisons.h"
+
+#include <stdlib.h>
+
+#include "daemon/report/comparison_json.h"
+#include "daemon/report/run_json.h"
+#include "daemon/report/values.h"
+#include "daemon/store/list.h"
+#include "daemon/store/load.h"
+#include "daemon/store/summaries.h"
+
+#define MAX_COMPARED_SAMPLES (2 * (int64_t)MODEL_MAX_SAMPLES)
+
+/* Both sides in one array, the baseline first. */
+struct material {
+    struct run runs[2 * COMPARE_MAX_RUNS];
+    size_t count;
+    struct past_run history[COMPARE_MAX_HISTORY];
+    size_t history_count;
+};
+
+static bool holds(const struct run *runs, size_t count, int64_t row)
+{
+    for (size_t i = 0; i < count; i++) {
+        if (runs[i].head.row == row)
+            return true;
+    }
+    return false;
+}
+
+static bool find_side(struct db *db, const struct id_list *side, struct material *material,
+                      struct error *err)
+{
+    for (size_t i = 0; i < side->count; i++) {
+        int64_t row;
+        if (!load_find_run(db, side->ids[i], &row, err))
+            return false;
+        /* It would pass for a repeat that agrees perfectly. */
+        if (holds(&material->runs[material->count - i], i, row))
+            return error_input(err, "run %s is named twice on one side", side->ids[i]);
+        load_head(db, row, &material->runs[material->count++].head);
+    }
+    return db_ok(db, err);
+}
+
+static bool check_size(const struct material *material, struct error *err)
+{
+    int64_t samples = 0;
+    for (size_t i = 0; i < material->count; i++)
+        samples += material->runs[i].head.sample_count;
+    return samples <= MAX_COMPARED_SAMPLES ||
+           error_input(err,
+                       "these runs hold %lld samples, and a comparison takes at most %lld; "
+                       "name fewer runs",
+                       (long long)samples, (long long)MAX_COMPARED_SAMPLES);
+}
+
+/* Runs that name no device may come from any GPU, so they teach nothing about each other. */
+static void find_history(struct db *db, struct material *material)
+{
+    struct run_page page = {0};
+    if (material->runs[0].head.device != 0)
+        list_history(db, &material->runs[0].head, COMPARE_MAX_HISTORY + material->count, &page);
+    for (size_t i = 0; i < page.count && material->history_count < COMPARE_MAX_HISTORY; i++) {
+        if (holds(material->runs, material->count, page.rows[i]))
+            continue;
+        struct past_run *past = &material->history[material->history_count];
+        if (summaries_load_digest(db, page.rows[i], &past->digest)) {
+            load_head(db, page.rows[i], &past->head);
+            material->history_count++;
+        } else {
+            buffer_free(&past->digest);
+        }
+    }
+    free(page.rows);
+}
+
+static void load_bodies(struct db *db, struct material *material)
+{
+    for (size_t i = 0; i < material->count; i++) {
+        int64_t row = material->runs[i].head.row;
+        run_free(&material->runs[i]);
+        load_run(db, row, &material->runs[i]);
+    }
+}
+
+static bool gather(struct store *store, const struct comparison_query *query,
+                   struct material *material, struct error *err)
+{
+    struct db *db;
+    if (!store_read(store, &db, err))
+        return false;
+    bool ok = find_side(db, &query->baseline, material, err) &&
+              find_side(db, &query->candidate, material, err) && check_size(material, err);
+    if (ok) {
+        find_history(db, material);
+        load_bodies(db, material);
+    }
+    return store_end_read(store, db, err) && ok;
+}
+
+static void free_material(struct material *material)
+{
+    for (size_t i = 0; i < material->count; i++)
+        run_free(&material->runs[i]);
+    for (size_t i = 0; i < material->history_count; i++) {
+        run_head_free(&material->history[i].head);
+        buffer_free(&material->history[i].digest);
+    }
+    free(material);
+}
+
+static json_t *heads_value(const struct run *runs, size_t count)
+{
+    json_t *heads = json_array();
+    for (size_t i = 0; i < count; i++)
+        value_append(&heads, report_run_head(&runs[i].head));
+    return heads;
+}
+
+static bool judge(const struct comparison_query *query, const struct material *material,
+                  json_t **out, struct error *err)
+{
+    const struct compare_request request = {
+        .baseline = material->runs,
+        .baseline_count = query->baseline.count,
+        .candidate = material->runs + query->baseline.count,
+        .candidate_count = query->candidate.count,
+        .history = material->history,
+        .history_count = material->history_count,
+        .threshold = query->threshold,
+        .force = query->force,
+        .from_ns = query->from_ns,
+        .to_ns = query->to_ns,
+    };
+    struct comparison *comparison;
+    if (!compare_runs(&request, &comparison, err))
+        return false;
+    *out = report_comparison(comparison);
+    comparison_free(comparison);
+    value_set(out, "baseline", heads_value(request.baseline, request.baseline_count));
+    value_set(out, "candidate", heads_value(request.candidate, request.candidate_count));
+    return *out || error_memory(err);
+}
+
+bool comparisons_make(struct service *service, const struct comparison_query *query, json_t **out,
+                      struct error *err)
+{
+    struct material *material = calloc(1, sizeof *material);
+    if (!material)
+        return error_memory(err);
+    summarizer_catch_up(service->summarizer); /* runs that have just arrived are history too */
+    gate_enter(&service->analyses);
+    bool ok = gather(service->store, query, material, err) && judge(query, material, out, err);
+    free_material(material);
+    gate_leave(&service->analyses);
+    return ok;
+}

@@ -1,0 +1,24 @@
+/* comparisons: loads the runs of a comparison and their history, and has them judged. */
+#ifndef GEAR_SERVICE_COMPARISONS_H
+#define GEAR_SERVICE_COMPARISONS_H
+#include "daemon/analysis/compare.h"
+#include "daemon/service/service.h"
+
+struct id_list {
+    char ids[COMPARE_MAX_RUNS][17];
+    size_t count;
+};
+
+struct comparison_query {
+    struct id_list baseline;
+    struct id_list candidate; /* empty compares the arms of the one baseline run */
+    double threshold;
+    bool force;
+    int64_t from_ns, to_ns;
+};
+
+/* The report, with the heads of the runs as `baseline` and `candidate`. */
+bool comparisons_make(struct service *service, const struct comparison_query *query, json_t **out,
+                      struct error *err);
+
+#endif

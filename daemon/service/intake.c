@@ -1,0 +1,120 @@
+#include "daemon/service/intake.h"
+
+#include <stdlib.h>
+
+#include "common/system.h"
+#include "common/units.h"
+#include "daemon/store/apply.h"
+
+/* An importer may read for a long time between two batches. */
+#define IMPORT_TIMEOUT_NS (600 * NS_PER_S)
+
+struct intake {
+    struct service *service;
+    int64_t client_timeout_ns;
+    struct batch_reader *reader;
+    struct chunk_codec *codec;
+    bool awaits_writers;
+
+    struct db *db; /* these three describe the open group */
+    bool stored, run_may_have_stopped;
+};
+
+bool intake_open(struct service *service, int64_t client_timeout_ns, struct intake **out,
+                 struct error *err)
+{
+    writers_recover(store_write(service->store), system_monotonic_ns() + client_timeout_ns);
+    if (!store_commit(service->store, err))
+        return false;
+
+    struct intake *intake = malloc(sizeof *intake);
+    if (!intake)
+        return error_memory(err);
+    *intake = (struct intake){.service = service,
+                              .client_timeout_ns = client_timeout_ns,
+                              .reader = batch_reader_new(),
+                              .codec = chunk_codec_new(),
+                              .awaits_writers = true};
+    if (!intake->reader || !intake->codec) {
+        intake_close(intake);
+        return error_memory(err);
+    }
+    *out = intake;
+    return true;
+}
+
+void intake_close(struct intake *intake)
+{
+    if (!intake)
+        return;
+    batch_reader_free(intake->reader);
+    chunk_codec_free(intake->codec);
+    free(intake);
+}
+
+void intake_begin(struct intake *intake)
+{
+    intake->db = store_write(intake->service->store);
+    intake->stored = intake->run_may_have_stopped = false;
+}
+
+static enum wire_status refusal_status(const struct error *refusal)
+{
+    return refusal->kind == ERROR_LIMIT ? WIRE_TOO_MUCH : WIRE_REFUSED;
+}
+
+static enum wire_status take_batch(struct intake *intake, uint32_t sequence, const void *message,
+                                   size_t size, struct writer *writer, struct error *refusal)
+{
+    if (sequence == 0 || sequence - 1 > writer->sequence)
+        return WIRE_RESEND;
+    if (sequence <= writer->sequence)
+        return WIRE_STORED;
+    if (!apply_batch(intake->db, intake->reader, intake->codec, message, size, writer, refusal))
+        return refusal_status(refusal);
+    intake->stored = true;
+    intake->run_may_have_stopped |= writer->ended;
+    return WIRE_STORED;
+}
+
+void intake_take(struct intake *intake, const void *message, size_t size, struct receipt *receipt)
+{
+    struct wire_header header;
+    receipt->refusal.message[0] = '\0';
+    bool readable = batch_header(message, size, &header, &receipt->refusal);
+    struct writer writer = writers_find(intake->db, &header);
+    enum wire_status status =
+        readable ? take_batch(intake, header.sequence, message, size, &writer, &receipt->refusal)
+                 : refusal_status(&receipt->refusal);
+
+    int64_t timeout_ns = writer.importing ? IMPORT_TIMEOUT_NS : intake->client_timeout_ns;
+    writers_heard(intake->db, &writer, system_monotonic_ns() + timeout_ns);
+    receipt->header = (struct wire_header){.type = WIRE_REPLY,
+                                           .flags = (uint8_t)status,
+                                           .sequence = writer.sequence,
+                                           .run = header.run,
+                                           .writer = header.writer};
+}
+
+bool intake_commit(struct intake *intake, struct receipt *receipts, size_t count, struct error *err)
+{
+    bool expired = writers_expire(intake->db, intake->codec, system_monotonic_ns()) > 0;
+    intake->awaits_writers = writers_any_awaited(intake->db);
+    if (store_commit(intake->service->store, err)) {
+        if (intake->stored || expired)
+            summarizer_notify(intake->service->summarizer, intake->run_may_have_stopped || expired);
+        return true;
+    }
+    intake->awaits_writers = true;
+    for (size_t i = 0; i < count; i++) {
+        receipts[i].header.flags = WIRE_LATER;
+        receipts[i].header.sequence = 0;
+        receipts[i].refusal = *err;
+    }
+    return false;
+}
+
+bool intake_awaits_writers(const struct intake *intake)
+{
+    return intake->awaits_writers;
+}

@@ -1,0 +1,250 @@
+#include "daemon/service/summarizer.h"
+
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <time.h>
+
+#include "common/system.h"
+#include "common/units.h"
+#include "daemon/analysis/digest.h"
+#include "daemon/log.h"
+#include "daemon/report/summary_json.h"
+#include "daemon/store/load.h"
+#include "daemon/store/summaries.h"
+
+#define QUIET_NS (2 * NS_PER_S)
+#define CATCH_UP_NS (200 * NS_PER_MS)
+
+/* A run that some thread is summarising. It lives on that thread's stack. */
+struct claim {
+    int64_t run;
+    struct claim *next;
+};
+
+struct summarizer {
+    struct store *store;
+    struct gate *gate;
+    pthread_t thread;
+    atomic_bool stopping;
+    atomic_int_fast64_t ingested_at_ns;
+
+    pthread_mutex_t mutex;
+    pthread_cond_t woken, released;
+    bool wanted;
+    struct claim *claims;
+};
+
+static bool is_claimed(const struct summarizer *summarizer, int64_t run)
+{
+    const struct claim *claim = summarizer->claims;
+    while (claim && claim->run != run)
+        claim = claim->next;
+    return claim != NULL;
+}
+
+static void claim_run(struct summarizer *summarizer, struct claim *claim)
+{
+    pthread_mutex_lock(&summarizer->mutex);
+    while (is_claimed(summarizer, claim->run))
+        pthread_cond_wait(&summarizer->released, &summarizer->mutex);
+    claim->next = summarizer->claims;
+    summarizer->claims = claim;
+    pthread_mutex_unlock(&summarizer->mutex);
+}
+
+static void release_run(struct summarizer *summarizer, const struct claim *claim)
+{
+    pthread_mutex_lock(&summarizer->mutex);
+    struct claim **link = &summarizer->claims;
+    while (*link != claim)
+        link = &(*link)->next;
+    *link = claim->next;
+    pthread_cond_broadcast(&summarizer->released);
+    pthread_mutex_unlock(&summarizer->mutex);
+}
+
+static int append_text(const char *text, size_t size, void *buffer)
+{
+    buffer_append(buffer, text, size);
+    return ((struct buffer *)buffer)->failed ? -1 : 0;
+}
+
+static bool save(struct store *store, const struct run *run, const struct summary *summary,
+                 const json_t *document, struct error *err)
+{
+    struct buffer text = {0}, digest = {0};
+    bool ok = (json_dump_callback(document, append_text, &text, JSON_COMPACT) == 0 ||
+               error_memory(err)) &&
+              digest_make(run, &digest, err);
+    if (ok) {
+        summaries_save(store_write(store), run, summary, &text, &digest);
+        ok = store_commit(store, err);
+    }
+    buffer_free(&text);
+    buffer_free(&digest);
+    return ok;
+}
+
+static bool summarize(struct store *store, const struct run *run, json_t **out, struct error *err)
+{
+    struct summary summary;
+    if (!summary_make(run, &summary, err))
+        return false;
+    json_t *document = report_summary(run, &summary);
+    bool saved = document ? save(store, run, &summary, document, err) : error_memory(err);
+    summary_free(&summary);
+    if (!out) {
+        json_decref(document);
+        return saved;
+    }
+    *out = document;
+    return document != NULL;
+}
+
+static bool remake(struct summarizer *summarizer, int64_t row, json_t **document, struct error *err)
+{
+    struct db *db;
+    struct run run = {0};
+    gate_enter(summarizer->gate);
+    bool ok = store_read(summarizer->store, &db, err);
+    if (ok) {
+        load_run(db, row, &run);
+        ok = store_end_read(summarizer->store, db, err) &&
+             summarize(summarizer->store, &run, document, err);
+    }
+    run_free(&run);
+    gate_leave(summarizer->gate);
+    return ok;
+}
+
+static bool find_stored(struct store *store, int64_t run, json_t **document)
+{
+    struct db *db;
+    struct error ignored; /* remaking it meets the same fault, and reports it */
+    if (!store_read(store, &db, &ignored))
+        return false;
+    struct buffer text = {0};
+    bool found = document ? summaries_load_document(db, run, &text) : summaries_is_current(db, run);
+    found = store_end_read(store, db, &ignored) && found;
+    if (found && document)
+        found = (*document = json_loadb(text.bytes, text.size, 0, NULL)) != NULL;
+    buffer_free(&text);
+    return found;
+}
+
+bool summarizer_get(struct summarizer *summarizer, int64_t run, json_t **document,
+                    struct error *err)
+{
+    struct claim claim = {.run = run};
+    claim_run(summarizer, &claim);
+    bool ok =
+        find_stored(summarizer->store, run, document) || remake(summarizer, run, document, err);
+    release_run(summarizer, &claim);
+    return ok;
+}
+
+static int64_t next_stale(struct store *store, int64_t before, int64_t most_samples)
+{
+    struct db *db;
+    struct error err;
+    if (!store_read(store, &db, &err))
+        return 0;
+    int64_t run = summaries_next_stale(db, before, most_samples);
+    return store_end_read(store, db, &err) ? run : 0;
+}
+
+/* Goes from newest to oldest, so a run that fails is passed over until the next sweep. */
+static void sweep(struct summarizer *summarizer, int64_t most_samples, int64_t deadline_ns)
+{
+    for (int64_t run = INT64_MAX; !summarizer->stopping && system_monotonic_ns() < deadline_ns &&
+                                  (run = next_stale(summarizer->store, run, most_samples)) != 0;) {
+        struct error err;
+        if (!summarizer_get(summarizer, run, NULL, &err) && err.kind != ERROR_NOT_FOUND)
+            log_error("summarising a run", &err);
+    }
+}
+
+void summarizer_catch_up(struct summarizer *summarizer)
+{
+    sweep(summarizer, SUMMARIZER_SMALL_RUN_SAMPLES, system_monotonic_ns() + CATCH_UP_NS);
+}
+
+static void wait_for_work(struct summarizer *summarizer, bool briefly)
+{
+    struct timespec soon = {.tv_sec = time(NULL) + 2};
+    pthread_mutex_lock(&summarizer->mutex);
+    if (!summarizer->wanted && briefly)
+        pthread_cond_timedwait(&summarizer->woken, &summarizer->mutex, &soon);
+    else if (!summarizer->wanted)
+        pthread_cond_wait(&summarizer->woken, &summarizer->mutex);
+    summarizer->wanted = false;
+    pthread_mutex_unlock(&summarizer->mutex);
+}
+
+static void *work(void *context)
+{
+    struct summarizer *summarizer = context;
+    while (!summarizer->stopping) {
+        bool quiet = system_monotonic_ns() - summarizer->ingested_at_ns >= QUIET_NS;
+        sweep(summarizer, quiet ? INT64_MAX : SUMMARIZER_SMALL_RUN_SAMPLES, INT64_MAX);
+        wait_for_work(summarizer, !quiet && next_stale(summarizer->store, INT64_MAX, INT64_MAX));
+    }
+    return NULL;
+}
+
+static void wake(struct summarizer *summarizer)
+{
+    pthread_mutex_lock(&summarizer->mutex);
+    summarizer->wanted = true;
+    pthread_cond_signal(&summarizer->woken);
+    pthread_mutex_unlock(&summarizer->mutex);
+}
+
+void summarizer_notify(struct summarizer *summarizer, bool a_run_may_have_stopped)
+{
+    summarizer->ingested_at_ns = system_monotonic_ns();
+    if (a_run_may_have_stopped)
+        wake(summarizer);
+}
+
+static void free_summarizer(struct summarizer *summarizer)
+{
+    pthread_cond_destroy(&summarizer->released);
+    pthread_cond_destroy(&summarizer->woken);
+    pthread_mutex_destroy(&summarizer->mutex);
+    free(summarizer);
+}
+
+bool summarizer_open(struct store *store, struct gate *gate, struct summarizer **out,
+                     struct error *err)
+{
+    summaries_check_version(store_write(store));
+    if (!store_commit(store, err))
+        return false;
+
+    struct summarizer *summarizer = calloc(1, sizeof *summarizer);
+    if (!summarizer)
+        return error_memory(err);
+    summarizer->store = store;
+    summarizer->gate = gate;
+    summarizer->ingested_at_ns = system_monotonic_ns(); /* clients may be about to reconnect */
+    pthread_mutex_init(&summarizer->mutex, NULL);
+    pthread_cond_init(&summarizer->woken, NULL);
+    pthread_cond_init(&summarizer->released, NULL);
+    if (pthread_create(&summarizer->thread, NULL, work, summarizer) != 0) {
+        free_summarizer(summarizer);
+        return error_set(err, "cannot start a thread");
+    }
+    *out = summarizer;
+    return true;
+}
+
+void summarizer_close(struct summarizer *summarizer)
+{
+    if (!summarizer)
+        return;
+    summarizer->stopping = true;
+    wake(summarizer);
+    pthread_join(summarizer->thread, NULL);
+    free_summarizer(summarizer);
+}

@@ -1,0 +1,35 @@
+/* summarizer: makes and stores each run's summary. Any thread; hold no transaction and no place in
+ * the gate when calling.
+ *
+ * A background thread summarises runs as they stop recording. A summary needs the whole run in
+ * memory, so a large run waits until ingest has paused, or until someone asks for it. */
+#ifndef GEAR_SUMMARIZER_H
+#define GEAR_SUMMARIZER_H
+#include <jansson.h>
+
+#include "daemon/service/gate.h"
+#include "daemon/store/store.h"
+
+enum {
+    SUMMARIZER_SMALL_RUN_SAMPLES = 500000,
+};
+
+struct summarizer;
+
+/* It borrows the store, and the gate that bounds how many runs are in memory. */
+bool summarizer_open(struct store *store, struct gate *gate, struct summarizer **out,
+                     struct error *err);
+void summarizer_close(struct summarizer *summarizer); /* accepts NULL */
+
+/* Ingest calls this after each commit. */
+void summarizer_notify(struct summarizer *summarizer, bool a_run_may_have_stopped);
+
+/* Brings the stored summary of the run with this row up to date. With `document`, it also gives
+ * the summary as a new reference, and does so even if a full disk keeps it from being stored. */
+bool summarizer_get(struct summarizer *summarizer, int64_t run, json_t **document,
+                    struct error *err);
+
+/* Does at once the few small runs that have just arrived, so that a list shows their states. */
+void summarizer_catch_up(struct summarizer *summarizer);
+
+#endif

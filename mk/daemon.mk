@@ -1,0 +1,21 @@
+# samegeard, with the migrations of schema/ compiled in.
+
+MIGRATIONS := $(sort $(wildcard schema/[0-9]*.sql))
+
+# Each line becomes a C string. A whole file is longer than the strings that C promises, but not
+# than those of any compiler that we use.
+build/migrations.c: $(MIGRATIONS) mk/daemon.mk
+	@mkdir -p $(@D)
+	@{ echo '#include "daemon/store/migrate.h"'; \
+	    echo 'const char *const MIGRATIONS[] = {'; \
+	    for file in $(MIGRATIONS); do sed 's/[\\"?]/\\&/g; s/.*/"&\\n"/' $$file; echo ','; done; \
+	    echo '};'; \
+	    echo 'const size_t MIGRATION_COUNT = $(words $(MIGRATIONS));'; } >$@
+
+STORE := $(call objects,$(call sources,daemon/store) build/migrations.c)
+UNIT_LINKS_store = $(STORE) $(ANALYSIS)
+
+$(OUT)/samegeard: $(STORE) $(WEB_ASSETS) $(ANALYSIS) $(COMMON) \
+    $(call objects,daemon/main.c $(call sources,daemon daemon/http daemon/ingest daemon/service))
+	$(call link,libzmq libmicrohttpd jansson sqlite3 libzstd)
+
