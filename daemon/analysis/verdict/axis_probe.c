@@ -1,0 +1,123 @@
+#include <math.h>
+
+#include "daemon/analysis/stats.h"
+#include "daemon/analysis/verdict/axis.h"
+#include "daemon/analysis/verdict/spikes.h"
+
+enum {
+    ERROR_SAMPLES = 1024,
+    REACH_GAPS = 4, /* how many usual gaps between readings a reading speaks for */
+};
+
+#define WANTED_ERROR 0.003 /* a noisier probe is averaged until it is this good */
+#define AGREEMENT 0.005    /* readings this close agree: less than one step of a GPU's clock */
+#define LONE_ERROR 0.05    /* assumed of a probe with too few readings to show its noise */
+
+/* The mean of consecutive readings. */
+struct mark {
+    size_t first, end; /* slots */
+    double slowness;
+    bool agrees; /* with the next mark */
+};
+
+/* The error of one reading. Steps between readings are noise or changes of state; the smallest
+ * third are taken to be noise, and scaled as those of a normal distribution. */
+static double reading_error(const struct costs *readings)
+{
+    const double third_step_in_sd = 0.609;
+    double steps[ERROR_SAMPLES];
+    size_t count = readings->count - 1 < ERROR_SAMPLES ? readings->count - 1 : ERROR_SAMPLES;
+    double mean = stats_mean(readings->ns, readings->count);
+    for (size_t k = 0; k < count; k++) {
+        const double *pair = readings->ns + k * (readings->count - 1) / count;
+        steps[k] = fabs(pair[1] - pair[0]) / mean;
+    }
+    double noise =
+        count < 3 ? LONE_ERROR : stats_quantile(steps, count, 1.0 / 3) / third_step_in_sd;
+    return fmax(noise, readings->step_ns / 2 / mean);
+}
+
+/* Readings are a sample of the frames, so a restless state blurs their mean as noise does. */
+static double mean_error(const struct costs *readings, double error, size_t frames)
+{
+    double n = (double)readings->count, steps = 0;
+    for (size_t i = 1; i < readings->count; i++)
+        steps += square(readings->ns[i] - readings->ns[i - 1]);
+    double restless = steps / (2 * n) / square(stats_mean(readings->ns, readings->count));
+    return sqrt(fmax(square(error), restless * (1 - n / (double)frames)) / n);
+}
+
+static void make_marks(const struct costs *readings, double tolerance, struct mark *marks,
+                       size_t count)
+{
+    size_t first = 0;
+    for (size_t i = 0; i < count; i++) {
+        size_t end = count == readings->count ? i + 1 : (i + 1) * readings->count / count;
+        double mean = stats_mean(readings->ns + first, end - first);
+        marks[i] = (struct mark){.first = readings->slots[first],
+                                 .end = (size_t)readings->slots[end - 1] + 1,
+                                 .slowness = log(fmax(mean, 1))};
+        if (i > 0)
+            marks[i - 1].agrees = fabs(marks[i].slowness - marks[i - 1].slowness) <= tolerance;
+        first = end;
+    }
+}
+
+/* A reading is trusted for its own frame if a neighbour agrees. The frames between two readings
+ * need the next ones out to agree too: in a restless state, two agree by chance. */
+static void fill_from_marks(const struct mark *marks, size_t count, size_t reach, size_t slots,
+                            struct axis *axis)
+{
+    const struct mark *last = &marks[count - 1];
+    size_t first = marks->first > reach ? marks->first - reach : 0;
+    axis_fill(axis, first, marks->first, marks->slowness, false);
+    axis_fill(axis, last->end, last->end + reach < slots ? last->end + reach : slots,
+              last->slowness, false);
+    for (const struct mark *mark = marks; mark <= last; mark++) {
+        bool before = mark > marks && mark[-1].agrees;
+        axis_fill(axis, mark->first, mark->end, mark->slowness, before || mark->agrees);
+        if (mark == last || mark[1].first > mark->end + 4 * reach)
+            continue;
+        bool calm =
+            mark->agrees && (before || mark == marks) && (mark[1].agrees || mark + 1 == last);
+        axis_fill(axis, mark->end, mark[1].first, (mark->slowness + mark[1].slowness) / 2, calm);
+    }
+}
+
+static bool fill_from_readings(struct costs *readings, size_t slots, struct pool *pool,
+                               struct axis *axis)
+{
+    double n = (double)readings->count, error = reading_error(readings), *body;
+    double window = fmin(fmax(round(square(error / WANTED_ERROR)), 1), n);
+    size_t count = (size_t)(n / window);
+    struct mark *marks;
+    if (!POOL_TAKE(pool, marks, count) || !POOL_TAKE(pool, body, readings->count))
+        return false;
+    if (window > 1) { /* alone, a preempted reading just disagrees; averaged, it would mislead */
+        spikes_remove(readings, body);
+        readings->ns = body;
+    }
+    axis->frame_error = error / sqrt(window);
+    axis->mean_error = mean_error(readings, error, slots);
+
+    size_t span = readings->slots[readings->count - 1] - readings->slots[0];
+    make_marks(readings, AGREEMENT + 2 * axis->frame_error, marks, count);
+    fill_from_marks(marks, count, REACH_GAPS * (span / readings->count + 1), slots, axis);
+    return true;
+}
+
+bool axis_from_probe(const struct reel *reel, const struct series *probe, struct pool *pool,
+                     struct axis *axis)
+{
+    size_t used = pool->used;
+    struct costs readings;
+    axis_fill(axis, 0, reel->count, NAN, false);
+    if (!costs_of_series(reel, probe, ARM_BOTH, pool, &readings))
+        return false;
+    for (size_t i = 0; readings.calls > 1 && i < readings.count; i++)
+        readings.ns[i] /= readings.calls;
+    bool ok = !(stats_mean(readings.ns, readings.count) > 0) ||
+              fill_from_readings(&readings, reel->count, pool, axis);
+    pool_rewind(pool, used);
+    return ok;
+}

@@ -1,0 +1,12 @@
+/* change: picks the method for one series, and allows for the errors that no run can show. */
+#ifndef GEAR_CHANGE_H
+#define GEAR_CHANGE_H
+#include "daemon/analysis/verdict/plan.h"
+
+/* Fills in the row's evidence, estimate and states. Every sketch must have a cost above zero. */
+bool change_estimate(struct plan *plan, struct sketches sides[SIDES], struct row *row);
+
+/* The evidence for a series that no gauge describes. */
+enum evidence change_evidence_without_gauge(const struct comparison *comparison, enum kind kind);
+
+#endif

@@ -1,0 +1,197 @@
+#include "daemon/analysis/verdict/costs.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "daemon/analysis/stats.h"
+
+enum {
+    STEP_SAMPLES = 256, /* a divisor common to this many durations is no accident */
+};
+
+struct point {
+    uint32_t slot;
+    double ns;
+};
+
+static int by_slot(const void *left, const void *right)
+{
+    const struct point *a = left, *b = right;
+    return (a->slot > b->slot) - (a->slot < b->slot);
+}
+
+static bool sort_by_slot(struct costs *costs, struct pool *pool)
+{
+    struct point *points;
+    if (!POOL_TAKE(pool, points, costs->count))
+        return false;
+    for (size_t i = 0; i < costs->count; i++)
+        points[i] = (struct point){costs->slots[i], costs->ns[i]};
+    qsort(points, costs->count, sizeof *points, by_slot);
+    for (size_t i = 0; i < costs->count; i++) {
+        costs->slots[i] = points[i].slot;
+        costs->ns[i] = points[i].ns;
+    }
+    pool_rewind(pool, pool->used - 1);
+    return true;
+}
+
+/* Keeps the samples of this arm, with NAN for a lost one. True if they are in order. */
+static bool keep_samples(const struct reel *reel, const struct series *series, int arm,
+                         struct costs *costs)
+{
+    const struct samples *samples = &series->samples;
+    const uint8_t *frame_arms = arm == ARM_BOTH ? NULL : reel->arms;
+    const uint8_t *own_arms = reel_holds(reel, series) ? NULL : samples->arms;
+    size_t count = 0;
+    uint32_t previous = 0;
+    bool ordered = true;
+    for (size_t i = 0; i < samples->count; i++) {
+        uint32_t slot = costs->slots[i];
+        if (slot == NO_SLOT || (frame_arms && (own_arms ? own_arms[i] : frame_arms[slot]) != arm))
+            continue;
+        int64_t duration = samples->durations_ns[i];
+        ordered &= slot >= previous;
+        costs->slots[count] = previous = slot;
+        costs->ns[count++] = duration == DURATION_LOST ? NAN : (double)duration;
+    }
+    costs->count = count;
+    return ordered;
+}
+
+static void sum_frames(struct costs *costs)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < costs->count; i++) {
+        if (count > 0 && costs->slots[count - 1] == costs->slots[i]) {
+            costs->ns[count - 1] += costs->ns[i];
+        } else {
+            costs->slots[count] = costs->slots[i];
+            costs->ns[count++] = costs->ns[i];
+        }
+    }
+    costs->calls = count ? (double)costs->count / (double)count : 1;
+    costs->count = count;
+}
+
+static void drop_lost(struct costs *costs)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < costs->count; i++) {
+        costs->slots[count] = costs->slots[i];
+        costs->ns[count] = costs->ns[i];
+        count += isnan(costs->ns[i]) ? 0 : 1;
+    }
+    costs->lost = costs->count - count;
+    costs->count = count;
+}
+
+static double step_of(const struct samples *samples)
+{
+    struct samples first = *samples;
+    first.count = first.count < STEP_SAMPLES ? first.count : STEP_SAMPLES;
+    return (double)stats_timestamp_step(&first);
+}
+
+static size_t frames_of(const struct reel *reel, int arm)
+{
+    return arm == ARM_BOTH ? reel->count : reel->arm_frames[arm];
+}
+
+/* As costs_of_series, but a frame with a lost reading stays, as NAN. */
+static bool gather(const struct reel *reel, const struct series *series, int arm, struct pool *pool,
+                   struct costs *out)
+{
+    size_t count = series->samples.count;
+    *out = (struct costs){.calls = 1, .step_ns = step_of(&series->samples)};
+    if (!POOL_TAKE(pool, out->slots, count) || !POOL_TAKE(pool, out->ns, count))
+        return false;
+    reel_place(reel, series, out->slots);
+    if (!keep_samples(reel, series, arm, out) && !sort_by_slot(out, pool))
+        return false;
+    bool numbered = series_is_numbered(series);
+    if (numbered)
+        sum_frames(out);
+    out->frames = numbered ? frames_of(reel, arm) : out->count;
+    return true;
+}
+
+bool costs_of_series(const struct reel *reel, const struct series *series, int arm,
+                     struct pool *pool, struct costs *out)
+{
+    if (!gather(reel, series, arm, pool, out))
+        return false;
+    drop_lost(out);
+    return true;
+}
+
+static bool is_measured_gpu_work(const struct series *series)
+{
+    for (size_t i = 0; kind_is_gpu(series->kind) && i < series->samples.count; i++) {
+        if (series->samples.durations_ns[i] != DURATION_LOST)
+            return true;
+    }
+    return false;
+}
+
+bool series_is_outermost(const struct run *run, size_t series)
+{
+    for (size_t i = run->series[series].parent; i != SERIES_NO_PARENT; i = run->series[i].parent) {
+        if (is_measured_gpu_work(&run->series[i]))
+            return false;
+    }
+    return is_measured_gpu_work(&run->series[series]);
+}
+
+/* A lost reading counts as the one before it. Dropping its frame could leave no frame at all,
+ * since some clients time only a few passes in each. */
+static void add_part(struct costs *total, const struct costs *part)
+{
+    double last = NAN;
+    for (size_t i = 0; i < part->count && isnan(last); i++)
+        last = part->ns[i];
+    for (size_t i = 0; i < part->count && !isnan(last); i++) {
+        last = isnan(part->ns[i]) ? last : part->ns[i];
+        total->ns[part->slots[i]] += last;
+        total->slots[part->slots[i]] = 1;
+    }
+    total->calls += part->calls * (double)part->count / fmax((double)part->frames, 1);
+    total->step_ns = total->step_ns > 1 ? fmin(total->step_ns, part->step_ns) : part->step_ns;
+}
+
+/* Until now `slots` marked the frames that had any GPU work. */
+static void keep_marked(struct costs *total, size_t slot_count)
+{
+    for (size_t slot = 0; slot < slot_count; slot++) {
+        if (total->slots[slot]) {
+            total->slots[total->count] = (uint32_t)slot;
+            total->ns[total->count++] = total->ns[slot];
+        }
+    }
+}
+
+bool costs_of_total(const struct reel *reel, int arm, struct pool *pool, struct costs *out,
+                    size_t *parts)
+{
+    const struct run *run = reel->run;
+    *out = (struct costs){.frames = frames_of(reel, arm), .step_ns = 1};
+    *parts = 0;
+    if (!POOL_ZEROS(pool, out->slots, reel->count) || !POOL_ZEROS(pool, out->ns, reel->count))
+        return false;
+
+    size_t used = pool->used;
+    for (size_t i = 0; i < run->series_count; i++) {
+        struct costs part;
+        if (!series_is_outermost(run, i))
+            continue;
+        if (!reel_holds(reel, &run->series[i]))
+            return true;
+        if (!gather(reel, &run->series[i], arm, pool, &part))
+            return false;
+        add_part(out, &part);
+        pool_rewind(pool, used);
+        ++*parts;
+    }
+    keep_marked(out, reel->count);
+    return true;
+}

@@ -1,0 +1,115 @@
+#include <math.h>
+
+#include "daemon/analysis/verdict/judge.h"
+
+/* The threshold, or the least tolerance in time if that is more, as a share of the baseline. */
+static double tolerance_of(const struct comparison *comparison, const struct row *row)
+{
+    return fmax(comparison->threshold, LEAST_TOLERANCE_NS / row->sides[BASELINE].mean_ns);
+}
+
+static bool is_within(struct range interval, double shift, double tolerance)
+{
+    return expm1(interval.low + shift) >= -tolerance && expm1(interval.high + shift) <= tolerance;
+}
+
+/* Spikes that may be another program's doing may count for anything from nothing to all. */
+static bool allow_for_disturbance(const struct comparison *comparison, struct row *row)
+{
+    double doubted[SIDES];
+    for (int side = 0; side < SIDES; side++)
+        doubted[side] = comparison->disturbed[side] && kind_follows_state(row->kind)
+                            ? row->sides[side].irregular
+                            : 0;
+    row->estimate.range.low -= doubted[CANDIDATE];
+    row->estimate.range.high += doubted[BASELINE];
+    return doubted[BASELINE] + doubted[CANDIDATE] > comparison->threshold;
+}
+
+static enum doubt main_doubt(const struct row *row, bool disturbed)
+{
+    double gap = range_width(row->estimate.range), noise = estimate_width(row->estimate) - gap;
+    if (row->order_effect > 0)
+        return DOUBT_ORDER;
+    if (disturbed)
+        return DOUBT_DISTURBED;
+    if (row->evidence == EVIDENCE_NONE)
+        return DOUBT_STATE_UNSEEN;
+    if (row->bridge != BRIDGE_NONE && gap > noise)
+        return DOUBT_NO_SHARED_STATE;
+    if (fmin(row->sides[BASELINE].frames, row->sides[CANDIDATE].frames) < ROW_FEW_FRAMES)
+        return DOUBT_FEW_FRAMES;
+    bool by_frames = row->evidence != EVIDENCE_INTERLEAVED && row->evidence != EVIDENCE_REPEATS;
+    return row->scene_changes && by_frames && !row->replayed ? DOUBT_SCENE : DOUBT_NOISE;
+}
+
+/* Whether the change slows the GPU down by enough to undo what holds at equal state. */
+static bool is_undone_by_state(const struct comparison *comparison, const struct row *row,
+                               double tolerance)
+{
+    if (!comparison->state_follows || !kind_follows_state(row->kind))
+        return false;
+    return (row->verdict == VERDICT_FASTER && row->raw_change > -tolerance) ||
+           (row->verdict == VERDICT_SAME && row->raw_change > tolerance);
+}
+
+static void judge_estimate(const struct comparison *comparison, struct row *row)
+{
+    bool disturbed = allow_for_disturbance(comparison, row);
+    struct range interval = estimate_interval(row->estimate, ESTIMATE_RISK);
+    double tolerance = tolerance_of(comparison, row);
+    double strays = row->sides[CANDIDATE].stray - row->sides[BASELINE].stray;
+    row->change = expm1(range_middle(interval));
+    row->low = expm1(interval.low);
+    row->high = expm1(interval.high);
+
+    if ((row->low > 0 || row->high < 0) && fabs(row->change) >= tolerance)
+        row->verdict = row->change > 0 ? VERDICT_SLOWER : VERDICT_FASTER;
+    else if (!is_within(interval, 0, tolerance))
+        row->doubt = main_doubt(row, disturbed);
+    else if (!is_within(interval, strays, tolerance))
+        row->doubt = DOUBT_OUTLIERS;
+    else
+        row->verdict = VERDICT_SAME;
+
+    if (is_undone_by_state(comparison, row, tolerance)) {
+        row->verdict = VERDICT_INCONCLUSIVE;
+        row->doubt = DOUBT_STATE_MOVED;
+    }
+}
+
+/* No ratio can be taken of zero. A series that never spanned a tick in n frames lasts under three
+ * n-ths of one, 19 times out of 20. */
+static void judge_zero(struct row *row)
+{
+    const struct row_side *a = &row->sides[BASELINE], *b = &row->sides[CANDIDATE];
+    double frames = fmin(a->frames, b->frames), larger_ns = fmax(a->mean_ns, b->mean_ns);
+    double unseen_ns = 3 * fmax(fmax(a->step_ns, b->step_ns), larger_ns) / frames;
+    if (larger_ns + unseen_ns <= LEAST_TOLERANCE_NS)
+        row->verdict = VERDICT_SAME;
+    else if (fmin(a->mean_ns, b->mean_ns) == 0 && larger_ns / 2 > unseen_ns + LEAST_TOLERANCE_NS)
+        row->verdict = a->mean_ns == 0 ? VERDICT_SLOWER : VERDICT_FASTER;
+    else
+        row->doubt = DOUBT_ZERO;
+}
+
+void judge_row(const struct comparison *comparison, struct row *row)
+{
+    const struct row_side *a = &row->sides[BASELINE], *b = &row->sides[CANDIDATE];
+    row->change = row->low = row->high = NAN;
+    row->raw_change = a->mean_ns > 0 ? b->mean_ns / a->mean_ns - 1 : NAN;
+    row->verdict = VERDICT_INCONCLUSIVE;
+
+    if (comparison->fairness.mismatch && !comparison->forced)
+        row->verdict = VERDICT_INCOMPARABLE;
+    else if ((a->runs == 0) != (b->runs == 0))
+        row->verdict = a->runs == 0 ? VERDICT_ADDED : VERDICT_REMOVED;
+    else if (a->frames == 0 || b->frames == 0)
+        row->doubt = DOUBT_NO_READINGS;
+    else if (row->kind == KIND_PROBE)
+        row->verdict = VERDICT_SAME; /* its work is fixed; its time is what defines equal state */
+    else if (row->estimated)
+        judge_estimate(comparison, row);
+    else
+        judge_zero(row);
+}

@@ -1,0 +1,151 @@
+#include "daemon/analysis/verdict/measure.h"
+
+#include <math.h>
+
+#include "daemon/analysis/verdict/change.h"
+#include "daemon/analysis/verdict/key.h"
+#include "daemon/analysis/verdict/tail.h"
+
+/* The costs of the row in one take, which are empty if it has no such series. */
+static bool find_costs(struct plan *plan, size_t row, int side, size_t run, struct costs *out)
+{
+    const struct take *take = &plan->takes[side][run];
+    *out = row == NO_ROW ? take->total : (struct costs){0};
+    uint32_t series = row == NO_ROW ? SERIES_ABSENT : plan->comparison->series_of[side][run][row];
+    return series == SERIES_ABSENT ||
+           costs_of_series(&take->reel, &take->run->series[series], take->arm, &plan->scratch, out);
+}
+
+static bool make_sketches(struct plan *plan, size_t index, bool gauged, struct row *row,
+                          struct sketches sides[SIDES])
+{
+    for (int side = 0; side < SIDES; side++) {
+        size_t runs = plan->comparison->run_counts[side];
+        row->sides[side] = (struct row_side){0};
+        sides[side].count = 0;
+        if (!POOL_TAKE(&plan->scratch, sides[side].items, runs))
+            return false;
+        for (size_t run = 0; run < runs; run++) {
+            struct costs costs;
+            if (!find_costs(plan, index, side, run, &costs))
+                return false;
+            row->sides[side].runs += costs.count + costs.lost > 0;
+            row->sides[side].lost += (double)costs.lost;
+            if (costs.count > 0 &&
+                !sketch_make(&plan->takes[side][run], &costs, gauged, &plan->scratch,
+                             &sides[side].items[sides[side].count++]))
+                return false;
+        }
+    }
+    return true;
+}
+
+static bool describe_side(const struct sketches *sketches, struct pool *scratch, struct row *row,
+                          struct row_side *side)
+{
+    double n = (double)sketches->count;
+    side->runs_used = sketches->count;
+    side->mean_ns = side->p99_ns = side->hitches = sketches->count ? 0 : NAN;
+    for (const struct sketch *one = sketches->items; one < sketches->items + sketches->count;
+         one++) {
+        double p99_ns;
+        if (!tail_p99(one->raw_ns, one->body.count, scratch, &p99_ns))
+            return false;
+        side->frames += (double)one->body.count;
+        side->mean_ns += one->mean_ns / n;
+        side->p99_ns += p99_ns / n;
+        side->hitches += (double)one->spikes.hitches;
+        side->rate += one->rate / n;
+        side->recurring += one->recurring / n;
+        side->irregular += one->spikes.periodic ? 0 : one->recurring / n;
+        side->stray += one->stray / n;
+        side->step_ns = fmax(side->step_ns, one->body.step_ns);
+        row->scene_changes |=
+            noise_wanders(one->settled_noise.count ? &one->settled_noise : &one->noise);
+        if (row->kind == KIND_FRAME)
+            row->refresh_hz = fmax(row->refresh_hz, tail_refresh_hz(one->raw_ns, one->body.count));
+    }
+    return true;
+}
+
+struct census {
+    size_t count, with_cost, gauged;
+};
+
+static struct census count_sketches(const struct sketches sides[SIDES])
+{
+    struct census census = {0};
+    for (int side = 0; side < SIDES; side++) {
+        for (size_t i = 0; i < sides[side].count; i++) {
+            census.count++;
+            census.with_cost += sides[side].items[i].body_ns > 0;
+            census.gauged += sides[side].items[i].gauged;
+        }
+    }
+    return census;
+}
+
+static bool measure(struct plan *plan, size_t index, struct row *row)
+{
+    const struct comparison *comparison = plan->comparison;
+    bool gauged = comparison->instruments.count > 0 && kind_follows_state(row->kind);
+    struct sketches sides[SIDES];
+    pool_rewind(&plan->scratch, 0);
+    if (!make_sketches(plan, index, gauged, row, sides))
+        return false;
+    /* In some run it ran only while the state was unknown. */
+    struct census census = count_sketches(sides);
+    if (census.gauged > 0 && census.gauged < census.count &&
+        !make_sketches(plan, index, false, row, sides))
+        return false;
+    if (!describe_side(&sides[BASELINE], &plan->scratch, row, &row->sides[BASELINE]) ||
+        !describe_side(&sides[CANDIDATE], &plan->scratch, row, &row->sides[CANDIDATE]))
+        return false;
+
+    row->evidence =
+        gauged ? comparison->evidence : change_evidence_without_gauge(comparison, row->kind);
+    bool refused = comparison->fairness.mismatch && !comparison->forced;
+    bool measurable =
+        sides[BASELINE].count && sides[CANDIDATE].count && census.with_cost == census.count;
+    return refused || !measurable || row->kind == KIND_PROBE || change_estimate(plan, sides, row);
+}
+
+bool measure_row(struct plan *plan, size_t row)
+{
+    return measure(plan, row, &plan->comparison->rows[row]);
+}
+
+/* The row that is the whole total in every run, if there is one. */
+static const struct row *sole_part(const struct plan *plan)
+{
+    const struct comparison *comparison = plan->comparison;
+    size_t row = 0;
+    while (row < comparison->row_count &&
+           !series_is_outermost(comparison->rows[row].run, comparison->rows[row].series))
+        row++;
+    for (int side = 0; side < SIDES && row < comparison->row_count; side++) {
+        for (size_t i = 0; i < comparison->run_counts[side]; i++) {
+            const struct take *take = &plan->takes[side][i];
+            uint32_t series = comparison->series_of[side][i][row];
+            if (take->total_parts != 1 || series == SERIES_ABSENT ||
+                !series_is_outermost(take->run, series))
+                return NULL;
+        }
+    }
+    return row < comparison->row_count ? &comparison->rows[row] : NULL;
+}
+
+bool measure_total(struct plan *plan)
+{
+    struct comparison *comparison = plan->comparison;
+    struct row *total = &comparison->total;
+    const struct row *part = sole_part(plan);
+    *total = part ? *part : (struct row){.kind = KIND_GROUP, .key = KEY_OF_TOTAL};
+    total->run = NULL;
+    total->parent = NO_ROW;
+    comparison->total_is_one_row = part != NULL;
+    if (!part && !measure(plan, NO_ROW, total))
+        return false;
+    comparison->has_total = total->sides[BASELINE].frames > 0 && total->sides[CANDIDATE].frames > 0;
+    return true;
+}

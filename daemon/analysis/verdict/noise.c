@@ -1,0 +1,92 @@
+#include "daemon/analysis/verdict/noise.h"
+
+#include <math.h>
+
+#include "daemon/analysis/stats.h"
+
+#define LEAST_STRETCHES 2.5 /* even a run that is one long slide shows a start and an end */
+#define WANDER_SD 0.03      /* more than a gauge's errors leave behind, less than a camera moves */
+
+/* The correlation of neighbours, less the downward bias that a short sequence gives it. */
+static double correlation(const double *means, size_t count)
+{
+    double mean = stats_mean(means, count), products = 0, squares = 0;
+    for (size_t i = 0; i < count; i++) {
+        squares += square(means[i] - mean);
+        products += i ? (means[i] - mean) * (means[i - 1] - mean) : 0;
+    }
+    if (count < NOISE_BATCHES / 2 || squares <= 0)
+        return 0;
+    double n = (double)count;
+    return fmin(fmax((n * products / squares + 1) / (n - 4), 0), 1);
+}
+
+/* Batch means, counted as fewer independent stretches where they are still correlated. */
+static struct spread variance_of_mean(const double *means, size_t count)
+{
+    double n = (double)count, rho = correlation(means, count);
+    double stretches = fmax(n * (1 - rho) / (1 + rho), fmin(n, LEAST_STRETCHES));
+    double scatter = stats_variance(means, count) * (n - 1) / n;
+    return (struct spread){scatter / (stretches - 1), stretches - 1};
+}
+
+/* Leaves out a twelfth at either end: what is that brief hardly moves a mean. */
+static double swing_of(double *means, size_t count)
+{
+    size_t skipped = count / 12;
+    double low = stats_select(means, count, skipped);
+    double high = stats_select(means, count, count - 1 - skipped);
+    return 2 * atanh(fmin((high - low) / fmax(2 + high + low, 1), 0.9));
+}
+
+struct noise noise_measure(const double *values, size_t count)
+{
+    if (count < 2)
+        return (struct noise){0};
+    size_t batches = count < NOISE_BATCHES ? count : NOISE_BATCHES;
+    double means[NOISE_BATCHES], total = 0, squares = 0, steps = 0, previous = values[0];
+    for (size_t batch = 0; batch < batches; batch++) {
+        size_t first = batch * count / batches, end = (batch + 1) * count / batches;
+        double sum = 0;
+        for (size_t i = first; i < end; i++) {
+            sum += values[i];
+            squares += square(values[i]);
+            steps += square(values[i] - previous);
+            previous = values[i];
+        }
+        means[batch] = sum / (double)(end - first);
+        total += sum;
+    }
+
+    double n = (double)count;
+    struct noise noise = {.count = count,
+                          .variance = fmax(0, squares - total * total / n) / (n - 1)};
+    noise.jitter =
+        count < NOISE_BATCHES ? noise.variance : fmin(steps / (2 * (n - 1)), noise.variance);
+    noise.long_run = spread_scaled(variance_of_mean(means, batches), n);
+    noise.swing = swing_of(means, batches);
+    return noise;
+}
+
+struct spread noise_of_mean(const struct noise *noise, double share)
+{
+    if (noise->count == 0)
+        return (struct spread){0};
+    /* A periodic cost cancels over a whole run, but not over frames picked from it. */
+    double picked = noise->variance * (1 - share);
+    double variance = fmax(noise->long_run.variance, picked) / ((double)noise->count * share);
+    return (struct spread){variance, noise->long_run.freedom};
+}
+
+struct spread noise_of_jitter(const struct noise *noise)
+{
+    double n = (double)noise->count;
+    return noise->count ? (struct spread){noise->jitter / n, n - 1} : (struct spread){0};
+}
+
+bool noise_wanders(const struct noise *noise)
+{
+    double slow = noise->variance - noise->jitter;
+    double by_chance = 4 * noise->variance / sqrt(fmax((double)noise->count, 1));
+    return slow > square(WANDER_SD) && slow > by_chance;
+}

@@ -1,0 +1,119 @@
+#include "daemon/analysis/verdict/overlap.h"
+
+#include <math.h>
+
+#define BAND_WIDTH 0.05
+#define BEND_ERROR 0.25 /* of the states' scatter: a curve is read at their mean, and may bend */
+
+static void add_side(struct overlap *overlap, enum side side, struct matched matched, double weight)
+{
+    overlap->ns[side] += weight * matched.ns;
+    overlap->rank_squares[side] += weight * square(state_rank(matched.state));
+    state_add(&overlap->states[side], matched.state, weight);
+}
+
+void overlap_add(struct overlap *overlap, struct matched baseline, struct matched candidate,
+                 double weight)
+{
+    struct range effect = state_effect(baseline.state, candidate.state);
+    double cost = weight * (baseline.ns + candidate.ns);
+    add_side(overlap, BASELINE, baseline, weight);
+    add_side(overlap, CANDIDATE, candidate, weight);
+    overlap->weight += weight;
+    overlap->effect.low += cost * effect.low;
+    overlap->effect.high += cost * effect.high;
+    overlap->effect_weight += cost;
+}
+
+void overlap_merge(struct overlap *overlap, const struct overlap *more)
+{
+    for (int side = 0; side < SIDES; side++) {
+        overlap->ns[side] += more->ns[side];
+        overlap->rank_squares[side] += more->rank_squares[side];
+        state_add(&overlap->states[side], &more->states[side], 1);
+    }
+    overlap->weight += more->weight;
+    overlap->effect.low += more->effect.low;
+    overlap->effect.high += more->effect.high;
+    overlap->effect_weight += more->effect_weight;
+}
+
+bool overlap_has_cost(const struct overlap *overlap)
+{
+    return overlap->ns[BASELINE] > 0 && overlap->ns[CANDIDATE] > 0;
+}
+
+static struct range learned_effect(const struct overlap *overlap, const struct responses *curves)
+{
+    struct state means[SIDES];
+    double scatter = 0;
+    for (int side = 0; side < SIDES; side++) {
+        means[side] = state_divided(overlap->states[side], overlap->weight);
+        double variance =
+            overlap->rank_squares[side] / overlap->weight - square(state_rank(&means[side]));
+        scatter += sqrt(fmax(variance, 0));
+    }
+    struct range effect = responses_effect(curves, &means[BASELINE], &means[CANDIDATE]);
+    struct range bound = state_effect(&means[BASELINE], &means[CANDIDATE]);
+    if (range_width(effect) > range_width(bound) / 2)
+        return (struct range){-INFINITY, INFINITY};
+    return range_minus(effect, range_around(0, BEND_ERROR * scatter));
+}
+
+struct range overlap_change(const struct overlap *overlap, const struct responses *curves,
+                            enum bridge *bridge)
+{
+    struct range effect = {overlap->effect.low / overlap->effect_weight,
+                           overlap->effect.high / overlap->effect_weight};
+    *bridge = range_width(effect) > OVERLAP_SAME_STATE ? BRIDGE_BOUND : BRIDGE_NONE;
+    if (*bridge == BRIDGE_BOUND && curves && curves->count > 0) {
+        struct range learned = learned_effect(overlap, curves);
+        if (range_width(learned) < range_width(effect)) {
+            effect = learned;
+            *bridge = BRIDGE_CURVE;
+        }
+    }
+    return range_minus(range_around(log(overlap->ns[CANDIDATE] / overlap->ns[BASELINE]), 0),
+                       effect);
+}
+
+struct spread overlap_gauge_error(const struct sketch *pair[SIDES], bool whole)
+{
+    double variance = 0;
+    for (int side = 0; side < SIDES; side++) {
+        const struct gauge *gauge = &pair[side]->take->gauge;
+        variance += pair[side]->gauged ? square(whole ? gauge->mean_error : gauge->frame_error) : 0;
+    }
+    return spread_allowance(STATE_MOST_RESPONSE * sqrt(variance));
+}
+
+size_t bands_index(const struct bands *bands, const struct state *a, const struct state *b)
+{
+    double slowness = (state_rank(a) + state_rank(b)) / 2 / (double)bands->axes;
+    double index = (slowness - bands->fastest) / BAND_WIDTH + 0.5;
+    return index < 0 ? 0 : index < BAND_COUNT ? (size_t)index : BAND_COUNT - 1;
+}
+
+void bands_add(struct bands *bands, size_t index, const struct overlap *overlap,
+               const struct sketch *pair[SIDES], const double frames[SIDES], struct spread noise)
+{
+    double weight = fmin(frames[BASELINE], frames[CANDIDATE]);
+    if (weight < OVERLAP_LEAST_FRAMES || !overlap_has_cost(overlap))
+        return;
+    enum bridge bridge;
+    struct estimate body = {overlap_change(overlap, NULL, &bridge),
+                            spread_sum(noise, overlap_gauge_error(pair, false))};
+    struct range change =
+        estimate_interval(estimate_plus(body, sketch_scale_change(pair)), ESTIMATE_RISK);
+
+    struct band *band = &bands->items[index];
+    for (int side = 0; side < SIDES; side++) {
+        double scale = exp(range_middle(pair[side]->scale.range));
+        band->ns[side] += weight * scale * overlap->ns[side] / overlap->weight;
+        band->frames[side] += frames[side];
+        state_add(&band->state, &overlap->states[side], weight / overlap->weight / SIDES);
+    }
+    band->change.low += weight * change.low;
+    band->change.high += weight * change.high;
+    band->weight += weight;
+}

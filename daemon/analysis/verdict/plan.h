@@ -1,0 +1,23 @@
+/* plan: what holds for every series of a comparison: the takes, the evidence of state that they
+ * offer, and the history. */
+#ifndef GEAR_PLAN_H
+#define GEAR_PLAN_H
+#include "daemon/analysis/verdict/history.h"
+#include "daemon/analysis/verdict/interleave.h"
+#include "daemon/analysis/verdict/result.h"
+
+struct plan {
+    struct comparison *comparison;
+    struct take *takes[SIDES]; /* as many as the comparison's run_counts */
+    struct blocks blocks;      /* of an interleaved run */
+    struct history history;
+    struct pool pool;
+    struct pool scratch; /* for one step at a time */
+};
+
+/* Also fills in what the comparison says of its runs as a whole. Close it even after a failure. */
+bool plan_open(const struct compare_request *request, struct comparison *comparison,
+               struct plan *out);
+void plan_close(struct plan *plan);
+
+#endif

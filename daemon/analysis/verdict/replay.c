@@ -1,0 +1,193 @@
+#include "daemon/analysis/verdict/replay.h"
+
+#include <math.h>
+
+enum {
+    RINGS = 8, /* of distance in state: up to 0.5%, 1%, 2% and so on; the last has no limit */
+    SAME_STATE_RING = 1,
+    LEAST_PAIRS = 16,
+};
+
+#define FIRST_RING 0.005
+#define LEAST_MISFIT 0.005 /* a change that varies less along the replay counts as even */
+
+struct frame_pair {
+    uint32_t points[SIDES];
+    uint8_t ring;
+};
+
+struct pairing {
+    const struct sketch **sketches;
+    struct frame_pair *pairs;
+    size_t count;
+    double *deviations; /* room for one for each pair */
+    struct overlap rings[RINGS], stretches[NOISE_BATCHES], bands[BAND_COUNT];
+};
+
+static int64_t view_of(const struct sketch *sketch, size_t point)
+{
+    return sketch->take->reel.frames[sketch->body.slots[point]] - sketch->take->replay_frame;
+}
+
+/* The state is NULL where the gauge does not know it. */
+static struct matched frame_of(const struct sketch *sketch, size_t point, bool *settled)
+{
+    const struct gauge *gauge = &sketch->take->gauge;
+    const struct cell *cell = sketch->cells[0].cell;
+    if (sketch->gauged) {
+        uint16_t index = gauge->cell_of[sketch->body.slots[point]];
+        cell = index == NO_CELL ? NULL : &gauge->cells[index];
+    }
+    *settled &= cell && cell->settled;
+    return (struct matched){cell ? &cell->state : NULL, sketch->body.ns[point]};
+}
+
+static uint8_t ring_of(double distance)
+{
+    uint8_t ring = 0;
+    while (ring < RINGS - 1 && distance > FIRST_RING * (1U << ring))
+        ring++;
+    return ring;
+}
+
+static void add_pair(struct pairing *pairing, size_t i, size_t k, const struct bands *bands)
+{
+    const struct sketch *a = pairing->sketches[BASELINE], *b = pairing->sketches[CANDIDATE];
+    bool settled = true;
+    struct matched x = frame_of(a, i, &settled), y = frame_of(b, k, &settled);
+    if (!x.state || !y.state)
+        return;
+    uint8_t ring = settled ? ring_of(state_distance(x.state, y.state)) : RINGS - 1;
+    size_t stretch = (i + k) * NOISE_BATCHES / (a->body.count + b->body.count);
+    overlap_add(&pairing->rings[ring], x, y, 1);
+    overlap_add(&pairing->stretches[stretch], x, y, 1);
+    if (ring <= SAME_STATE_RING)
+        overlap_add(&pairing->bands[bands_index(bands, x.state, y.state)], x, y, 1);
+    pairing->pairs[pairing->count++] = (struct frame_pair){{(uint32_t)i, (uint32_t)k}, ring};
+}
+
+static void pair_frames(struct pairing *pairing, const struct bands *bands)
+{
+    const struct sketch *a = pairing->sketches[BASELINE], *b = pairing->sketches[CANDIDATE];
+    for (size_t i = 0, k = 0; i < a->body.count && k < b->body.count;) {
+        int64_t lead = view_of(b, k) - view_of(a, i);
+        if (lead == 0)
+            add_pair(pairing, i, k, bands);
+        i += lead >= 0;
+        k += lead <= 0;
+    }
+}
+
+static struct overlap within(const struct pairing *pairing, size_t last_ring)
+{
+    struct overlap overlap = {0};
+    for (size_t ring = 0; ring <= last_ring; ring++)
+        overlap_merge(&overlap, &pairing->rings[ring]);
+    return overlap;
+}
+
+static struct noise noise_within(const struct pairing *pairing, size_t last_ring)
+{
+    struct overlap overlap = within(pairing, last_ring);
+    const double *a = pairing->sketches[BASELINE]->body.ns,
+                 *b = pairing->sketches[CANDIDATE]->body.ns;
+    double per_a = overlap.weight / overlap.ns[BASELINE],
+           per_b = overlap.weight / overlap.ns[CANDIDATE];
+    size_t count = 0;
+    for (const struct frame_pair *pair = pairing->pairs; pair < pairing->pairs + pairing->count;
+         pair++) {
+        if (pair->ring <= last_ring)
+            pairing->deviations[count++] =
+                b[pair->points[CANDIDATE]] * per_b - a[pair->points[BASELINE]] * per_a;
+    }
+    return noise_measure(pairing->deviations, count);
+}
+
+static struct outcome describe(const struct pairing *pairing, size_t last_ring,
+                               const struct noise *noise)
+{
+    struct overlap overlap = within(pairing, last_ring);
+    struct spread gauges = overlap_gauge_error(pairing->sketches, last_ring == RINGS - 1);
+    struct outcome outcome = {
+        .frames = {overlap.weight, overlap.weight}, .swing = noise->swing, .replayed = true};
+    outcome.estimate.range = overlap_change(&overlap, NULL, &outcome.bridge);
+    outcome.estimate.spread = spread_sum(gauges, noise_of_mean(noise, 1));
+    outcome.jitter = spread_sum(gauges, noise_of_jitter(noise));
+    return outcome;
+}
+
+/* The ring that promises the sharpest answer, if pairs scatter by `jitter`. */
+static size_t choose_ring(const struct pairing *pairing, double jitter)
+{
+    size_t best = RINGS - 1;
+    double least = INFINITY;
+    for (size_t ring = 0; ring < RINGS - 1; ring++) {
+        struct overlap overlap = within(pairing, ring);
+        if (overlap.weight < LEAST_PAIRS || !overlap_has_cost(&overlap))
+            continue;
+        enum bridge bridge;
+        double width = range_width(overlap_change(&overlap, NULL, &bridge)) +
+                       2 * ESTIMATE_Z * sqrt(jitter / overlap.weight);
+        if (width < least) {
+            least = width;
+            best = ring;
+        }
+    }
+    return best;
+}
+
+/* Part of a replay speaks for the whole only if no stretch of it shows another change, as it would
+ * if a shader were dearer only where water is in view, or if the scenes were not the same. */
+static bool holds_throughout(const struct pairing *pairing, struct range change, double jitter)
+{
+    double squares = 0;
+    for (size_t i = 0; i < NOISE_BATCHES; i++) {
+        const struct overlap *stretch = &pairing->stretches[i];
+        enum bridge bridge;
+        if (overlap_has_cost(stretch))
+            squares += stretch->weight *
+                       square(range_distance(overlap_change(stretch, NULL, &bridge), change));
+    }
+    double by_chance = 2 * jitter * NOISE_BATCHES;
+    return squares <= by_chance + square(LEAST_MISFIT) * (double)pairing->count;
+}
+
+static struct outcome best_outcome(const struct pairing *pairing, struct bands *bands)
+{
+    struct noise all = noise_within(pairing, RINGS - 1);
+    struct outcome whole = describe(pairing, RINGS - 1, &all);
+    size_t ring = choose_ring(pairing, all.jitter);
+    if (ring == RINGS - 1)
+        return whole;
+
+    struct noise noise = noise_within(pairing, ring);
+    struct outcome part = describe(pairing, ring, &noise);
+    if (!holds_throughout(pairing, part.estimate.range, all.jitter))
+        return whole;
+    for (size_t i = 0; i < BAND_COUNT; i++) {
+        double frames = pairing->bands[i].weight, share = fmin(frames / (double)noise.count, 1);
+        if (frames > 0)
+            bands_add(bands, i, &pairing->bands[i], pairing->sketches, (double[]){frames, frames},
+                      noise_of_mean(&noise, share));
+    }
+    return estimate_improves(part.estimate, whole.estimate) ? part : whole;
+}
+
+bool replay_compare(const struct sketch *pair[SIDES], struct bands *bands, struct pool *pool,
+                    struct outcome *outcome)
+{
+    size_t most = pair[BASELINE]->body.count, used = pool->used;
+    struct pairing *pairing;
+    if (!POOL_ZEROS(pool, pairing, 1) || !POOL_TAKE(pool, pairing->pairs, most) ||
+        !POOL_TAKE(pool, pairing->deviations, most))
+        return false;
+    pairing->sketches = pair;
+    pair_frames(pairing, bands);
+
+    struct overlap all = within(pairing, RINGS - 1);
+    size_t shorter = most < pair[CANDIDATE]->body.count ? most : pair[CANDIDATE]->body.count;
+    if (pairing->count >= LEAST_PAIRS && 2 * pairing->count >= shorter && overlap_has_cost(&all))
+        *outcome = best_outcome(pairing, bands);
+    pool_rewind(pool, used);
+    return true;
+}

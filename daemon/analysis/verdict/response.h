@@ -1,0 +1,40 @@
+/* response: how a series responds to state, learned from differences within runs that crossed
+ * states. Differences within a run cannot come from a change of code. */
+#ifndef GEAR_RESPONSE_H
+#define GEAR_RESPONSE_H
+#include "daemon/analysis/verdict/sketch.h"
+
+enum {
+    RESPONSE_KNOTS = 8,
+    RESPONSES_MAX = 64, /* for one series; more would not sharpen the answer */
+};
+
+/* Floats, because digests store them. */
+struct knot {
+    float state[STATE_AXES];
+    float level, error; /* the logarithm of the body's cost, and its 95% error */
+};
+
+struct response {
+    size_t count;
+    struct knot knots[RESPONSE_KNOTS];
+};
+
+struct responses {
+    size_t count;
+    struct response items[RESPONSES_MAX];
+};
+
+/* It has no knots unless the scene was steady and the run crossed states. */
+struct response response_learn(const struct sketch *sketch);
+
+/* Keeps the curve if it has knots, and if a shader of this cost in this state could be the one
+ * that it describes. */
+void responses_add(struct responses *curves, const struct response *curve,
+                   const struct sketch *like[SIDES]);
+
+/* How much slower the series is at `to` than at `from`. Never wider than state_effect(). */
+struct range responses_effect(const struct responses *curves, const struct state *from,
+                              const struct state *to);
+
+#endif

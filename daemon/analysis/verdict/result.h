@@ -1,0 +1,128 @@
+/* result: a finished comparison, as facts. daemon/report puts them into words and JSON.
+ * Changes are fractions: 0.03 is 3% slower. What is unknown is NAN. */
+#ifndef GEAR_RESULT_H
+#define GEAR_RESULT_H
+#include "daemon/analysis/compare.h"
+#include "daemon/analysis/verdict/fairness.h"
+#include "daemon/analysis/verdict/overlap.h"
+
+#define NO_ROW SIZE_MAX
+#define SERIES_ABSENT UINT32_MAX
+#define LEAST_TOLERANCE_NS 1000.0
+
+enum {
+    ROW_MAX_STATES = 5,
+    ROW_FEW_FRAMES = 30, /* a side with fewer is too short to show its own noise */
+};
+
+enum verdict {
+    VERDICT_INCONCLUSIVE,
+    VERDICT_SAME,
+    VERDICT_FASTER,
+    VERDICT_SLOWER,
+    VERDICT_INCOMPARABLE,
+    VERDICT_ADDED,
+    VERDICT_REMOVED,
+};
+
+enum evidence {
+    EVIDENCE_NONE,
+    EVIDENCE_REPEATS,
+    EVIDENCE_CLOCK,
+    EVIDENCE_PROBE,
+    EVIDENCE_LOCKED,
+    EVIDENCE_INTERLEAVED,
+};
+
+/* Why a row is inconclusive. */
+enum doubt {
+    DOUBT_NONE,
+    DOUBT_NO_READINGS, /* a side has only lost ones */
+    DOUBT_ZERO,        /* a side was measured as nothing */
+    DOUBT_STATE_MOVED, /* the change moved the state, and that undoes it */
+    DOUBT_OUTLIERS,    /* the same without them, but not with them */
+    DOUBT_ORDER,       /* work that comes in step with a fixed order of the arms */
+    DOUBT_DISTURBED,
+    DOUBT_STATE_UNSEEN,
+    DOUBT_NO_SHARED_STATE,
+    DOUBT_SCENE,
+    DOUBT_FEW_FRAMES,
+    DOUBT_NOISE,
+};
+
+struct row_side {
+    size_t runs;      /* that have the series */
+    size_t runs_used; /* in the estimate */
+    double frames, frames_used, lost;
+    double mean_ns; /* per frame, as run */
+    double p99_ns, hitches;
+    double rate;             /* the share of frames in which it runs */
+    double recurring, stray; /* logarithms of the factors that spikes add */
+    double irregular;        /* the part of `recurring` that keeps no rhythm */
+    double step_ns;
+};
+
+struct shared_state {
+    struct state state;
+    double change, low, high;
+    double ns[SIDES], frames[SIDES];
+};
+
+struct row {
+    const struct run *run; /* with `series`, names the row; NULL for the total */
+    size_t series;
+    enum kind kind;
+    uint64_t key;
+    size_t parent; /* an earlier row, or NO_ROW */
+    bool has_gpu_children;
+
+    enum verdict verdict;
+    enum evidence evidence;
+    enum doubt doubt;
+    double change, low, high, raw_change;
+    bool decides;   /* it has a say in the verdict on the whole */
+    bool confirmed; /* faster or slower even allowing for the number of series */
+    struct row_side sides[SIDES];
+    struct shared_state *states;
+    size_t state_count;
+
+    /* How the estimate came about. */
+    bool estimated;
+    struct estimate estimate;
+    enum bridge bridge;
+    bool replayed, on_plateaus, scene_changes;
+    double unseen;       /* the logarithm by which it was widened for unmeasured state */
+    bool from_history;   /* the width came from the spread between earlier runs */
+    double order_effect; /* the logarithm by which it was widened for a fixed order */
+    double refresh_hz;   /* of the display that caps this frame time, or 0 */
+};
+
+struct comparison {
+    enum verdict verdict;
+    double threshold;
+    const struct run *runs[SIDES]; /* arrays; the same one run for the arms of a run */
+    size_t run_counts[SIDES];
+    bool of_arms, forced;
+
+    struct row *rows; /* parents before children */
+    size_t row_count;
+    uint32_t **series_of[SIDES]; /* [side][run][row]: an index into its series, or SERIES_ABSENT */
+    struct row total;
+    bool has_total, total_is_one_row;
+
+    struct fairness fairness;
+    enum evidence evidence; /* the best that the runs offer */
+    struct instruments instruments;
+    double fastest;       /* the slowness that counts as full speed */
+    double state_gap;     /* the candidate's mean slowness less the baseline's; 0 if unmeasured */
+    bool state_follows;   /* runs taken in turns show that the change causes that gap */
+    bool in_turns;        /* the sides alternated often enough to count as evidence */
+    bool lock_slipped;    /* the runs were locked, yet measured at different speeds */
+    bool probes_unusable; /* there are probes, but too coarse, too few or of other names */
+    bool arms_in_stretches, fixed_order, arms_ignored, excerpt_ignored;
+    bool disturbed[SIDES]; /* something else seems to have used the GPU */
+
+    struct pool pool; /* holds the arrays above, but for `rows` */
+};
+
+#endif

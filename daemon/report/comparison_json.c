@@ -1,0 +1,139 @@
+#include "daemon/report/comparison_json.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "common/names.h"
+#include "daemon/report/comparison_words.h"
+#include "daemon/report/values.h"
+
+typedef void speaker(const struct comparison *comparison, struct buffer *text);
+
+static json_t *take_text(struct buffer *text)
+{
+    json_t *value = text->failed ? NULL : value_text(buffer_text(text));
+    buffer_free(text);
+    return value;
+}
+
+static json_t *said(const struct comparison *comparison, speaker *say)
+{
+    struct buffer text = {0};
+    say(comparison, &text);
+    return take_text(&text);
+}
+
+static json_t *listed(const struct comparison *comparison, speaker *say)
+{
+    struct buffer list = {0};
+    say(comparison, &list);
+    json_t *array = list.failed ? NULL : json_array();
+    for (size_t at = 0; array && at < list.size; at += strlen(list.bytes + at) + 1)
+        value_append(&array, value_text(list.bytes + at));
+    buffer_free(&list);
+    return array;
+}
+
+static json_t *report_state(const char *label, const struct shared_state *state)
+{
+    return json_pack("{s:s, s:o, s:o, s:o, s:o, s:o, s:o, s:o}", "label", label, "change",
+                     value_number(state->change), "low", value_number(state->low), "high",
+                     value_number(state->high), "baseline_ns", value_number(state->ns[BASELINE]),
+                     "candidate_ns", value_number(state->ns[CANDIDATE]), "baseline_frames",
+                     value_number(state->frames[BASELINE]), "candidate_frames",
+                     value_number(state->frames[CANDIDATE]));
+}
+
+/* Locked runs share just one state, and its result is the row's. */
+static json_t *report_locked_state(const struct comparison *comparison, const struct row *row)
+{
+    const struct row_side *a = &row->sides[BASELINE], *b = &row->sides[CANDIDATE];
+    char label[sizeof(struct short_text) + sizeof ", locked"];
+    snprintf(label, sizeof label, "%s, locked", words_lock(comparison->fairness.locks).text);
+    return report_state(label, &(struct shared_state){.change = row->change,
+                                                      .low = row->low,
+                                                      .high = row->high,
+                                                      .ns = {a->mean_ns, b->mean_ns},
+                                                      .frames = {a->frames, b->frames}});
+}
+
+static json_t *report_states(const struct comparison *comparison, const struct row *row)
+{
+    json_t *states = json_array();
+    if (row->evidence == EVIDENCE_LOCKED && row->estimated)
+        value_append(&states, report_locked_state(comparison, row));
+    for (size_t i = 0; i < row->state_count; i++)
+        value_append(&states, report_state(words_state(comparison, &row->states[i].state).text,
+                                           &row->states[i]));
+    return states;
+}
+
+static json_t *report_tail(const struct row *row)
+{
+    const struct row_side *a = &row->sides[BASELINE], *b = &row->sides[CANDIDATE];
+    return json_pack("{s:o, s:o, s:o, s:o}", "baseline_p99_ns", value_number(a->p99_ns),
+                     "candidate_p99_ns", value_number(b->p99_ns), "baseline_hitches",
+                     value_number(a->hitches), "candidate_hitches", value_number(b->hitches));
+}
+
+static json_t *report_series_ids(const struct comparison *comparison, const struct row *row,
+                                 enum side side)
+{
+    json_t *ids = json_array();
+    for (size_t i = 0; i < comparison->run_counts[side]; i++) {
+        uint32_t series =
+            row->run ? comparison->series_of[side][i][row - comparison->rows] : SERIES_ABSENT;
+        value_append(&ids, series == SERIES_ABSENT
+                               ? json_null()
+                               : value_id(comparison->runs[side][i].series[series].row));
+    }
+    return ids;
+}
+
+static json_t *report_identity(const struct comparison *comparison, const struct row *row)
+{
+    const char *name = words_row_name(row);
+    json_t *identity = row->run ? value_series_identity(row->run, row->series)
+                                : json_pack("{s:s, s:[s], s:s, s:s}", "name", name, "path", name,
+                                            "kind", kind_name(row->kind), "track", "");
+    return value_merge(
+        identity,
+        json_pack("{s:o, s:o, s:o}", "parent",
+                  row->parent == NO_ROW ? json_null() : json_integer((json_int_t)row->parent),
+                  "baseline_series", report_series_ids(comparison, row, BASELINE),
+                  "candidate_series", report_series_ids(comparison, row, CANDIDATE)));
+}
+
+static json_t *report_row(const struct comparison *comparison, const struct row *row)
+{
+    const struct row_side *a = &row->sides[BASELINE], *b = &row->sides[CANDIDATE];
+    struct buffer reason = {0};
+    words_row_reason(comparison, row, &reason);
+    json_t *verdict = json_pack(
+        "{s:s, s:s, s:b, s:o, s:o, s:o, s:o, s:o}", "verdict", words_verdict(row->verdict),
+        "evidence", words_evidence(row->evidence), "decides", row->decides, "change",
+        value_number(row->change), "low", value_number(row->low), "high", value_number(row->high),
+        "raw_change", value_number(row->raw_change), "reason", take_text(&reason));
+    json_t *figures =
+        json_pack("{s:o, s:o, s:o, s:o, s:o, s:o}", "baseline_ns", value_number(a->mean_ns),
+                  "candidate_ns", value_number(b->mean_ns), "baseline_frames",
+                  value_number(a->frames), "candidate_frames", value_number(b->frames), "states",
+                  report_states(comparison, row), "tail", report_tail(row));
+    return value_merge(value_merge(report_identity(comparison, row), verdict), figures);
+}
+
+json_t *report_comparison(const struct comparison *comparison)
+{
+    json_t *rows = json_array();
+    for (size_t i = 0; rows && i < comparison->row_count; i++)
+        value_append(&rows, report_row(comparison, &comparison->rows[i]));
+    bool refused = comparison->verdict == VERDICT_INCOMPARABLE;
+    return json_pack(
+        "{s:s, s:o, s:o, s:o, s:o, s:o, s:o, s:o}", "verdict", words_verdict(comparison->verdict),
+        "summary", said(comparison, words_summary), "reason",
+        refused ? said(comparison, words_mismatch) : json_null(), "threshold",
+        value_number(comparison->threshold), "warnings", listed(comparison, words_warnings),
+        "advice", listed(comparison, words_advice), "total",
+        comparison->has_total ? report_row(comparison, &comparison->total) : json_null(), "series",
+        rows);
+}
