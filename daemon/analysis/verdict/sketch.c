@@ -135,7 +135,7 @@ bool sketch_make(const struct take *take, const struct costs *costs, bool gauged
     separate_spikes(out, costs);
     measure_scale(out);
     if (out->body_ns > 0) {
-        if (gauged)
+        if (gauged && take->gauge.cell_count > 0)
             sum_cells(out);
         out->gauged = out->cell_count > 0;
         if (out->gauged)
