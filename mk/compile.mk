@@ -11,8 +11,9 @@ PARALLEL = $(if $(filter -j%,$(MAKEFLAGS)),,-j$(JOBS))
 CFLAGS ?= -O2 -g
 WARNINGS := -Wall -Wextra -Wshadow -Wconversion -Wstrict-prototypes -Wmissing-prototypes \
     $(if $(WERROR),-Werror)
+# Instrumented code makes gcc see uninitialized values that are not there; lint keeps that warning.
 SANITIZER := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all \
-    -fno-omit-frame-pointer -O1 -DSAMEGEAR_SANITIZED)
+    -fno-omit-frame-pointer -O1 -Wno-uninitialized -DSAMEGEAR_SANITIZED)
 
 LIBRARIES := libzmq libmicrohttpd jansson sqlite3 libzstd zlib libcurl expat
 libs = $(shell pkg-config --libs $(1) 2>/dev/null)

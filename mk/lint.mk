@@ -41,7 +41,9 @@ build/lint/%.ok: %.c .clang-tidy mk/compile.mk
 	@mkdir -p $(@D)
 	@gcc $(LINT_FLAGS) -O2 -MMD -MP -MT $@ -MF $(@:.ok=.d) -S $< -o /dev/null
 	@clang $(LINT_FLAGS) -fsyntax-only $<
-	@clang-tidy --quiet $< -- $(LINT_FLAGS) >$@ 2>&1 || { grep -v ' generated\.$$' $@; exit 1; }
+	@clang-tidy --quiet $< -- $(LINT_FLAGS) >$(@:.ok=.log) 2>&1 || \
+	    { grep -A2 'error:' $(@:.ok=.log); echo "In full: $(@:.ok=.log)"; exit 1; }
+	@touch $@
 
 -include $(wildcard $(C_STAMPS:.ok=.d))
 
