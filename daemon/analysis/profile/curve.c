@@ -7,7 +7,8 @@
 #include "daemon/analysis/stats.h"
 
 enum {
-    SHORT_SERIES = 120,  /* values; below it points take three values each instead of five */
+    SHORT_SERIES = 120, /* values; below it points take three values each instead of five */
+    ENOUGH_FRAMES = 64 * CURVE_MAX_POINTS, /* to read of a long series */
     COARSE_TICKS = 50,   /* durations of fewer ticks than this are averaged, never trimmed */
     TICKS_IN_POINT = 16, /* so that a point of mostly zeros still has a logarithm */
 };
@@ -35,10 +36,10 @@ static double take_cost(struct walk *walk, const struct series *series)
 }
 
 static void gather(struct walk *walk, const struct timeline *timeline, const struct series *series,
-                   struct costs *costs)
+                   size_t stride, struct costs *costs)
 {
     int64_t last = timeline->from;
-    while (walk_peek(walk)) {
+    for (; walk_peek(walk); walk_thin(walk, stride)) {
         int64_t place = timeline_place(timeline, series, walk_peek(walk)->sample);
         double ns = take_cost(walk, series);
         if (place != TIME_UNKNOWN && !isnan(ns)) {
@@ -78,6 +79,14 @@ static void boil_down(struct costs *costs, double tick_ns, struct curve *out)
     out->places[out->count] = costs->places[count - 1] + 1;
 }
 
+/* Every reading of a probe is used, since a coarse one needs them all. */
+static size_t stride_for(const struct timeline *timeline, const struct series *series)
+{
+    size_t frames =
+        series->samples.count < timeline->count ? series->samples.count : timeline->count;
+    return series->kind == KIND_PROBE ? 1 : frames / ENOUGH_FRAMES;
+}
+
 bool curve_of_series(const struct run *run, const struct timeline *timeline, size_t series,
                      struct curve *out, struct error *err)
 {
@@ -90,7 +99,7 @@ bool curve_of_series(const struct run *run, const struct timeline *timeline, siz
               walk_open(run, &series, 1, by_start ? WALK_BY_START : WALK_BY_FRAME, &walk, err);
     out->count = 0;
     if (ok) {
-        gather(walk, timeline, one, &costs);
+        gather(walk, timeline, one, by_start ? 1 : stride_for(timeline, one), &costs);
         boil_down(&costs, (double)stats_timestamp_step(&one->samples), out);
     }
     walk_close(walk);

@@ -21,6 +21,16 @@ static double cost_per_frame(const struct series *series, size_t frame_count)
     return measured > 0 ? total_ns * (ran / measured) / frames : NAN;
 }
 
+/* The values are already parted at the quantile `parted`, so only those above it are searched. */
+static double upper_quantile(double *values, size_t count, double parted, double fraction)
+{
+    if (count < 2)
+        return stats_quantile(values, count, fraction);
+    size_t skipped = (size_t)(parted * (double)(count - 1));
+    double rank = fraction * (double)(count - 1) - (double)skipped;
+    return stats_quantile(values + skipped, count - skipped, rank / (double)(count - skipped - 1));
+}
+
 static struct series_summary figures_of(const struct series *series, double *values)
 {
     size_t count = 0, started = 0;
@@ -46,8 +56,8 @@ static struct series_summary figures_of(const struct series *series, double *val
         .timed = count && started == count,
     };
     out.median_ns = stats_median(values, count);
-    out.p95_ns = stats_quantile(values, count, 0.95);
-    out.p99_ns = stats_quantile(values, count, 0.99);
+    out.p95_ns = upper_quantile(values, count, 0.5, 0.95);
+    out.p99_ns = upper_quantile(values, count, 0.95, 0.99);
     return out;
 }
 

@@ -5,6 +5,7 @@
 struct clerk {
     struct ledger *ledger;
     bool timed;
+    size_t page; /* the first that the last sample could reach; the next is seldom far on */
     /* The furthest that any page so far reaches, which ascends even if frames overlap. */
     int64_t reach_ns[2 * BUDGET_MAX_LISTED], reach_frame[2 * BUDGET_MAX_LISTED];
 };
@@ -46,8 +47,12 @@ static bool enter_by_time(struct clerk *clerk, size_t series, struct sample samp
     struct ledger *ledger = clerk->ledger;
     int64_t end_ns = sample_end(sample);
     bool ok = true;
-    for (size_t i = count_below(clerk->reach_ns, ledger->count, sample.start_ns + 1);
-         ok && i < ledger->count && ledger->pages[i].from_ns < end_ns; i++) {
+    size_t at = clerk->page;
+    if ((at > 0 && clerk->reach_ns[at - 1] > sample.start_ns) ||
+        (at < ledger->count && clerk->reach_ns[at] <= sample.start_ns))
+        clerk->page = count_below(clerk->reach_ns, ledger->count, sample.start_ns + 1);
+    for (size_t i = clerk->page; ok && i < ledger->count && ledger->pages[i].from_ns < end_ns;
+         i++) {
         struct page *page = &ledger->pages[i];
         ok = enter(page, series,
                    least_of(end_ns, page->to_ns) - most_of(sample.start_ns, page->from_ns));

@@ -9,13 +9,15 @@
 #include "daemon/analysis/stats.h"
 
 enum {
-    LEAST_FRAMES = 8, /* to see a rate in */
+    LEAST_FRAMES = 8,     /* to see a rate in */
+    ENOUGH_FRAMES = 1024, /* to know a typical one */
 };
 
 /* Busy time in each frame in which any of the selection ran and none was lost. */
 struct loads {
     struct sample *frames;
     size_t count;
+    size_t stride; /* about one frame in so many was read */
     double busy_ns, sum_ns;
 };
 
@@ -40,18 +42,18 @@ static void take_load(struct walk *walk, bool by_union, struct loads *loads)
     loads->sum_ns += sum_ns;
 }
 
-static bool measure_loads(const struct profile *profile, struct selection selection,
+static bool measure_loads(const struct profile *profile, struct selection selection, size_t stride,
                           struct loads *out, struct error *err)
 {
     struct walk *walk;
     size_t room = selection.count ? profile->timeline->count : 0;
-    *out = (struct loads){.frames = malloc((room + 1) * sizeof *out->frames)};
+    *out = (struct loads){.frames = malloc((room + 1) * sizeof *out->frames), .stride = stride};
     if (!out->frames)
         return error_memory(err);
     if (!walk_open(profile->run, selection.series, selection.count, WALK_BY_FRAME, &walk, err))
         return false;
     bool by_union = profile_on_one_clock(profile, selection);
-    while (walk_peek(walk))
+    for (; walk_peek(walk); walk_thin(walk, stride))
         take_load(walk, by_union, out);
     walk_close(walk);
     return true;
@@ -66,9 +68,16 @@ static bool typical_load(const struct loads *loads, size_t frame_count, double *
         return error_memory(err);
     for (size_t i = 0; i < loads->count; i++)
         values[i] = (double)loads->frames[i].duration_ns;
-    *out = 4 * loads->count >= frame_count ? stats_median(values, loads->count) : NAN;
+    *out =
+        4 * loads->count * loads->stride >= frame_count ? stats_median(values, loads->count) : NAN;
     free(values);
     return true;
+}
+
+/* Without a frame series the pace has no frames yet, so every frame's GPU time is read. */
+static size_t stride_of(const struct pace *pace)
+{
+    return pace->count > ENOUGH_FRAMES ? pace->count / ENOUGH_FRAMES : 1;
 }
 
 static bool measure_gpu(const struct profile *profile, struct pace *pace, struct error *err)
@@ -76,7 +85,7 @@ static bool measure_gpu(const struct profile *profile, struct pace *pace, struct
     struct selection work = {0};
     struct loads loads = {0};
     bool ok = profile_select(profile, profile_is_outermost_gpu_work, &work, err) &&
-              measure_loads(profile, work, &loads, err) &&
+              measure_loads(profile, work, stride_of(pace), &loads, err) &&
               typical_load(&loads, pace->count, &pace->gpu_ns, err);
     pace->gpu_overlap = loads.sum_ns > 0 ? loads.busy_ns / loads.sum_ns : 1;
     if (pace->series == NO_SERIES) {
@@ -119,7 +128,7 @@ static bool measure_cpu(const struct profile *profile, struct pace *pace, struct
     struct loads loads = {0};
     bool ok = profile_select(profile, is_outermost_thread_work, &work, err) &&
               selection_sort_by_track(profile->run, work, err) &&
-              measure_loads(profile, busiest_track(profile, work), &loads, err) &&
+              measure_loads(profile, busiest_track(profile, work), stride_of(pace), &loads, err) &&
               typical_load(&loads, pace->count, &pace->cpu_ns, err);
     free(loads.frames);
     free(work.series);

@@ -38,21 +38,41 @@ struct extent {
     size_t framed; /* samples that lie in a frame */
 };
 
-static void extend(struct extent *extent, const struct series *series)
+/* Series are passed by value here, so that the compiler knows that no store changes them. */
+static struct extent extended(struct extent extent, const struct series series)
 {
-    bool timed = series_on_run_clock(series);
-    for (size_t i = 0; i < series->samples.count; i++) {
-        struct sample sample = sample_at(series, i);
-        if (sample.frame >= 0) {
-            extent->first_frame = least_of(extent->first_frame, sample.frame);
-            extent->last_frame = most_of(extent->last_frame, sample.frame);
-            extent->framed++;
-        }
-        if (timed && sample.start_ns != TIME_UNKNOWN) {
-            extent->start_ns = least_of(extent->start_ns, sample.start_ns);
-            extent->end_ns = most_of(extent->end_ns, sample_end(sample));
+    for (size_t i = 0; i < series.samples.count; i++) {
+        int64_t frame = sample_at(&series, i).frame;
+        if (frame >= 0) {
+            extent.first_frame = least_of(extent.first_frame, frame);
+            extent.last_frame = most_of(extent.last_frame, frame);
+            extent.framed++;
         }
     }
+    for (size_t i = 0; series_on_run_clock(&series) && i < series.samples.count; i++) {
+        struct sample sample = sample_at(&series, i);
+        if (sample.start_ns != TIME_UNKNOWN) {
+            extent.start_ns = least_of(extent.start_ns, sample.start_ns);
+            extent.end_ns = most_of(extent.end_ns, sample_end(sample));
+        }
+    }
+    return extent;
+}
+
+static void mark_frames(int64_t *table, int64_t first_frame, const struct series series)
+{
+    for (size_t i = 0; i < series.samples.count; i++)
+        if (sample_at(&series, i).frame >= 0)
+            table[sample_at(&series, i).frame - first_frame] = 1;
+}
+
+static size_t copy_frames(int64_t *out, const struct series series)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < series.samples.count; i++)
+        if (sample_at(&series, i).frame >= 0)
+            out[count++] = sample_at(&series, i).frame;
+    return count;
 }
 
 /* Frame numbers are nearly always dense, and then a table finds them without sorting. */
@@ -64,14 +84,11 @@ static bool list_frames(const struct run *run, const struct extent *extent, stru
     if (!frames)
         return false;
 
-    for (const struct series *one = run->series; one < run->series + run->series_count; one++) {
-        for (size_t i = 0; i < one->samples.count; i++) {
-            int64_t frame = sample_at(one, i).frame;
-            if (frame >= 0 && dense)
-                frames[frame - extent->first_frame] = 1;
-            else if (frame >= 0)
-                frames[out->count++] = frame;
-        }
+    for (size_t i = 0; i < run->series_count; i++) {
+        if (dense)
+            mark_frames(frames, extent->first_frame, run->series[i]);
+        else
+            out->count += copy_frames(frames + out->count, run->series[i]);
     }
     out->count = sort_distinct(frames, out->count);
     for (size_t i = 0; dense && i < range; i++)
@@ -80,15 +97,14 @@ static bool list_frames(const struct run *run, const struct extent *extent, stru
     return true;
 }
 
-static void note_starts(struct timeline *timeline, const struct series *series)
+static void note_starts(const struct timeline timeline, const struct series series)
 {
-    for (size_t i = 0; i < series->samples.count; i++) {
-        struct sample sample = sample_at(series, i);
-        if (sample.frame < 0 || sample.start_ns == TIME_UNKNOWN)
-            continue;
-        int64_t *start_ns = &timeline->starts_ns[timeline_index(timeline, sample.frame)];
-        *start_ns =
-            *start_ns == TIME_UNKNOWN ? sample.start_ns : least_of(*start_ns, sample.start_ns);
+    for (size_t i = 0; i < series.samples.count; i++) {
+        struct sample sample = sample_at(&series, i);
+        if (sample.frame >= 0 && sample.start_ns != TIME_UNKNOWN) {
+            int64_t *start_ns = &timeline.starts_ns[timeline_index(&timeline, sample.frame)];
+            *start_ns = least_of(*start_ns, sample.start_ns);
+        }
     }
 }
 
@@ -98,12 +114,14 @@ static bool time_frames(const struct run *run, struct timeline *timeline)
     if (!starts_ns)
         return false;
     for (size_t i = 0; i < timeline->count; i++)
-        starts_ns[i] = TIME_UNKNOWN;
+        starts_ns[i] = INT64_MAX;
     for (size_t i = 0; i < run->series_count; i++)
         if (series_on_run_clock(&run->series[i]))
-            note_starts(timeline, &run->series[i]);
-    for (size_t i = 0; i < timeline->count; i++)
-        starts_ns[i] = most_of(starts_ns[i], i ? starts_ns[i - 1] : timeline->from);
+            note_starts(*timeline, run->series[i]);
+    for (size_t i = 0; i < timeline->count; i++) {
+        int64_t before_ns = i ? starts_ns[i - 1] : timeline->from;
+        starts_ns[i] = starts_ns[i] == INT64_MAX ? before_ns : most_of(starts_ns[i], before_ns);
+    }
     return true;
 }
 
@@ -111,7 +129,7 @@ bool timeline_make(const struct run *run, struct timeline *out, struct error *er
 {
     struct extent extent = {INT64_MAX, INT64_MIN, INT64_MAX, INT64_MIN, 0};
     for (size_t i = 0; i < run->series_count; i++)
-        extend(&extent, &run->series[i]);
+        extent = extended(extent, run->series[i]);
 
     struct timeline timeline = {0};
     bool timed = extent.start_ns <= extent.end_ns;
@@ -131,14 +149,6 @@ void timeline_free(struct timeline *timeline)
     free(timeline->frames);
     free(timeline->starts_ns);
     *timeline = (struct timeline){0};
-}
-
-size_t timeline_index(const struct timeline *timeline, int64_t frame)
-{
-    size_t guess = (size_t)(frame - timeline->frames[0]);
-    if (guess < timeline->count && timeline->frames[guess] == frame)
-        return guess;
-    return count_below(timeline->frames, timeline->count, frame);
 }
 
 int64_t timeline_place(const struct timeline *timeline, const struct series *series,

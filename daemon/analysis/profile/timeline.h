@@ -19,8 +19,20 @@ static inline bool timeline_is_timed(const struct timeline *timeline)
     return timeline->starts_ns != NULL;
 }
 
+/* How many of the ascending `values` are below `value`. */
+size_t count_below(const int64_t *values, size_t count, int64_t value);
+
+/* Sorts `values`, drops the repeats and returns how many are left. */
+size_t sort_distinct(int64_t *values, size_t count);
+
 /* The frame's index in `frames`. It must be one of them. */
-size_t timeline_index(const struct timeline *timeline, int64_t frame);
+static inline size_t timeline_index(const struct timeline *timeline, int64_t frame)
+{
+    size_t guess = (size_t)(frame - timeline->frames[0]);
+    if (guess < timeline->count && timeline->frames[guess] == frame)
+        return guess;
+    return count_below(timeline->frames, timeline->count, frame);
+}
 
 /* Where on the axis a sample of `series` lies, or TIME_UNKNOWN. */
 int64_t timeline_place(const struct timeline *timeline, const struct series *series,
@@ -28,11 +40,5 @@ int64_t timeline_place(const struct timeline *timeline, const struct series *ser
 
 /* The number of the first frame at or after `place`, or one more than the last frame's. */
 int64_t timeline_frame_from(const struct timeline *timeline, int64_t place);
-
-/* How many of the ascending `values` are below `value`. */
-size_t count_below(const int64_t *values, size_t count, int64_t value);
-
-/* Sorts `values`, drops the repeats and returns how many are left. */
-size_t sort_distinct(int64_t *values, size_t count);
 
 #endif

@@ -2,135 +2,112 @@
 
 #include <stdlib.h>
 
-struct key {
-    int64_t major, minor;
-};
-
-/* A place in one series. The heap holds one for each series that has samples left. */
-struct cursor {
-    struct key key;
-    uint32_t member, position;
-};
+#include "daemon/analysis/profile/cursors.h"
 
 struct member {
-    size_t series;
+    struct series series; /* a copy, which saves a cache miss for each sample */
+    size_t index, position;
     uint32_t *order; /* NULL if the samples were recorded in order, as most are */
 };
 
 struct walk {
-    const struct run *run;
     enum walk_order order;
     struct member *members;
-    struct cursor *heap;
-    size_t member_count, heap_count;
+    size_t member_count;
+    struct cursor_queue waiting; /* the other members that have samples left */
+    struct member *present;      /* NULL at the end */
     struct step step;
 };
 
-static struct key key_of(const struct walk *walk, const struct series *series, size_t index)
+static inline struct key key_of(enum walk_order order, const struct series *series, size_t index)
 {
     struct sample sample = sample_at(series, index);
-    return (struct key){walk->order == WALK_BY_FRAME ? sample.frame : 0, sample.start_ns};
+    return (struct key){order == WALK_BY_FRAME ? sample.frame : sample.start_ns, sample.start_ns};
 }
 
-static bool key_before(struct key a, struct key b)
+static bool in_order(enum walk_order order, const struct series *series)
 {
-    return a.major != b.major ? a.major < b.major : a.minor < b.minor;
-}
-
-static bool in_order(const struct walk *walk, const struct series *series)
-{
-    for (size_t i = 1; i < series->samples.count; i++)
-        if (key_before(key_of(walk, series, i), key_of(walk, series, i - 1)))
+    struct key last = {INT64_MIN, INT64_MIN};
+    for (size_t i = 0; i < series->samples.count; i++) {
+        struct key key = key_of(order, series, i);
+        if (key_before(key, last))
             return false;
+        last = key;
+    }
     return true;
 }
 
-static int cursor_compare(const void *left, const void *right)
-{
-    const struct cursor *a = left, *b = right;
-    if (key_before(a->key, b->key))
-        return -1;
-    return key_before(b->key, a->key) ? 1
-                                      : (a->position > b->position) - (a->position < b->position);
-}
-
-static uint32_t *sorted_order(const struct walk *walk, const struct series *series)
+static uint32_t *sorted_order(enum walk_order order, const struct series *series)
 {
     size_t count = series->samples.count;
-    struct cursor *keyed = malloc(count * sizeof *keyed);
-    uint32_t *order = keyed ? malloc(count * sizeof *order) : NULL;
-    if (order) {
+    struct cursor *keyed = malloc(2 * count * sizeof *keyed);
+    uint32_t *indices = keyed ? malloc(count * sizeof *indices) : NULL;
+    if (indices) {
         for (size_t i = 0; i < count; i++)
-            keyed[i] = (struct cursor){.key = key_of(walk, series, i), .position = (uint32_t)i};
-        qsort(keyed, count, sizeof *keyed, cursor_compare);
+            keyed[i] = (struct cursor){key_of(order, series, i), i};
+        cursors_sort(keyed, count, keyed + count);
         for (size_t i = 0; i < count; i++)
-            order[i] = keyed[i].position;
+            indices[i] = (uint32_t)keyed[i].item;
     }
     free(keyed);
-    return order;
+    return indices;
 }
 
-static size_t index_of(const struct member *member, size_t position)
+static inline size_t next_index(const struct member *member)
 {
-    return member->order ? member->order[position] : position;
+    return member->order ? member->order[member->position] : member->position;
 }
 
-static void sift_down(struct walk *walk, size_t at)
+static void enqueue(struct walk *walk, const struct member *member)
 {
-    struct cursor *heap = walk->heap, moved = heap[at];
-    for (size_t child; (child = 2 * at + 1) < walk->heap_count; at = child) {
-        child += child + 1 < walk->heap_count && key_before(heap[child + 1].key, heap[child].key);
-        if (!key_before(heap[child].key, moved.key))
-            break;
-        heap[at] = heap[child];
-    }
-    heap[at] = moved;
-}
-
-static void read_top(struct walk *walk)
-{
-    if (walk->heap_count == 0)
+    if (member->position >= member->series.samples.count)
         return;
-    const struct member *member = &walk->members[walk->heap[0].member];
-    size_t index = index_of(member, walk->heap[0].position);
-    struct sample sample = sample_at(&walk->run->series[member->series], index);
-    walk->step = (struct step){sample, member->series, index};
+    struct key key = key_of(walk->order, &member->series, next_index(member));
+    queue_push(&walk->waiting, key, (size_t)(member - walk->members));
 }
 
-static bool add_member(struct walk *walk, size_t index)
+static inline void read_present(struct walk *walk)
 {
-    const struct series *series = &walk->run->series[index];
-    if (series->samples.count == 0)
-        return true;
-    struct member member = {.series = index};
-    if (!in_order(walk, series) && !(member.order = sorted_order(walk, series)))
+    const struct member *member = walk->present;
+    size_t index = next_index(member);
+    walk->step = (struct step){sample_at(&member->series, index), member->index, index};
+}
+
+static void take_next(struct walk *walk)
+{
+    size_t item;
+    walk->present = queue_pop(&walk->waiting, &item) ? &walk->members[item] : NULL;
+    if (walk->present)
+        read_present(walk);
+}
+
+static bool add_member(struct walk *walk, const struct series *series, size_t index)
+{
+    struct member *member = &walk->members[walk->member_count++];
+    *member = (struct member){.series = *series, .index = index};
+    if (!in_order(walk->order, series) && !(member->order = sorted_order(walk->order, series)))
         return false;
-    walk->heap[walk->heap_count++] = (struct cursor){
-        .key = key_of(walk, series, index_of(&member, 0)), .member = (uint32_t)walk->member_count};
-    walk->members[walk->member_count++] = member;
+    enqueue(walk, member);
     return true;
 }
 
 bool walk_open(const struct run *run, const size_t *series, size_t count, enum walk_order order,
                struct walk **out, struct error *err)
 {
-    struct walk *walk = malloc(sizeof *walk);
+    struct walk *walk = calloc(1, sizeof *walk);
     if (!walk)
         return error_memory(err);
-    *walk = (struct walk){.run = run, .order = order};
+    walk->order = order;
     walk->members = calloc(count + 1, sizeof *walk->members);
-    walk->heap = calloc(count + 1, sizeof *walk->heap);
 
-    bool ok = walk->members && walk->heap;
+    bool ok = walk->members && queue_open(&walk->waiting, count);
     for (size_t i = 0; ok && i < count; i++)
-        ok = add_member(walk, series[i]);
+        ok = add_member(walk, &run->series[series[i]], series[i]);
     if (!ok) {
         walk_close(walk);
         return error_memory(err);
     }
-    for (size_t i = walk->heap_count / 2; i-- > 0;)
-        sift_down(walk, i);
-    read_top(walk);
+    take_next(walk);
     *out = walk;
     return true;
 }
@@ -142,24 +119,39 @@ void walk_close(struct walk *walk)
     for (size_t i = 0; i < walk->member_count; i++)
         free(walk->members[i].order);
     free(walk->members);
-    free(walk->heap);
+    queue_close(&walk->waiting);
     free(walk);
 }
 
 const struct step *walk_peek(const struct walk *walk)
 {
-    return walk->heap_count ? &walk->step : NULL;
+    return walk->present ? &walk->step : NULL;
 }
 
 void walk_advance(struct walk *walk)
 {
-    struct cursor *top = &walk->heap[0];
-    const struct member *member = &walk->members[top->member];
-    const struct series *series = &walk->run->series[member->series];
-    if (++top->position < series->samples.count)
-        top->key = key_of(walk, series, index_of(member, top->position));
-    else
-        *top = walk->heap[--walk->heap_count];
-    sift_down(walk, 0);
-    read_top(walk);
+    if (++walk->present->position < walk->present->series.samples.count &&
+        walk->member_count == 1) {
+        read_present(walk);
+        return;
+    }
+    enqueue(walk, walk->present);
+    take_next(walk);
+}
+
+void walk_thin(struct walk *walk, size_t stride)
+{
+    if (stride < 2 || !walk->present)
+        return;
+    int64_t frame = walk->step.sample.frame;
+    uint64_t scrambled = (uint64_t)frame * UINT64_C(0x9E3779B97F4A7C15);
+    scrambled = (scrambled ^ scrambled >> 29) * UINT64_C(0xBF58476D1CE4E5B9) >> 32;
+    frame += (int64_t)(scrambled % (2 * stride - 1));
+    for (struct member *member; (member = walk->present) && walk->step.sample.frame < frame;) {
+        while (member->position < member->series.samples.count &&
+               sample_at(&member->series, next_index(member)).frame < frame)
+            member->position++;
+        enqueue(walk, member);
+        take_next(walk);
+    }
 }

@@ -24,4 +24,9 @@ void walk_close(struct walk *walk); /* accepts NULL */
 const struct step *walk_peek(const struct walk *walk); /* NULL at the end */
 void walk_advance(struct walk *walk);
 
+/* In a walk by frame, passes over whole frames so that about one in `stride` is visited. Call it
+ * between frames. The gaps vary, so that work which recurs regularly is neither missed nor
+ * favoured. */
+void walk_thin(struct walk *walk, size_t stride);
+
 #endif

@@ -213,6 +213,20 @@ TEST(the_modified_arm_is_no_drift)
     assert_true(json_is_true(at(reply, "interleaved")));
 }
 
+TEST(a_long_run_is_read_in_part_without_losing_its_step)
+{
+    struct run run = {0};
+    size_t pass = add_series(&run, "lighting", KIND_PASS, ROOT, TIMED);
+    for (int64_t frame = 0; frame < 100000; frame++) {
+        int64_t cost_ns = (frame < 60000 ? 1000 : 1100) * US + frame % 7;
+        for (int64_t part = 0; part < 2; part++)
+            add_sample(&run, pass, frame, frame * 10 * MS, frame % 6 ? cost_ns : 3 * cost_ns);
+    }
+    json_t *drift = assert_drift(summarise(&run), "step", "unknown");
+    assert_near(drift, "change", 0.1, 0.005);
+    assert_near(drift, "start_ns", 600 * NS_PER_S, 5 * NS_PER_S);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -226,6 +240,7 @@ int main(void)
         cmocka_unit_test(a_thermal_state_that_changes_with_the_timings_is_the_likely_cause),
         cmocka_unit_test(without_starts_drift_is_placed_by_frame),
         cmocka_unit_test(the_modified_arm_is_no_drift),
+        cmocka_unit_test(a_long_run_is_read_in_part_without_losing_its_step),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -113,6 +113,20 @@ TEST(the_largest_values_do_not_overflow)
     assert_near(reply, "gpu.span_ns", 3 * 0x1p53, 8);
 }
 
+TEST(quantiles_interpolate_between_ranks)
+{
+    for (int64_t count = 1; count < 300; count++) {
+        struct run run = {0};
+        size_t pass = add_series(&run, "lighting", KIND_PASS, ROOT, 0);
+        for (int64_t i = 0; i < count; i++)
+            add_sample(&run, pass, 0, 0, i * 7919 % count * 100);
+        json_t *reply = summarise(&run);
+        assert_number(reply, "series.0.median_ns", 50 * (count - 1));
+        assert_number(reply, "series.0.p95_ns", 95 * (count - 1));
+        assert_number(reply, "series.0.p99_ns", 99 * (count - 1));
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -124,6 +138,7 @@ int main(void)
         cmocka_unit_test(an_instance_without_children_is_innermost),
         cmocka_unit_test(work_on_unrelated_clocks_has_no_union),
         cmocka_unit_test(the_largest_values_do_not_overflow),
+        cmocka_unit_test(quantiles_interpolate_between_ranks),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
