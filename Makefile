@@ -15,6 +15,7 @@
 .SECONDARY:
 .SUFFIXES:
 MAKEFLAGS += --no-print-directory
+export PYTHONDONTWRITEBYTECODE := 1
 
 include mk/compile.mk
 include $(filter-out mk/compile.mk,$(sort $(wildcard mk/*.mk)))

@@ -1,5 +1,6 @@
 // The builds that tests run on, and whether their sanitizers work on this machine.
 import { spawnSync } from "node:child_process";
+import { resolve } from "node:path";
 
 /**
  * @typedef {object} Build
@@ -17,6 +18,7 @@ const TRIAL_STARTS = 20;
 
 // A sanitizer's usual status, 1, would pass for the command line's "a regression".
 const FAULT_STATUS = "exitcode=99";
+const RACES = resolve("tests/support/tsan.supp");
 
 /**
  * @param {string} sanitize
@@ -66,6 +68,7 @@ export function sanitizedBuild(sanitize) {
   const env = {
     ASAN_OPTIONS: `${FAULT_STATUS}:${process.env.ASAN_OPTIONS ?? ""}`,
     UBSAN_OPTIONS: `${FAULT_STATUS}:print_stacktrace=1:${process.env.UBSAN_OPTIONS ?? ""}`,
+    TSAN_OPTIONS: `${FAULT_STATUS}:suppressions="${RACES}":${process.env.TSAN_OPTIONS ?? ""}`,
   };
   const build = { sanitize, folder, prefix: fixedAddresses(), env };
   const made = make(sanitize, [`${folder}/empty`], "pipe");
