@@ -19,3 +19,4 @@ $(OUT)/samegeard: $(STORE) $(WEB_ASSETS) $(ANALYSIS) $(COMMON) \
     $(call objects,daemon/main.c $(call sources,daemon daemon/http daemon/ingest daemon/service))
 	$(call link,libzmq libmicrohttpd jansson sqlite3 libzstd)
 
+all: $(OUT)/samegeard

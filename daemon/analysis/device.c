@@ -104,7 +104,9 @@ void device_gpu_key(const char *gpu, struct buffer *key)
     if (!gpu)
         return;
     struct span name = unwrap_angle((struct span){gpu, strlen(gpu)});
-    for (size_t i = 0; i < COUNT_OF(DRIVER_TAILS); i++)
+    /* Many integrated GPUs share this name, and only the chip in the driver's tail tells which. */
+    bool generic = find(name, "Radeon Graphics") || find(name, "Radeon(TM) Graphics");
+    for (size_t i = 0; !generic && i < COUNT_OF(DRIVER_TAILS); i++)
         name = before(name, DRIVER_TAILS[i]);
 
     size_t first = key->size;
