@@ -8,11 +8,6 @@ const HTML_SINKS = ["innerHTML", "outerHTML", "insertAdjacentHTML"].map((propert
   message: "Build nodes and set textContent instead.",
 }));
 
-const TOP_LEVEL_AFTER = {
-  selector: "Program > ExpressionStatement > CallExpression[callee.name='after']",
-  message: "Put this in a describe(): Node 18 never runs it while a daemon or browser is open.",
-};
-
 export default [
   { ignores: ["build/", "tests/data/"] },
   load("@eslint/js").configs.recommended,
@@ -35,5 +30,4 @@ export default [
   // Browser tests hold functions that run in the page.
   { files: ["web/**", "tests/browser/**"], languageOptions: { globals: globals.browser } },
   { files: ["web/**"], rules: { "no-restricted-properties": ["error", ...HTML_SINKS] } },
-  { files: ["tests/**"], rules: { "no-restricted-syntax": ["error", TOP_LEVEL_AFTER] } },
 ];
