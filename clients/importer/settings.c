@@ -21,6 +21,12 @@ static bool check_decimal(const char *value, struct error *err)
            error_input(err, "decimal is \"%.80s\"; use point or comma", value);
 }
 
+static bool check_slices(const char *value, struct error *err)
+{
+    return view_among(view_of(value), "gpu|cpu") ||
+           error_input(err, "slices is \"%.80s\"; use gpu or cpu", value);
+}
+
 static bool check_nth(const char *value, struct error *err)
 {
     return (*value != '0' && strspn(value, "0123456789") == strlen(value) && strlen(value) < 9) ||
@@ -57,6 +63,10 @@ static const struct {
     {{"decimal", "MARK", "point or comma, where a CSV file leaves it open"}, check_decimal},
     {{"ignore", "COLUMNS", "CSV columns to leave out, with commas between them"}, NULL},
     {{"nth", "N", "which run to take from a .gear file that holds several"}, check_nth},
+    {{"page", "TEXT", "the browser tab to keep, by part of its address or title"}, NULL},
+    {{"process", "NAME", "the process to keep, by its id or part of its name"}, NULL},
+    {{"all", NULL, "keep every process of a trace"}, NULL},
+    {{"slices", "SIDE", "gpu or cpu: what the slices of a plain JSON trace measure"}, check_slices},
     {{"budget", "TIME", "the frame budget, such as 16.7ms or 60fps"}, check_budget},
 };
 
