@@ -50,6 +50,8 @@ static json_t *coverage_json(const struct coverage *coverage)
 {
     if (coverage->remainder == REMAINDER_NONE)
         return json_object();
+    if (coverage->remainder == REMAINDER_UNKNOWN)
+        return json_pack("{s:n}", "unaccounted_ns");
     bool measurable = coverage->remainder != REMAINDER_NOT_MEASURABLE;
     return json_pack("{s:o, s:o}", "unaccounted_ns",
                      value_number(measurable ? coverage->total_ns - coverage->children_ns : NAN),

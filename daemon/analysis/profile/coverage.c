@@ -266,9 +266,11 @@ static enum remainder remainder_of(const struct profile *profile, size_t parent)
 {
     const struct node *node = &profile->nodes[parent];
     enum kind kind = profile->run->series[parent].kind;
+    if (!node->has_children)
+        return REMAINDER_NONE;
     if (profile->figures[parent].count == 0 ||
         (!node->child_count && !node->has_unmeasurable_child))
-        return REMAINDER_NONE;
+        return REMAINDER_UNKNOWN;
     if (node->has_unmeasurable_child)
         return REMAINDER_NOT_MEASURABLE;
     bool cpu = kind == KIND_CPU || kind == KIND_COMPILE || kind == KIND_JS;
@@ -278,9 +280,10 @@ static enum remainder remainder_of(const struct profile *profile, size_t parent)
 bool coverage_measure(const struct profile *profile, size_t parent, struct coverage *out,
                       bool *holds_gpu_work, struct error *err)
 {
-    struct job job = {profile, parent, profile_children(profile, parent), holds_gpu_work, out};
+    struct job job = {profile, parent, profile_children(profile, parent), NULL, out};
+    job.holds_gpu_work = holds_gpu_work;
     *out = (struct coverage){.remainder = remainder_of(profile, parent)};
-    if (out->remainder == REMAINDER_NONE)
+    if (out->remainder == REMAINDER_NONE || out->remainder == REMAINDER_UNKNOWN)
         return true;
 
     bool matched = false;
@@ -294,7 +297,7 @@ bool coverage_measure(const struct profile *profile, size_t parent, struct cover
             return false;
     }
     if (out->instances == 0 || profile->nodes[parent].has_unread_child)
-        out->remainder = REMAINDER_NONE;
+        out->remainder = REMAINDER_UNKNOWN;
     return true;
 }
 

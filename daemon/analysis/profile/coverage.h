@@ -5,7 +5,8 @@
 
 /* What the time outside a parent's children is. */
 enum remainder {
-    REMAINDER_NONE, /* the series has no children, or no readings */
+    REMAINDER_NONE,    /* the series has no children */
+    REMAINDER_UNKNOWN, /* no instance has readings of itself and of all its children */
     REMAINDER_UNACCOUNTED,
     REMAINDER_SELF,           /* CPU code's own work */
     REMAINDER_NOT_MEASURABLE, /* it holds work that the API cannot time */

@@ -23,7 +23,7 @@ void cursors_sort(struct cursor *items, size_t count, struct cursor *spare)
             merge(items + at, half, at + 2 * half < count ? 2 * half : count - at, spare);
 }
 
-bool queue_open(struct cursor_queue *queue, size_t capacity)
+bool cursors_open(struct cursor_queue *queue, size_t capacity)
 {
     size_t size = 1;
     while (size < capacity)
@@ -34,13 +34,13 @@ bool queue_open(struct cursor_queue *queue, size_t capacity)
     return queue->ring && queue->heap;
 }
 
-void queue_close(struct cursor_queue *queue)
+void cursors_close(struct cursor_queue *queue)
 {
     free(queue->ring);
     free(queue->heap);
 }
 
-void queue_push_heap(struct cursor_queue *queue, struct key key, size_t item)
+void cursors_push_heap(struct cursor_queue *queue, struct key key, size_t item)
 {
     size_t at = queue->heap_count++;
     for (; at > 0 && key_before(key, queue->heap[(at - 1) / 2].key); at = (at - 1) / 2)
@@ -48,7 +48,7 @@ void queue_push_heap(struct cursor_queue *queue, struct key key, size_t item)
     queue->heap[at] = (struct cursor){key, item};
 }
 
-struct cursor queue_pop_heap(struct cursor_queue *queue)
+struct cursor cursors_pop_heap(struct cursor_queue *queue)
 {
     struct cursor *heap = queue->heap, least = heap[0], moved = heap[--queue->heap_count];
     size_t at = 0, count = queue->heap_count;

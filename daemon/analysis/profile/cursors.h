@@ -30,13 +30,13 @@ struct cursor_queue {
     size_t mask, first, end, heap_count;
 };
 
-bool queue_open(struct cursor_queue *queue, size_t capacity); /* false when out of memory */
-void queue_close(struct cursor_queue *queue);
+bool cursors_open(struct cursor_queue *queue, size_t capacity); /* false when out of memory */
+void cursors_close(struct cursor_queue *queue);
 
-void queue_push_heap(struct cursor_queue *queue, struct key key, size_t item);
-struct cursor queue_pop_heap(struct cursor_queue *queue);
+void cursors_push_heap(struct cursor_queue *queue, struct key key, size_t item);
+struct cursor cursors_pop_heap(struct cursor_queue *queue);
 
-static inline void queue_push(struct cursor_queue *queue, struct key key, size_t item)
+static inline void cursors_push(struct cursor_queue *queue, struct key key, size_t item)
 {
     /* The last item moves to the heap, or one that lies far ahead would block the ring. */
     const struct cursor *last = &queue->ring[(queue->end - 1) & queue->mask];
@@ -44,13 +44,13 @@ static inline void queue_push(struct cursor_queue *queue, struct key key, size_t
         queue->ring[queue->end++ & queue->mask] = (struct cursor){key, item};
         return;
     }
-    queue_push_heap(queue, last->key, last->item);
+    cursors_push_heap(queue, last->key, last->item);
     queue->end--;
-    queue_push_heap(queue, key, item);
+    cursors_push_heap(queue, key, item);
 }
 
 /* Gives the item with the least key. False if there is none. */
-static inline bool queue_pop(struct cursor_queue *queue, size_t *item)
+static inline bool cursors_pop(struct cursor_queue *queue, size_t *item)
 {
     const struct cursor *front = &queue->ring[queue->first & queue->mask];
     if (queue->first != queue->end &&
@@ -61,7 +61,7 @@ static inline bool queue_pop(struct cursor_queue *queue, size_t *item)
     }
     if (queue->heap_count == 0)
         return false;
-    *item = queue_pop_heap(queue).item;
+    *item = cursors_pop_heap(queue).item;
     return true;
 }
 

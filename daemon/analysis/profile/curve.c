@@ -7,7 +7,6 @@
 #include "daemon/analysis/stats.h"
 
 enum {
-    SHORT_SERIES = 120, /* values; below it points take three values each instead of five */
     ENOUGH_FRAMES = 64 * CURVE_MAX_POINTS, /* to read of a long series */
     COARSE_TICKS = 50,   /* durations of fewer ticks than this are averaged, never trimmed */
     TICKS_IN_POINT = 16, /* so that a point of mostly zeros still has a logarithm */
@@ -62,10 +61,11 @@ static void boil_down(struct costs *costs, double tick_ns, struct curve *out)
 {
     size_t count = costs->count;
     double mean_ns = stats_mean(costs->ns, count);
-    if (!(mean_ns > 0))
+    if (count == 0 || mean_ns <= 0)
         return;
     bool coarse = mean_ns < COARSE_TICKS * tick_ns;
-    double size = fmax(count < SHORT_SERIES ? 3 : 5, TICKS_IN_POINT * tick_ns / mean_ns);
+    /* Several values to a point outvote an outlier, if the series can spare them. */
+    double size = fmax(count < 24 ? 1 : count < 120 ? 3 : 5, TICKS_IN_POINT * tick_ns / mean_ns);
     out->count = (size_t)fmax(1, fmin((double)count / size, CURVE_MAX_POINTS));
     out->least_noise = tick_ns / 2 / mean_ns / sqrt((double)count / (double)out->count);
 
@@ -92,7 +92,7 @@ bool curve_of_series(const struct run *run, const struct timeline *timeline, siz
 {
     const struct series *one = &run->series[series];
     bool by_start = !one->samples.frames && series_on_run_clock(one);
-    struct costs costs = {.places = malloc((one->samples.count + 1) * sizeof *costs.places),
+    struct costs costs = {.places = calloc(one->samples.count + 1, sizeof *costs.places),
                           .ns = malloc((one->samples.count + 1) * sizeof *costs.ns)};
     struct walk *walk = NULL;
     bool ok = ((costs.places && costs.ns) || error_memory(err)) &&

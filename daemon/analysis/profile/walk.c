@@ -63,7 +63,7 @@ static void enqueue(struct walk *walk, const struct member *member)
     if (member->position >= member->series.samples.count)
         return;
     struct key key = key_of(walk->order, &member->series, next_index(member));
-    queue_push(&walk->waiting, key, (size_t)(member - walk->members));
+    cursors_push(&walk->waiting, key, (size_t)(member - walk->members));
 }
 
 static inline void read_present(struct walk *walk)
@@ -76,7 +76,7 @@ static inline void read_present(struct walk *walk)
 static void take_next(struct walk *walk)
 {
     size_t item;
-    walk->present = queue_pop(&walk->waiting, &item) ? &walk->members[item] : NULL;
+    walk->present = cursors_pop(&walk->waiting, &item) ? &walk->members[item] : NULL;
     if (walk->present)
         read_present(walk);
 }
@@ -100,7 +100,7 @@ bool walk_open(const struct run *run, const size_t *series, size_t count, enum w
     walk->order = order;
     walk->members = calloc(count + 1, sizeof *walk->members);
 
-    bool ok = walk->members && queue_open(&walk->waiting, count);
+    bool ok = walk->members && cursors_open(&walk->waiting, count);
     for (size_t i = 0; ok && i < count; i++)
         ok = add_member(walk, &run->series[series[i]], series[i]);
     if (!ok) {
@@ -119,7 +119,7 @@ void walk_close(struct walk *walk)
     for (size_t i = 0; i < walk->member_count; i++)
         free(walk->members[i].order);
     free(walk->members);
-    queue_close(&walk->waiting);
+    cursors_close(&walk->waiting);
     free(walk);
 }
 

@@ -137,6 +137,7 @@ TEST(a_steady_run_has_no_drift_however_noisy)
         {.noise = 0.02, .correlation = 0.98},
         {.noise = 0.05, .correlation = 0.8, .frames = 300},
         {.noise = 0.1, .frames = 30},
+        {.noise = 0.1, .frames = 10},
         {.noise = 0.02, .probe_every = 4, .coarse = true},
     };
     for (uint64_t seed = 0; seed < SEEDS; seed++) {

@@ -65,6 +65,16 @@ TEST(a_lost_reading_is_not_unaccounted_time)
     }
 }
 
+TEST(the_rest_is_unknown_if_a_child_was_never_read)
+{
+    struct run run = buffer_of_two(0);
+    add_sample(&run, BUFFER, 0, 0, 100 * US);
+    add_sample(&run, FIRST, 0, 0, DURATION_LOST);
+    json_t *reply = summarise(&run);
+    assert_unknown(reply, "series.0.unaccounted_ns");
+    assert_number(reply, "gpu.sum_ns", 100 * US);
+}
+
 TEST(overlapping_instances_keep_their_own_children)
 {
     struct run run = buffer_of_two(TIMED);
@@ -176,6 +186,7 @@ int main(void)
         cmocka_unit_test(parts_that_do_not_add_up_are_told),
         cmocka_unit_test(the_rest_is_split_and_overlap_counts_once),
         cmocka_unit_test(a_lost_reading_is_not_unaccounted_time),
+        cmocka_unit_test(the_rest_is_unknown_if_a_child_was_never_read),
         cmocka_unit_test(overlapping_instances_keep_their_own_children),
         cmocka_unit_test(children_that_run_after_their_frame_are_matched_by_its_number),
         cmocka_unit_test(without_frames_a_child_may_run_many_times),
