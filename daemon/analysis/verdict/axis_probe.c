@@ -6,7 +6,8 @@
 
 enum {
     ERROR_SAMPLES = 1024,
-    REACH_GAPS = 4, /* how many usual gaps between readings a reading speaks for */
+    CLOSE_PAIRS = 20, /* at least */
+    REACH_GAPS = 4,   /* how many usual gaps between readings a reading speaks for */
 };
 
 #define WANTED_ERROR 0.003 /* a noisier probe is averaged until it is this good */
@@ -20,21 +21,30 @@ struct mark {
     bool agrees; /* with the next mark */
 };
 
-/* The error of one reading. Steps between readings are noise or changes of state; the smallest
- * third are taken to be noise, and scaled as those of a normal distribution. */
+/* The error of one reading. Steps between readings are noise or changes of state, so it looks at
+ * the pairs that lie closest in time, and takes the smallest third of their steps to be noise. */
 static double reading_error(const struct costs *readings)
 {
     const double third_step_in_sd = 0.609;
-    double steps[ERROR_SAMPLES];
-    size_t count = readings->count - 1 < ERROR_SAMPLES ? readings->count - 1 : ERROR_SAMPLES;
-    double mean = stats_mean(readings->ns, readings->count);
-    for (size_t k = 0; k < count; k++) {
-        const double *pair = readings->ns + k * (readings->count - 1) / count;
-        steps[k] = fabs(pair[1] - pair[0]) / mean;
+    double gaps[ERROR_SAMPLES], steps[ERROR_SAMPLES],
+        mean = stats_mean(readings->ns, readings->count);
+    size_t pairs = readings->count - 1 < ERROR_SAMPLES ? readings->count - 1 : ERROR_SAMPLES,
+           count = 0;
+    if (pairs < 3)
+        return LONE_ERROR;
+    size_t stride = (readings->count - 1) / pairs;
+    for (size_t k = 0; k < pairs; k++)
+        gaps[k] = readings->slots[k * stride + 1] - readings->slots[k * stride];
+    double close = stats_select(gaps, pairs,
+                                pairs / 8 > CLOSE_PAIRS ? pairs / 8
+                                : pairs > CLOSE_PAIRS   ? CLOSE_PAIRS
+                                                        : pairs - 1);
+    for (size_t i = 0; i < pairs * stride; i += stride) {
+        if (readings->slots[i + 1] - readings->slots[i] <= close)
+            steps[count++] = fabs(readings->ns[i + 1] - readings->ns[i]) / mean;
     }
-    double noise =
-        count < 3 ? LONE_ERROR : stats_quantile(steps, count, 1.0 / 3) / third_step_in_sd;
-    return fmax(noise, readings->step_ns / 2 / mean);
+    return fmax(stats_quantile(steps, count, 1.0 / 3) / third_step_in_sd,
+                readings->step_ns / 2 / mean);
 }
 
 /* Readings are a sample of the frames, so a restless state blurs their mean as noise does. */
@@ -63,6 +73,14 @@ static void make_marks(const struct costs *readings, double tolerance, struct ma
     }
 }
 
+/* The mean of a mark and the neighbours that agree with it, which halves its variance or better. */
+static double smoothed(const struct mark *mark, bool before)
+{
+    double sum =
+        mark->slowness + (before ? mark[-1].slowness : 0) + (mark->agrees ? mark[1].slowness : 0);
+    return sum / (1 + before + mark->agrees);
+}
+
 /* A reading is trusted for its own frame if a neighbour agrees. The frames between two readings
  * need the next ones out to agree too: in a restless state, two agree by chance. */
 static void fill_from_marks(const struct mark *marks, size_t count, size_t reach, size_t slots,
@@ -75,7 +93,7 @@ static void fill_from_marks(const struct mark *marks, size_t count, size_t reach
               last->slowness, false);
     for (const struct mark *mark = marks; mark <= last; mark++) {
         bool before = mark > marks && mark[-1].agrees;
-        axis_fill(axis, mark->first, mark->end, mark->slowness, before || mark->agrees);
+        axis_fill(axis, mark->first, mark->end, smoothed(mark, before), before || mark->agrees);
         if (mark == last || mark[1].first > mark->end + 4 * reach)
             continue;
         bool calm =
@@ -97,11 +115,12 @@ static bool fill_from_readings(struct costs *readings, size_t slots, struct pool
         spikes_remove(readings, body);
         readings->ns = body;
     }
-    axis->frame_error = error / sqrt(window);
+    double mark_error = error / sqrt(window);
+    axis->frame_error = mark_error / M_SQRT2;
     axis->mean_error = mean_error(readings, error, slots);
 
     size_t span = readings->slots[readings->count - 1] - readings->slots[0];
-    make_marks(readings, AGREEMENT + 2 * axis->frame_error, marks, count);
+    make_marks(readings, AGREEMENT + 2 * mark_error, marks, count);
     fill_from_marks(marks, count, REACH_GAPS * (span / readings->count + 1), slots, axis);
     return true;
 }

@@ -7,8 +7,8 @@
 /* Drivers average the clock over about 100 ms and report it late, so the frames this near to a
  * change of reading may have run at either value. */
 #define GUARD_NS (150 * NS_PER_MS)
-#define TRANSITION 0.02     /* a change of a step or two is no more than the reading's own error */
-#define CLOCK_ERROR 0.004   /* one reported value covers real clocks a step or so apart */
+#define TRANSITION 0.01     /* a change of one step is no more than the reading's own error */
+#define CLOCK_ERROR 0.005   /* one reported value covers real clocks a step or so apart */
 #define RESTLESS_ERROR 0.15 /* of the clock's own variation, which slow readings catch in part */
 
 static double slowness_of(const struct reading *reading)

@@ -1,6 +1,7 @@
 #include "daemon/analysis/verdict/interleave.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "daemon/analysis/stats.h"
 
@@ -9,7 +10,10 @@ enum {
     MANY_BLOCKS = 8,
 };
 
-#define CLIP_SD 2.5       /* keeps 98% of a mean's efficiency on normal noise */
+#define UNCLIPPED_SHARE 0.5 /* keeps 84% of a mean's efficiency on normal noise */
+#define JUMP_ERROR                                                                                 \
+    0.002 /* the most that jumps of state are taken to add to the plain mean's error */
+#define CHANCE_SD 2.5
 #define COARSE_STEP 0.002 /* of the cost: differences then take a few values, and none is stray */
 #define LEAST_ORDER_EFFECT 0.005
 
@@ -69,7 +73,7 @@ static double parity_effect(const struct sketch *sketch)
         return 0;
     double mean = (sums[0] + sums[1]) / n,
            half = fabs(sums[0] / counts[0] - sums[1] / counts[1]) / 2;
-    double by_chance = CLIP_SD * sqrt(fmax(squares / n - square(mean), 0) / n);
+    double by_chance = CHANCE_SD * sqrt(fmax(squares / n - square(mean), 0) / n);
     return half > by_chance && half > LEAST_ORDER_EFFECT * mean ? -log1p(-fmin(half / mean, 0.9))
                                                                 : 0;
 }
@@ -137,26 +141,26 @@ static struct estimate mean_difference(const struct differences *found, struct r
                              spread_scaled(noise_of_mean(&noise, 1), square(slope))};
 }
 
-/* A block in which the state jumped is far off, to either side. */
-static struct range usual_differences(const struct differences *found)
+/* The range around the median that holds this share of the blocks. */
+static struct range usual_differences(const struct differences *found, double share)
 {
-    for (size_t i = 0; i < found->count; i++)
-        found->spare[i] = found->relative[i];
+    memcpy(found->spare, found->relative, found->count * sizeof *found->spare);
     double median = stats_median(found->spare, found->count);
     for (size_t i = 0; i < found->count; i++)
-        found->spare[i] = fabs(found->spare[i] - median);
-    const double quantile = 0.75, quantile_in_sd = 1.15;
-    return range_around(median, CLIP_SD * stats_quantile(found->spare, found->count, quantile) /
-                                    quantile_in_sd);
+        found->spare[i] = fabs(found->relative[i] - median);
+    return range_around(median, stats_quantile(found->spare, found->count, share));
 }
 
+/* A block in which the state jumped is far off, to either side, and is pulled in. Blocks that are
+ * far off to one side only are a cost that recurs: then the plain mean disagrees, and stands. */
 static struct estimate estimate_from(const struct differences *found, bool coarse)
 {
     struct estimate plain = mean_difference(found, range_around(0, INFINITY));
     if (coarse || found->count < NOISE_BATCHES)
         return plain;
-    /* Blocks that are far off to one side only are a cost that recurs, and must count in full. */
-    struct estimate clipped = mean_difference(found, usual_differences(found));
+    struct estimate clipped = mean_difference(found, usual_differences(found, UNCLIPPED_SHARE));
+    clipped.spread.variance =
+        fmax(clipped.spread.variance, plain.spread.variance - square(JUMP_ERROR));
     return estimate_improves(clipped, plain) ? clipped : plain;
 }
 

@@ -67,9 +67,10 @@ static void match_cells(struct walker a, struct walker b, double reach, const st
 static struct outcome describe(const struct sketch *pair[SIDES], const struct overlap *overlap,
                                const struct responses *curves, bool whole)
 {
-    struct outcome outcome = {.jitter = overlap_gauge_error(pair, whole)};
-    outcome.estimate.range = overlap_change(overlap, curves, &outcome.bridge);
-    outcome.estimate.spread = outcome.jitter;
+    struct outcome outcome = {0};
+    outcome.estimate = overlap_change(overlap, curves, &outcome.bridge);
+    outcome.estimate.spread = spread_sum(outcome.estimate.spread, overlap_gauge_error(pair, whole));
+    outcome.jitter = outcome.estimate.spread;
     for (int side = 0; side < SIDES; side++) {
         const struct noise *noise = whole ? &pair[side]->noise : &pair[side]->settled_noise;
         double share = fmin(overlap->weight, 1);

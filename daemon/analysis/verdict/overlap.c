@@ -3,7 +3,7 @@
 #include <math.h>
 
 #define BAND_WIDTH 0.05
-#define BEND_ERROR 0.25 /* of the states' scatter: a curve is read at their mean, and may bend */
+#define LEAST_GAIN 0.5 /* a curve is used only if it leaves at most this much to the bound */
 
 static void add_side(struct overlap *overlap, enum side side, struct matched matched, double weight)
 {
@@ -43,7 +43,7 @@ bool overlap_has_cost(const struct overlap *overlap)
     return overlap->ns[BASELINE] > 0 && overlap->ns[CANDIDATE] > 0;
 }
 
-static struct range learned_effect(const struct overlap *overlap, const struct responses *curves)
+static struct crossing crossing_of(const struct overlap *overlap)
 {
     struct state means[SIDES];
     double scatter = 0;
@@ -53,28 +53,26 @@ static struct range learned_effect(const struct overlap *overlap, const struct r
             overlap->rank_squares[side] / overlap->weight - square(state_rank(&means[side]));
         scatter += sqrt(fmax(variance, 0));
     }
-    struct range effect = responses_effect(curves, &means[BASELINE], &means[CANDIDATE]);
-    struct range bound = state_effect(&means[BASELINE], &means[CANDIDATE]);
-    if (range_width(effect) > range_width(bound) / 2)
-        return (struct range){-INFINITY, INFINITY};
-    return range_minus(effect, range_around(0, BEND_ERROR * scatter));
+    return (struct crossing){means[BASELINE], means[CANDIDATE], scatter};
 }
 
-struct range overlap_change(const struct overlap *overlap, const struct responses *curves,
-                            enum bridge *bridge)
+struct estimate overlap_change(const struct overlap *overlap, const struct responses *curves,
+                               enum bridge *bridge)
 {
-    struct range effect = {overlap->effect.low / overlap->effect_weight,
-                           overlap->effect.high / overlap->effect_weight};
-    *bridge = range_width(effect) > OVERLAP_SAME_STATE ? BRIDGE_BOUND : BRIDGE_NONE;
-    if (*bridge == BRIDGE_BOUND && curves && curves->count > 0) {
-        struct range learned = learned_effect(overlap, curves);
-        if (range_width(learned) < range_width(effect)) {
+    struct estimate effect = {.range = {overlap->effect.low / overlap->effect_weight,
+                                        overlap->effect.high / overlap->effect_weight}};
+    double bound = range_width(effect.range);
+    *bridge = bound > OVERLAP_SAME_STATE ? BRIDGE_BOUND : BRIDGE_NONE;
+    if (bound > OVERLAP_SAME_STATE / 4 && curves && curves->count > 0) {
+        struct crossing crossing = crossing_of(overlap);
+        struct estimate learned = responses_effect(curves, &crossing);
+        if (range_width(learned.range) < LEAST_GAIN * bound && estimate_improves(learned, effect)) {
             effect = learned;
-            *bridge = BRIDGE_CURVE;
+            *bridge = *bridge == BRIDGE_BOUND ? BRIDGE_CURVE : BRIDGE_NONE;
         }
     }
-    return range_minus(range_around(log(overlap->ns[CANDIDATE] / overlap->ns[BASELINE]), 0),
-                       effect);
+    double as_matched = log(overlap->ns[CANDIDATE] / overlap->ns[BASELINE]);
+    return (struct estimate){range_minus(range_around(as_matched, 0), effect.range), effect.spread};
 }
 
 struct spread overlap_gauge_error(const struct sketch *pair[SIDES], bool whole)
@@ -101,8 +99,8 @@ void bands_add(struct bands *bands, size_t index, const struct overlap *overlap,
     if (weight < OVERLAP_LEAST_FRAMES || !overlap_has_cost(overlap))
         return;
     enum bridge bridge;
-    struct estimate body = {overlap_change(overlap, NULL, &bridge),
-                            spread_sum(noise, overlap_gauge_error(pair, false))};
+    struct estimate body = overlap_change(overlap, NULL, &bridge);
+    body.spread = spread_sum(noise, overlap_gauge_error(pair, false));
     struct range change =
         estimate_interval(estimate_plus(body, sketch_scale_change(pair)), ESTIMATE_RISK);
 

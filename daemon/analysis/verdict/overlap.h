@@ -39,9 +39,9 @@ enum bridge {
     BRIDGE_BOUND,
 };
 
-/* The change at equal state, without noise. `curves` may be NULL. */
-struct range overlap_change(const struct overlap *overlap, const struct responses *curves,
-                            enum bridge *bridge);
+/* The change at equal state, but for the noise of the frames. `curves` may be NULL. */
+struct estimate overlap_change(const struct overlap *overlap, const struct responses *curves,
+                               enum bridge *bridge);
 
 /* Results for each state that the sides share. Bands are 5% of speed wide. */
 struct bands {

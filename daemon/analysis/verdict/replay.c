@@ -12,7 +12,8 @@ enum {
 #define LEAST_MISFIT 0.005 /* a change that varies less along the replay counts as even */
 
 struct frame_pair {
-    uint32_t points[SIDES];
+    float ns[SIDES];
+    float step; /* in state_rank(), from baseline to candidate */
     uint8_t ring;
 };
 
@@ -22,6 +23,8 @@ struct pairing {
     size_t count;
     double *deviations; /* room for one for each pair */
     struct overlap rings[RINGS], stretches[NOISE_BATCHES], bands[BAND_COUNT];
+    double slope; /* of the pairs' ratios on their steps */
+    struct responses curves;
 };
 
 static int64_t view_of(const struct sketch *sketch, size_t point)
@@ -63,7 +66,8 @@ static void add_pair(struct pairing *pairing, size_t i, size_t k, const struct b
     overlap_add(&pairing->stretches[stretch], x, y, 1);
     if (ring <= SAME_STATE_RING)
         overlap_add(&pairing->bands[bands_index(bands, x.state, y.state)], x, y, 1);
-    pairing->pairs[pairing->count++] = (struct frame_pair){{(uint32_t)i, (uint32_t)k}, ring};
+    pairing->pairs[pairing->count++] = (struct frame_pair){
+        {(float)x.ns, (float)y.ns}, (float)(state_rank(y.state) - state_rank(x.state)), ring};
 }
 
 static void pair_frames(struct pairing *pairing, const struct bands *bands)
@@ -86,33 +90,74 @@ static struct overlap within(const struct pairing *pairing, size_t last_ring)
     return overlap;
 }
 
+/* How much dearer the candidate's frame is than usual, as a share of the mean frame's cost. */
+static double deviation_of(const struct frame_pair *pair, const double per_mean[SIDES],
+                           double *size)
+{
+    double a = pair->ns[BASELINE] * per_mean[BASELINE],
+           b = pair->ns[CANDIDATE] * per_mean[CANDIDATE];
+    *size = (a + b) / 2;
+    return b - a;
+}
+
+static double mean_step(const struct overlap *overlap, double per_mean[SIDES])
+{
+    for (int side = 0; side < SIDES; side++)
+        per_mean[side] = overlap->weight / overlap->ns[side];
+    return (state_rank(&overlap->states[CANDIDATE]) - state_rank(&overlap->states[BASELINE])) /
+           overlap->weight;
+}
+
+/* The noise of the pairs within a ring, less what their steps in state explain. */
 static struct noise noise_within(const struct pairing *pairing, size_t last_ring)
 {
     struct overlap overlap = within(pairing, last_ring);
-    const double *a = pairing->sketches[BASELINE]->body.ns,
-                 *b = pairing->sketches[CANDIDATE]->body.ns;
-    double per_a = overlap.weight / overlap.ns[BASELINE],
-           per_b = overlap.weight / overlap.ns[CANDIDATE];
+    double per_mean[SIDES], usual = mean_step(&overlap, per_mean), size;
     size_t count = 0;
     for (const struct frame_pair *pair = pairing->pairs; pair < pairing->pairs + pairing->count;
          pair++) {
-        if (pair->ring <= last_ring)
-            pairing->deviations[count++] =
-                b[pair->points[CANDIDATE]] * per_b - a[pair->points[BASELINE]] * per_a;
+        if (pair->ring > last_ring)
+            continue;
+        double deviation = deviation_of(pair, per_mean, &size);
+        pairing->deviations[count++] = deviation - pairing->slope * size * (pair->step - usual);
     }
     return noise_measure(pairing->deviations, count);
+}
+
+/* With the scene cancelled, pairs that differ in state show the response to it. Returns the noise
+ * of all the pairs. */
+static struct noise learn_response(struct pairing *pairing)
+{
+    struct overlap all = within(pairing, RINGS - 1);
+    double per_mean[SIDES], usual = mean_step(&all, per_mean), size, products = 0, squares = 0;
+    for (const struct frame_pair *pair = pairing->pairs; pair < pairing->pairs + pairing->count;
+         pair++) {
+        double deviation = deviation_of(pair, per_mean, &size), step = size * (pair->step - usual);
+        products += deviation * step;
+        squares += square(step);
+    }
+    if (squares < square(FIRST_RING) * all.weight)
+        return noise_within(pairing, RINGS - 1);
+
+    pairing->slope = fmin(fmax(products / squares, 0), STATE_MOST_RESPONSE);
+    struct noise noise = noise_within(pairing, RINGS - 1);
+    double slope_sd = sqrt(fmax(noise.long_run.variance, noise.variance) / squares);
+    pairing->curves.items[0] = response_from_slope(pairing->sketches, pairing->slope, slope_sd);
+    pairing->curves.count = pairing->curves.items[0].count > 0;
+    return noise;
 }
 
 static struct outcome describe(const struct pairing *pairing, size_t last_ring,
                                const struct noise *noise)
 {
     struct overlap overlap = within(pairing, last_ring);
-    struct spread gauges = overlap_gauge_error(pairing->sketches, last_ring == RINGS - 1);
     struct outcome outcome = {
         .frames = {overlap.weight, overlap.weight}, .swing = noise->swing, .replayed = true};
-    outcome.estimate.range = overlap_change(&overlap, NULL, &outcome.bridge);
-    outcome.estimate.spread = spread_sum(gauges, noise_of_mean(noise, 1));
-    outcome.jitter = spread_sum(gauges, noise_of_jitter(noise));
+    outcome.estimate = overlap_change(&overlap, &pairing->curves, &outcome.bridge);
+    struct spread state = spread_sum(
+        outcome.estimate.spread, overlap_gauge_error(pairing->sketches, last_ring == RINGS - 1));
+    outcome.estimate.spread = spread_sum(state, noise_of_mean(noise, 1));
+    outcome.jitter = spread_sum(state, noise_of_jitter(noise));
     return outcome;
 }
 
@@ -126,8 +171,9 @@ static size_t choose_ring(const struct pairing *pairing, double jitter)
         if (overlap.weight < LEAST_PAIRS || !overlap_has_cost(&overlap))
             continue;
         enum bridge bridge;
-        double width = range_width(overlap_change(&overlap, NULL, &bridge)) +
-                       2 * ESTIMATE_Z * sqrt(jitter / overlap.weight);
+        struct estimate estimate = overlap_change(&overlap, &pairing->curves, &bridge);
+        estimate.spread.variance += jitter / overlap.weight;
+        double width = estimate_width(estimate);
         if (width < least) {
             least = width;
             best = ring;
@@ -146,15 +192,15 @@ static bool holds_throughout(const struct pairing *pairing, struct range change,
         enum bridge bridge;
         if (overlap_has_cost(stretch))
             squares += stretch->weight *
-                       square(range_distance(overlap_change(stretch, NULL, &bridge), change));
+                       square(range_distance(overlap_change(stretch, NULL, &bridge).range, change));
     }
     double by_chance = 2 * jitter * NOISE_BATCHES;
     return squares <= by_chance + square(LEAST_MISFIT) * (double)pairing->count;
 }
 
-static struct outcome best_outcome(const struct pairing *pairing, struct bands *bands)
+static struct outcome best_outcome(struct pairing *pairing, struct bands *bands)
 {
-    struct noise all = noise_within(pairing, RINGS - 1);
+    struct noise all = learn_response(pairing);
     struct outcome whole = describe(pairing, RINGS - 1, &all);
     size_t ring = choose_ring(pairing, all.jitter);
     if (ring == RINGS - 1)

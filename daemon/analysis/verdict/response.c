@@ -7,6 +7,7 @@
 
 #define KNOT_WIDTH 0.02
 #define KNOT_FRAMES 4
+#define LEAST_BEND 0.05
 #define SIMILAR_COST 0.2 /* a shader much dearer or cheaper may be bound by something else */
 
 /* A changed shader need not respond exactly as the one that was measured. These are shares of the
@@ -14,14 +15,20 @@
 #define TRANSFER_ERROR 0.02
 #define LONE_CURVE_ERROR 0.08
 
+static const struct estimate UNKNOWN_EFFECT = {.range = {-INFINITY, INFINITY}};
+
+static struct knot knot_at(const struct state *state, double level, double sd)
+{
+    struct knot knot = {.level = (float)level, .error = (float)(ESTIMATE_Z * sd)};
+    for (int i = 0; i < STATE_AXES; i++)
+        knot.state[i] = (float)state->axes[i];
+    return knot;
+}
+
 static struct knot make_knot(const struct cell_group *group, const struct noise *noise)
 {
     struct spread error = noise_of_mean(noise, group->frames / (double)noise->count);
-    struct knot knot = {.level = (float)log(group->mean_ns),
-                        .error = (float)(ESTIMATE_Z * sqrt(fmin(error.variance, noise->variance)))};
-    for (int i = 0; i < STATE_AXES; i++)
-        knot.state[i] = (float)group->state.axes[i];
-    return knot;
+    return knot_at(&group->state, log(group->mean_ns), sqrt(fmin(error.variance, noise->variance)));
 }
 
 /* When the curve is full, the least certain knot makes way. */
@@ -45,11 +52,7 @@ struct response response_learn(const struct sketch *sketch)
         return curve;
 
     struct cell_cost settled[GAUGE_MAX_CELLS];
-    size_t count = 0;
-    for (size_t i = 0; i < sketch->cell_count; i++) {
-        if (sketch->cells[i].cell->settled)
-            settled[count++] = sketch->cells[i];
-    }
+    size_t count = sketch_cells(sketch, true, settled);
     for (struct cell_group group = {0}; group.end < count;) {
         group = trend_group(settled, count, group.end, KNOT_WIDTH);
         if (group.frames >= KNOT_FRAMES && group.mean_ns > 0)
@@ -59,27 +62,53 @@ struct response response_learn(const struct sketch *sketch)
     return curve;
 }
 
-/* Nothing is interpolated, since the response may bend anywhere between two knots. Instead each
- * knot limits the level by the most that state can do. */
-static struct range level_at(const struct response *curve, const struct state *state)
+/* The mean states of a run's faster and slower frames. False if they are much the same. */
+static bool find_extremes(const struct sketch *sketch, struct state *fast, struct state *slow)
 {
-    struct range level = {-INFINITY, INFINITY};
-    for (const struct knot *knot = curve->knots; knot < curve->knots + curve->count; knot++) {
-        struct state from;
-        for (int i = 0; i < STATE_AXES; i++)
-            from.axes[i] = knot->state[i];
-        struct range effect = state_effect(&from, state);
-        level.low = fmax(level.low, knot->level - knot->error + effect.low);
-        level.high = fmin(level.high, knot->level + knot->error + effect.high);
+    struct cell_group all = trend_group(sketch->cells, sketch->cell_count, 0, INFINITY);
+    size_t faster = 0;
+    while (faster < sketch->cell_count &&
+           state_rank(&sketch->cells[faster].cell->state) < state_rank(&all.state))
+        faster++;
+    if (faster == 0 || faster == sketch->cell_count)
+        return false;
+    *fast = trend_group(sketch->cells, faster, 0, INFINITY).state;
+    *slow = trend_group(sketch->cells, sketch->cell_count, faster, INFINITY).state;
+    return state_distance(fast, slow) >= KNOT_WIDTH;
+}
+
+struct response response_from_slope(const struct sketch *pair[SIDES], double slope, double slope_sd)
+{
+    struct state fastest = {0}, slowest = {0}, fast, slow;
+    bool moved = false;
+    for (int side = 0; side < SIDES; side++) {
+        if (!find_extremes(pair[side], &fast, &slow))
+            continue;
+        fastest = moved && state_rank(&fastest) < state_rank(&fast) ? fastest : fast;
+        slowest = moved && state_rank(&slowest) > state_rank(&slow) ? slowest : slow;
+        moved = true;
     }
-    return (struct range){fmin(level.low, level.high), fmax(level.low, level.high)};
+    if (!moved)
+        return (struct response){0};
+    double length = state_rank(&slowest) - state_rank(&fastest);
+    return (struct response){
+        2, {knot_at(&fastest, 0, 0), knot_at(&slowest, slope * length, slope_sd * length)}};
+}
+
+static struct state state_of(const struct knot *knot)
+{
+    struct state state;
+    for (int i = 0; i < STATE_AXES; i++)
+        state.axes[i] = knot->state[i];
+    return state;
 }
 
 static bool could_describe(const struct response *curve, const struct sketch *sketch)
 {
     struct cell_group all = trend_group(sketch->cells, sketch->cell_count, 0, INFINITY);
-    return range_distance(level_at(curve, &all.state), range_around(log(all.mean_ns), 0)) <=
-           SIMILAR_COST;
+    struct state known = state_of(curve->knots);
+    struct range step = range_around(log(all.mean_ns) - curve->knots->level, 0);
+    return range_distance(step, state_effect(&known, &all.state)) <= SIMILAR_COST;
 }
 
 void responses_add(struct responses *curves, const struct response *curve,
@@ -90,33 +119,93 @@ void responses_add(struct responses *curves, const struct response *curve,
         curves->items[curves->count++] = *curve;
 }
 
-struct range responses_effect(const struct responses *curves, const struct state *from,
-                              const struct state *to)
-{
-    struct range bound = state_effect(from, to), effects[RESPONSES_MAX];
-    double sharpest = INFINITY, middles[RESPONSES_MAX], width = 0;
-    for (size_t i = 0; i < curves->count; i++) {
-        effects[i] =
-            range_minus(level_at(&curves->items[i], to), level_at(&curves->items[i], from));
-        sharpest = fmin(sharpest, range_width(effects[i]));
-    }
-    if (sharpest >= range_width(bound))
-        return bound;
+/* The straight line between two knots. */
+struct chord {
+    struct state start, step;
+    double length, rise, error;
+};
 
+static struct chord chord_between(const struct knot *a, const struct knot *b)
+{
+    struct chord chord = {.start = state_of(a),
+                          .step = state_of(b),
+                          .rise = b->level - a->level,
+                          .error = sqrt(square(a->error) + square(b->error))};
+    chord.length = state_distance(&chord.start, &chord.step);
+    state_add(&chord.step, &chord.start, -1);
+    return chord;
+}
+
+/* The point of the chord that is nearest to `state`, and how far along it lies, from 0 to 1. */
+static double nearest_on(const struct chord *chord, const struct state *state, struct state *point)
+{
+    double along = 0, squares = 0, slack = KNOT_WIDTH / 2 / chord->length;
+    for (int i = 0; i < STATE_AXES; i++) {
+        along += (state->axes[i] - chord->start.axes[i]) * chord->step.axes[i];
+        squares += square(chord->step.axes[i]);
+    }
+    along = fmin(fmax(along / squares, -slack), 1 + slack);
+    *point = chord->start;
+    state_add(point, &chord->step, along);
+    return along;
+}
+
+/* The way from one state to the other leads to the chord, along it, and off it again. Only the
+ * middle part is learned; nothing is extrapolated. */
+static struct estimate effect_along(const struct chord *chord, const struct crossing *crossing)
+{
+    const struct state *from = &crossing->from, *to = &crossing->to;
+    struct state on, off;
+    double part = nearest_on(chord, to, &off) - nearest_on(chord, from, &on);
+    /* The response may bend between the knots. That cannot matter for all of the chord or none of
+     * it, and there is little room to bend if its slope is near either limit. */
+    double slope = fabs(chord->rise) / chord->length;
+    double room = LEAST_BEND + 2 * fmax(fmin(slope, STATE_MOST_RESPONSE - slope), 0);
+    double exposed = fmin(fabs(part), fabs(1 - fabs(part))) * chord->length + crossing->scatter / 2;
+    double bend = fmin(room, STATE_MOST_RESPONSE / 2) * exposed;
+    struct range on_chord =
+        range_minus(range_around(part * chord->rise, 0), state_effect(&on, from));
+    double error = sqrt(square(bend) + square(part * chord->error));
+    return (struct estimate){range_minus(on_chord, state_effect(to, &off)),
+                             spread_allowance(error / ESTIMATE_Z)};
+}
+
+static struct estimate effect_by(const struct response *curve, const struct crossing *crossing)
+{
+    struct estimate best = UNKNOWN_EFFECT;
+    for (size_t i = 0; i < curve->count; i++) {
+        for (size_t k = 0; k < i; k++) {
+            struct chord chord = chord_between(&curve->knots[k], &curve->knots[i]);
+            struct estimate effect =
+                chord.length >= KNOT_WIDTH ? effect_along(&chord, crossing) : best;
+            best = estimate_width(effect) < estimate_width(best) ? effect : best;
+        }
+    }
+    return best;
+}
+
+struct estimate responses_effect(const struct responses *curves, const struct crossing *crossing)
+{
+    struct estimate effects[RESPONSES_MAX], mean = {0};
+    double distance = state_distance(&crossing->from, &crossing->to), sharpest = INFINITY,
+           middles[RESPONSES_MAX];
+    for (size_t i = 0; i < curves->count; i++) {
+        effects[i] = effect_by(&curves->items[i], crossing);
+        sharpest = fmin(sharpest, estimate_width(effects[i]));
+    }
     /* Curves that come near both states have the say; how far they disagree widens the answer. */
     size_t count = 0;
     for (size_t i = 0; i < curves->count; i++) {
-        if (range_width(effects[i]) <= 2 * sharpest + 0.05 * range_width(bound)) {
-            middles[count++] = range_middle(effects[i]);
-            width += range_width(effects[i]);
+        if (estimate_width(effects[i]) <= 1.5 * sharpest + 2 * TRANSFER_ERROR * distance) {
+            middles[count++] = range_middle(effects[i].range);
+            mean = estimate_plus(mean, effects[i]);
         }
     }
-    double n = (double)count,
-           scatter = count > 1 ? ESTIMATE_Z * sqrt(stats_variance(middles, count)) : 0;
-    double transfer = (TRANSFER_ERROR + LONE_CURVE_ERROR / n) * state_distance(from, to);
-    struct range learned =
-        range_around(stats_mean(middles, count), hypot(width / n / 2, hypot(scatter, transfer)));
-    if (range_distance(learned, bound) > 0)
-        return bound;
-    return (struct range){fmax(learned.low, bound.low), fmin(learned.high, bound.high)};
+    if (isinf(sharpest))
+        return UNKNOWN_EFFECT;
+    double n = (double)count, scatter = count > 1 ? stats_variance(middles, count) : 0;
+    double transfer = (TRANSFER_ERROR + LONE_CURVE_ERROR / n) * distance / ESTIMATE_Z;
+    double variance = fmax(mean.spread.variance / n, scatter) + square(transfer);
+    return (struct estimate){{mean.range.low / n, mean.range.high / n},
+                             spread_allowance(sqrt(variance))};
 }

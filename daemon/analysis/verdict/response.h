@@ -6,7 +6,7 @@
 
 enum {
     RESPONSE_KNOTS = 8,
-    RESPONSES_MAX = 64, /* for one series; more would not sharpen the answer */
+    RESPONSES_MAX = 32, /* for one series; more would not sharpen the answer */
 };
 
 /* Floats, because digests store them. */
@@ -28,13 +28,24 @@ struct responses {
 /* It has no knots unless the scene was steady and the run crossed states. */
 struct response response_learn(const struct sketch *sketch);
 
+/* A straight curve with this slope on state_rank(), across the states through which the two runs
+ * moved. It has no knots if neither did. */
+struct response response_from_slope(const struct sketch *pair[SIDES], double slope,
+                                    double slope_sd);
+
 /* Keeps the curve if it has knots, and if a shader of this cost in this state could be the one
  * that it describes. */
 void responses_add(struct responses *curves, const struct response *curve,
                    const struct sketch *like[SIDES]);
 
-/* How much slower the series is at `to` than at `from`. Never wider than state_effect(). */
-struct range responses_effect(const struct responses *curves, const struct state *from,
-                              const struct state *to);
+/* From the mean state of some frames to that of others. */
+struct crossing {
+    struct state from, to;
+    double scatter; /* the sum of the two standard deviations */
+};
+
+/* How much slower the series is after the crossing. Where no curve reaches, this is no sharper
+ * than state_effect(). */
+struct estimate responses_effect(const struct responses *curves, const struct crossing *crossing);
 
 #endif

@@ -90,25 +90,27 @@ static void sum_cells(struct sketch *sketch)
     }
 }
 
-static void measure_gauged_noise(struct sketch *sketch, double *all, double *settled)
+static struct noise gauged_noise(const struct sketch *sketch, bool settled_only, double *deviations)
 {
     const struct gauge *gauge = &sketch->take->gauge;
+    struct cell_cost cells[GAUGE_MAX_CELLS];
     double expected_ns[GAUGE_MAX_CELLS], per_expected[GAUGE_MAX_CELLS];
-    trend_fit(sketch->cells, sketch->cell_count, expected_ns);
-    for (size_t i = 0; i < sketch->cell_count; i++)
-        per_expected[sketch->cells[i].cell - gauge->cells] =
+    size_t cell_count = sketch_cells(sketch, settled_only, cells), count = 0;
+    if (cell_count == 0)
+        return (struct noise){0};
+    trend_fit(cells, cell_count, expected_ns);
+    memset(per_expected, 0, gauge->cell_count * sizeof *per_expected);
+    for (size_t i = 0; i < cell_count; i++)
+        per_expected[cells[i].cell - gauge->cells] =
             1 / (expected_ns[i] > 0 ? expected_ns[i] : sketch->body_ns);
 
-    size_t count = 0, settled_count = 0;
     for (size_t i = 0; i < sketch->body.count; i++) {
         uint16_t cell = gauge->cell_of[sketch->body.slots[i]];
-        if (cell == NO_CELL)
-            continue;
-        settled[settled_count] = all[count++] = sketch->body.ns[i] * per_expected[cell] - 1;
-        settled_count += gauge->cells[cell].settled;
+        double factor = cell == NO_CELL ? 0 : per_expected[cell];
+        deviations[count] = sketch->body.ns[i] * factor - 1;
+        count += factor > 0;
     }
-    sketch->noise = noise_measure(all, count);
-    sketch->settled_noise = noise_measure(settled, settled_count);
+    return noise_measure(deviations, count);
 }
 
 static void measure_plain_noise(struct sketch *sketch, double *deviations)
@@ -125,26 +127,36 @@ static void measure_plain_noise(struct sketch *sketch, double *deviations)
 bool sketch_make(const struct take *take, const struct costs *costs, bool gauged, struct pool *pool,
                  struct sketch *out)
 {
-    double *all, *settled;
+    double *deviations;
     *out = (struct sketch){.take = take, .body = *costs, .raw_ns = costs->ns};
     if (!POOL_TAKE(pool, out->body.ns, costs->count) ||
         !POOL_TAKE(pool, out->cells, take->gauge.cell_count + 1) ||
-        !POOL_TAKE(pool, all, costs->count) || !POOL_TAKE(pool, settled, costs->count))
+        !POOL_TAKE(pool, deviations, costs->count))
         return false;
 
     separate_spikes(out, costs);
     measure_scale(out);
-    if (out->body_ns > 0) {
-        if (gauged && take->gauge.cell_count > 0)
-            sum_cells(out);
-        out->gauged = out->cell_count > 0;
-        if (out->gauged)
-            measure_gauged_noise(out, all, settled);
-        else
-            measure_plain_noise(out, all);
+    if (gauged && take->gauge.cell_count > 0)
+        sum_cells(out);
+    out->gauged = out->body_ns > 0 && out->cell_count > 0;
+    if (out->gauged) {
+        out->noise = gauged_noise(out, false, deviations);
+        out->settled_noise = gauged_noise(out, true, deviations);
+    } else if (out->body_ns > 0) {
+        measure_plain_noise(out, deviations);
     }
-    pool_rewind(pool, pool->used - 2);
+    pool_rewind(pool, pool->used - 1);
     return true;
+}
+
+size_t sketch_cells(const struct sketch *sketch, bool settled_only, struct cell_cost *out)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < sketch->cell_count; i++) {
+        if (sketch->cells[i].cell->settled || !settled_only)
+            out[count++] = sketch->cells[i];
+    }
+    return count;
 }
 
 double sketch_level(const struct sketch *sketch)

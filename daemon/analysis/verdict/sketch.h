@@ -36,6 +36,9 @@ struct sketch {
 bool sketch_make(const struct take *take, const struct costs *costs, bool gauged, struct pool *pool,
                  struct sketch *out);
 
+/* Copies its cells, or just the settled ones, and returns how many: at most GAUGE_MAX_CELLS. */
+size_t sketch_cells(const struct sketch *sketch, bool settled_only, struct cell_cost *out);
+
 /* The logarithm of the cost that counts, as run. */
 double sketch_level(const struct sketch *sketch);
 
