@@ -1,5 +1,6 @@
 #include "clients/importer/format.h"
 
+#include "clients/importer/chrome/chrome_json.h"
 #include "clients/importer/gear/gear_file.h"
 #include "clients/importer/run_file/run_file.h"
 #include "clients/importer/table/table.h"
@@ -7,6 +8,8 @@
 /* The first match wins, so the less a format's test demands, the later it stands. */
 static const struct format FORMATS[] = {
     {"gear", "saved batches (.gear)", gear_file_recognises, gear_file_read},
+    {"chrome-json", "trace JSON from Chrome, DevTools, PyTorch or wgpu-profiler",
+     chrome_json_recognises, chrome_json_read},
     {"run-file", "samegear run files", run_file_recognises, run_file_read},
     {"table", "CSV or TSV with a header row and a column for each pass", table_recognises,
      table_read},

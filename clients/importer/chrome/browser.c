@@ -46,11 +46,16 @@ bool browser_add_page(struct trace *trace, uint32_t process, struct view page, s
     return true;
 }
 
+bool browser_is_compilation(struct view name)
+{
+    return view_among(name, COMPILING);
+}
+
 static void mark_compilation(struct trace *trace)
 {
     for (size_t i = 0; i < trace->style_count; i++) {
         struct slice_style *style = &trace->styles[i];
-        if (style->kind != KIND_CPU || !view_among(trace_text_at(trace, style->name), COMPILING))
+        if (style->kind != KIND_CPU || !browser_is_compilation(trace_text_at(trace, style->name)))
             continue;
         style->kind = KIND_COMPILE;
         if (view_is(trace_text_at(trace, style->label), "None")) /* Dawn's word for no label */

@@ -8,6 +8,9 @@
  * value; no other instant is needed. */
 bool browser_wants_instant(struct view name);
 
+/* Only these slices need their label. */
+bool browser_is_compilation(struct view name);
+
 /* Notes an address or a title by which --page can choose the process. Secrets are cut out. */
 bool browser_add_page(struct trace *trace, uint32_t process, struct view page, struct error *err);
 

@@ -6,6 +6,9 @@
 
 #include "clients/importer/core/view.h"
 
+/* No clock that counts from boot gets this far, so a later time is a Unix time. */
+#define YEAR_2001_UNIX_NS INT64_C(978307200000000000)
+
 /* The value is digits × 10^exponent. Digits past the 19th are dropped. */
 struct decimal {
     uint64_t digits;

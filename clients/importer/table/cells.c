@@ -6,7 +6,6 @@
 #include "common/units.h"
 
 #define NOT_FINITE "nan|-nan|inf|+inf|-inf|infinity|-infinity|∞|-nan(ind)"
-#define YEAR_2001_NS (INT64_C(978307200) * NS_PER_S)
 
 bool cell_is_blank(struct view cell)
 {
@@ -116,7 +115,7 @@ bool cell_time(struct sheet *sheet, const struct sheet_column *column, struct vi
         return false;
     if (sheet->origin_ns == TIME_UNKNOWN) {
         sheet->origin_ns = *ns > MODEL_MAX_VALUE / 2 ? *ns : 0;
-        if (*ns >= YEAR_2001_NS)
+        if (*ns >= YEAR_2001_UNIX_NS)
             builder_clock(sheet->builder, *ns);
     }
     return (!__builtin_sub_overflow(*ns, sheet->origin_ns, ns) && *ns >= -MODEL_MAX_VALUE &&
