@@ -327,7 +327,7 @@ bool scan_key(struct scanner *in, struct view *key)
     return true;
 }
 
-static bool skip_nested(struct scanner *in, int depth) // NOLINT(misc-no-recursion): bounded
+static bool skip_nested(struct scanner *in, int depth)
 {
     struct view ignored;
     enum scan_type type = peek(in);

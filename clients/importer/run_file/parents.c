@@ -108,7 +108,6 @@ static bool too_deep(struct error *err)
                        MODEL_MAX_DEPTH);
 }
 
-// NOLINTNEXTLINE(misc-no-recursion): bounded by MODEL_MAX_DEPTH
 static bool trace_path(struct links *links, size_t index, unsigned below, struct error *err)
 {
     const struct listed_series *series = &links->document->series[index];
@@ -128,7 +127,6 @@ static bool trace_path(struct links *links, size_t index, unsigned below, struct
     return claim_path(links, before, index, &links->path_of[index], err);
 }
 
-// NOLINTNEXTLINE(misc-no-recursion): bounded by MODEL_MAX_DEPTH
 static bool declare(struct document *document, size_t index, unsigned below, struct error *err)
 {
     struct listed_series *series = &document->series[index];

@@ -56,7 +56,6 @@ static size_t partition(struct marks marks, enum mark_order order, uint64_t *ran
     }
 }
 
-// NOLINTNEXTLINE(misc-no-recursion): into the smaller half only
 static void quick_sort(struct marks marks, enum mark_order order, uint64_t *random)
 {
     while (marks.count > FEW_MARKS) {
