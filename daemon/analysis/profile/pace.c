@@ -13,6 +13,8 @@ enum {
     ENOUGH_FRAMES = 1024, /* to know a typical one */
 };
 
+#define RATE_TOLERANCE 0.0025 /* "60 Hz" is often 59.94 */
+
 /* Busy time in each frame in which any of the selection ran and none was lost. */
 struct loads {
     struct sample *frames;
@@ -152,7 +154,8 @@ static bool keeps_to(const struct pace *pace, double period_ns, double *jitter_n
     if (near < LEAST_FRAMES || 5 * near < (double)pace->count || 5 * shorter > near)
         return false;
     *jitter_ns = distance / near * period_ns;
-    return fabs(sum / near) <= 0.01 && distance / near <= 0.1;
+    double jitter = distance / near;
+    return jitter <= 0.1 && fabs(sum / near) <= RATE_TOLERANCE + jitter * (0.1 + 1 / sqrt(near));
 }
 
 static void find_display(struct pace *pace)

@@ -147,6 +147,12 @@ TEST(jitter_about_the_display_rate_misses_nothing)
     }
 }
 
+TEST(frames_that_only_come_near_a_display_rate_show_none)
+{
+    struct run run = paced(16.53, 0.2, 2, 2);
+    assert_text(summarise(&run), "budget.source", "typical");
+}
+
 TEST(a_given_budget_lists_only_the_longest_misses)
 {
     struct run run = paced(13, 2, 12.5, 3);
@@ -217,6 +223,7 @@ int main(void)
         cmocka_unit_test(gpu_work_on_its_own_clock_delays_a_later_frame),
         cmocka_unit_test(light_work_in_a_long_frame_is_not_blamed),
         cmocka_unit_test(jitter_about_the_display_rate_misses_nothing),
+        cmocka_unit_test(frames_that_only_come_near_a_display_rate_show_none),
         cmocka_unit_test(a_given_budget_lists_only_the_longest_misses),
         cmocka_unit_test(without_frame_times_a_budget_applies_to_gpu_time),
         cmocka_unit_test(free_running_frames_are_held_to_twice_their_median),
