@@ -62,5 +62,6 @@ bench-client: $(OUT)/tests/bench/client
 	@tar -xzOf tests/data/h100.tar.gz | $< file:$<.gear
 	@rm -f $<.gear
 
-bench-ingest: $(OUT)/samegeard $(OUT)/tests/bench/replay $(OUT)/tests/bench/rows
+bench-ingest: $(OUT)/samegeard $(OUT)/tests/bench/replay $(OUT)/tests/bench/rows \
+    $(OUT)/tests/programs/recorder
 	@SAMEGEAR_BUILD=$(OUT) node tests/bench/ingest.js

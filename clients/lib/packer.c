@@ -92,7 +92,7 @@ static void name_frames(struct packer *packer)
 {
     static const struct gear_series_options FRAME = {.name = "frame", .kind = GEAR_FRAME};
     for (size_t i = 0; !packer->frame_series && i < packer->entry_count; i++) {
-        if (packer->entries[i].type == ENTRY_FRAME)
+        if (packer->entries[i].label.type == ENTRY_FRAME)
             packer->frame_series = catalog_name(packer->options.catalog, &FRAME);
     }
 }
@@ -109,17 +109,19 @@ static bool pack_reading(struct packer *packer, const struct entry *entry)
 /* Counts the sample into its pile, which its subject then indexes. False if it is dropped. */
 static bool count_sample(struct packer *packer, struct entry *entry)
 {
-    entry->subject = (entry->type == ENTRY_FRAME ? packer->frame_series : entry->subject) - 1;
-    struct pile *pile = entry->subject < packer->pile_count ? &packer->piles[entry->subject] : NULL;
+    entry->label.subject =
+        (entry->label.type == ENTRY_FRAME ? packer->frame_series : entry->label.subject) - 1;
+    struct pile *pile =
+        entry->label.subject < packer->pile_count ? &packer->piles[entry->label.subject] : NULL;
     if (!screen_sample(&packer->screen, pile ? &pile->series : NULL, entry) || !pile) {
         packer->counts.rejected++;
         return false;
     }
     if (pile->count++ == 0)
-        packer->active[packer->active_count++] = entry->subject;
+        packer->active[packer->active_count++] = entry->label.subject;
     pile->columns |= (entry->start_ns != TIME_UNKNOWN ? COLUMN_STARTS : 0U) |
                      (entry->frame != FRAME_NONE ? COLUMN_FRAMES : 0U) |
-                     (entry->arm != GEAR_NO_ARM ? COLUMN_ARMS : 0U);
+                     (entry->label.arm != GEAR_NO_ARM ? COLUMN_ARMS : 0U);
     return true;
 }
 
@@ -129,7 +131,7 @@ static bool sift(struct packer *packer)
     size_t kept = 0;
     for (size_t i = 0; i < packer->entry_count; i++) {
         struct entry *entry = &packer->entries[i];
-        if (entry->type == ENTRY_READING) {
+        if (entry->label.type == ENTRY_READING) {
             if (!pack_reading(packer, entry))
                 return false;
         } else if (count_sample(packer, entry) && kept++ != i) {
@@ -151,11 +153,11 @@ static void sort_into_piles(struct packer *packer)
     struct samples sorted = packer->sorted;
     for (size_t i = 0; i < packer->entry_count; i++) {
         const struct entry *entry = &packer->entries[i];
-        size_t at = packer->piles[entry->subject].end++;
+        size_t at = packer->piles[entry->label.subject].end++;
         sorted.durations_ns[at] = entry->duration_ns;
         sorted.starts_ns[at] = entry->start_ns;
         sorted.frames[at] = entry->frame;
-        sorted.arms[at] = entry->arm == GEAR_MODIFIED;
+        sorted.arms[at] = entry->label.arm == GEAR_MODIFIED;
     }
 }
 

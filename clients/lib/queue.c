@@ -125,10 +125,26 @@ static bool claim_own(struct lane *lane)
     return true;
 }
 
+/* Never 0. Reading the register saves a call, which is a third of the cost of a push. */
+static uintptr_t this_thread(void)
+{
+#if defined(__ELF__) && (defined(__x86_64__) || defined(__aarch64__)) &&                           \
+    (__GNUC__ >= 11 || __clang_major__ >= 14)
+    return (uintptr_t)__builtin_thread_pointer();
+#else
+    return (uintptr_t)pthread_self();
+#endif
+}
+
+static size_t hash_thread(uintptr_t thread)
+{
+    return (size_t)((uint64_t)thread * UINT64_C(0x9E3779B97F4A7C15) >> 48);
+}
+
 static struct lane *claim_lane(struct queue *queue)
 {
-    uintptr_t thread = (uintptr_t)pthread_self();
-    size_t hash = (size_t)((uint64_t)thread * UINT64_C(0x9E3779B97F4A7C15) >> 48);
+    uintptr_t thread = this_thread();
+    size_t hash = hash_thread(thread);
     for (size_t step = 0; step < OWNER_PROBES; step++) {
         size_t index = (hash + step) % QUEUE_OWNED_LANES;
         if (owns(&queue->owners[index], thread) && claim_own(&queue->lanes[index]))
@@ -149,23 +165,41 @@ static void count_and_release(struct lane *lane, _Atomic uint64_t *counter)
     atomic_store_explicit(&lane->claimed, false, memory_order_release);
 }
 
-struct slot queue_reserve(struct queue *queue)
+__attribute__((noinline)) static void push_anywhere(struct queue *queue, struct entry_label label,
+                                                    int64_t frame, int64_t start_ns,
+                                                    int64_t duration_ns)
 {
     struct lane *lane = claim_lane(queue);
     if (!lane) {
         atomic_fetch_add_explicit(&queue->found_no_lane, 1, memory_order_relaxed);
-        return (struct slot){0};
+        return;
     }
     size_t at = atomic_load_explicit(&lane->pushed, memory_order_relaxed) % BLOCK_ENTRIES;
-    if (at != 0 || extend(queue, lane))
-        return (struct slot){&lane->block->entries[at], lane};
-    count_and_release(lane, &lane->dropped);
-    return (struct slot){0};
+    bool fits = at != 0 || extend(queue, lane);
+    if (fits)
+        lane->block->entries[at] = (struct entry){label, frame, start_ns, {duration_ns}};
+    count_and_release(lane, fits ? &lane->pushed : &lane->dropped);
 }
 
-void queue_push(struct slot slot)
+/* The usual case needs no stack: the thread owns the first lane it tries, and its block has room.
+ */
+void queue_push(struct queue *queue, struct entry_label label, int64_t frame, int64_t start_ns,
+                int64_t duration_ns)
 {
-    count_and_release(slot.lane, &slot.lane->pushed);
+    uintptr_t thread = this_thread();
+    size_t index = hash_thread(thread) % QUEUE_OWNED_LANES;
+    struct lane *lane = &queue->lanes[index];
+    if (atomic_load_explicit(&queue->owners[index], memory_order_relaxed) == thread &&
+        claim_own(lane)) {
+        size_t at = atomic_load_explicit(&lane->pushed, memory_order_relaxed) % BLOCK_ENTRIES;
+        if (at != 0) {
+            lane->block->entries[at] = (struct entry){label, frame, start_ns, {duration_ns}};
+            count_and_release(lane, &lane->pushed);
+            return;
+        }
+        atomic_store_explicit(&lane->claimed, false, memory_order_release);
+    }
+    push_anywhere(queue, label, frame, start_ns, duration_ns);
 }
 
 struct queue_counts queue_counts(const struct queue *queue)

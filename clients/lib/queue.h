@@ -21,17 +21,20 @@ enum entry_type {
     ENTRY_READING,
 };
 
+struct entry_label {
+    uint32_t subject; /* the series, or a reading's field */
+    uint16_t type;    /* enum entry_type */
+    uint16_t arm;     /* enum gear_arm */
+};
+
 /* What the host gave, unchecked. */
 struct entry {
-    int64_t start_ns;
+    struct entry_label label;
+    int64_t frame, start_ns;
     union {
         int64_t duration_ns;
         double value; /* of a reading */
     };
-    int64_t frame;
-    uint32_t subject; /* the series, or a reading's field */
-    uint16_t type;    /* enum entry_type */
-    uint16_t arm;     /* enum gear_arm */
 };
 
 struct queue_counts {
@@ -45,17 +48,10 @@ struct queue;
 struct queue *queue_new(size_t capacity);
 void queue_free(struct queue *queue); /* accepts NULL */
 
-/* A place in a lane. An entry built on the stack and copied in would stall on its own stores. */
-struct slot {
-    struct entry *entry;
-    struct lane *lane;
-};
-
-/* From any thread or signal handler: reserve, fill in the entry, push. With no room the entry is
- * NULL, the drop is counted, and there is nothing to push. */
-struct slot queue_reserve(struct queue *queue);
-void queue_push(struct slot slot);
-
+/* From any thread or signal handler. With no room it drops the entry and counts it. The parts come
+ * in registers, since copying a whole entry from the stack would stall on its fresh stores. */
+void queue_push(struct queue *queue, struct entry_label label, int64_t frame, int64_t start_ns,
+                int64_t duration_ns);
 struct queue_counts queue_counts(const struct queue *queue);
 
 /* For the reading thread alone. queue_mark notes what has been pushed so far, and queue_take gives

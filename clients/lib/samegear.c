@@ -204,50 +204,33 @@ void gear_shader(struct gear_run *run, gear_series series,
 }
 
 /* Nothing is checked on the host's threads. The sender does that. */
-static inline void push_sample(struct gear_run *run, enum entry_type type, gear_series series,
-                               int64_t frame, int64_t start_ns, int64_t duration_ns, unsigned arm)
-{
-    struct slot slot = run ? queue_reserve(run->queue) : (struct slot){0};
-    if (!slot.entry)
-        return;
-    *slot.entry = (struct entry){
-        .start_ns = start_ns,
-        .duration_ns = duration_ns,
-        .frame = frame,
-        .subject = series,
-        .type = (uint16_t)type,
-        .arm = (uint16_t)(arm < UINT16_MAX ? arm : UINT16_MAX),
-    };
-    queue_push(slot);
-}
-
 void gear_span(struct gear_run *run, gear_series series, int64_t frame, int64_t start_ns,
                int64_t duration_ns)
 {
-    push_sample(run, ENTRY_SPAN, series, frame, start_ns, duration_ns, GEAR_NO_ARM);
+    struct entry_label label = {series, ENTRY_SPAN, GEAR_NO_ARM};
+    if (run)
+        queue_push(run->queue, label, frame, start_ns, duration_ns);
 }
 
 void gear_record(struct gear_run *run, gear_series series, int64_t frame, int64_t start_ns,
                  int64_t duration_ns, enum gear_arm arm)
 {
-    push_sample(run, ENTRY_SPAN, series, frame, start_ns, duration_ns, (unsigned)arm);
+    uint16_t narrow_arm = (unsigned)arm < UINT16_MAX ? (uint16_t)arm : UINT16_MAX;
+    struct entry_label label = {series, ENTRY_SPAN, narrow_arm};
+    if (run)
+        queue_push(run->queue, label, frame, start_ns, duration_ns);
 }
 
 void gear_frame(struct gear_run *run, int64_t frame, int64_t start_ns, int64_t duration_ns)
 {
-    push_sample(run, ENTRY_FRAME, 0, frame, start_ns, duration_ns, GEAR_NO_ARM);
+    struct entry_label label = {.type = ENTRY_FRAME};
+    if (run)
+        queue_push(run->queue, label, frame, start_ns, duration_ns);
 }
 
 void gear_state(struct gear_run *run, enum gear_state_field field, int64_t time_ns, double value)
 {
-    struct slot slot = run ? queue_reserve(run->queue) : (struct slot){0};
-    if (!slot.entry)
-        return;
-    *slot.entry = (struct entry){
-        .start_ns = time_ns,
-        .value = value,
-        .subject = (uint32_t)field,
-        .type = ENTRY_READING,
-    };
-    queue_push(slot);
+    struct entry entry = {.label = {(uint32_t)field, ENTRY_READING}, .value = value};
+    if (run)
+        queue_push(run->queue, entry.label, GEAR_NO_FRAME, time_ns, entry.duration_ns);
 }

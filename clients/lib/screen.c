@@ -74,7 +74,7 @@ bool screen_sample(struct screen *screen, const struct series_record *series, st
 {
     if (!series)
         return report(screen, FAULT_SERIES);
-    if (entry->arm > GEAR_MODIFIED) /* to guess would put it on the wrong side of a verdict */
+    if (entry->label.arm > GEAR_MODIFIED) /* to guess would put it on the wrong side of a verdict */
         return report(screen, FAULT_ARM);
     if (screen->samples == MODEL_MAX_SAMPLES)
         return report(screen, FAULT_TOO_MANY);
@@ -90,7 +90,7 @@ bool screen_sample(struct screen *screen, const struct series_record *series, st
 
 bool screen_reading(struct screen *screen, const struct entry *entry, struct reading *out)
 {
-    if (entry->subject >= STATE_FIELD_COUNT)
+    if (entry->label.subject >= STATE_FIELD_COUNT)
         return report(screen, FAULT_FIELD);
     if (screen->readings == MODEL_MAX_READINGS)
         return report(screen, FAULT_TOO_MANY);
@@ -98,7 +98,7 @@ bool screen_reading(struct screen *screen, const struct entry *entry, struct rea
         .start_ns = run_time(screen, entry->start_ns),
         .end_ns = TIME_UNKNOWN,
         .value = entry->value,
-        .field = (enum state_field)entry->subject,
+        .field = (enum state_field)entry->label.subject,
     };
     if (out->start_ns == TIME_UNKNOWN)
         return false;

@@ -1,10 +1,12 @@
 /* The library as a guest: threads, signals, forks and files. */
 #include <pthread.h>
 #include <signal.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
+#include <sys/time.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -85,25 +87,38 @@ static void a_crowd_that_overruns_the_buffer_has_every_drop_counted(void **state
     assert_whole_and_unrepeated(saved, THREADS * SPANS);
 }
 
-/* As when a signal handler records, or a thread is put to sleep in the middle of a push. */
-static void a_claimed_lane_is_passed_over_and_never_waited_for(void **state)
-{
-    (void)state;
-    struct queue *queue = queue_new(1);
-    struct slot slots[QUEUE_LANES + 1];
-    size_t count = 0;
-    while (count <= QUEUE_LANES && (slots[count] = queue_reserve(queue)).entry)
-        *slots[count++].entry = (struct entry){.frame = 7};
-    assert_in_range(count, QUEUE_SHARED_LANES + 1, QUEUE_LANES);
-    for (size_t i = 1; i < count; i++)
-        queue_push(slots[i]);
+/* A handler takes no context. */
+static struct gear_run *interrupted_run;
+static _Atomic int64_t next_number;
+static atomic_int interruptions;
 
-    struct entry entries[QUEUE_LANES];
-    queue_mark(queue);
-    assert_int_equal(queue_take(queue, entries, QUEUE_LANES), count - 1);
-    assert_int_equal(entries[0].frame, 7);
-    assert_int_equal(queue_counts(queue).dropped, 1);
-    queue_free(queue);
+static void record_next(void)
+{
+    int64_t number = next_number++;
+    gear_span(interrupted_run, 1, number, SAVED_START_NS + 2 * number, number);
+}
+
+static void interrupt(int signal_number)
+{
+    (void)signal_number;
+    record_next();
+    interruptions++;
+}
+
+static void a_signal_handler_may_record_in_the_middle_of_a_span(void **state)
+{
+    struct saved *saved = *state;
+    interrupted_run = saved_open(saved, (struct gear_options){0});
+    name_pass(interrupted_run, "blur");
+    sigaction(SIGALRM, &(struct sigaction){.sa_handler = interrupt}, NULL);
+    setitimer(ITIMER_REAL, &(struct itimerval){{0, 200}, {0, 200}}, NULL);
+    while (interruptions < 100)
+        record_next();
+    setitimer(ITIMER_REAL, &(struct itimerval){{0, 0}, {0, 0}}, NULL);
+    signal(SIGALRM, SIG_IGN);
+
+    assert_int_equal(saved_close(saved, interrupted_run).recorded, next_number);
+    assert_whole_and_unrepeated(saved, (size_t)next_number);
 }
 
 static void a_small_buffer_is_used_again_and_keeps_the_order(void **state)
@@ -264,7 +279,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         SAVED_TEST(threads_that_come_and_go_lose_nothing),
         SAVED_TEST(a_crowd_that_overruns_the_buffer_has_every_drop_counted),
-        cmocka_unit_test(a_claimed_lane_is_passed_over_and_never_waited_for),
+        SAVED_TEST(a_signal_handler_may_record_in_the_middle_of_a_span),
         SAVED_TEST(a_small_buffer_is_used_again_and_keeps_the_order),
         SAVED_TEST(writers_that_share_a_file_append_whole_batches),
         SAVED_TEST(the_stump_of_a_killed_writer_does_not_hide_the_next_run),

@@ -1,0 +1,98 @@
+// Nothing acknowledged is lost, and nothing is stored twice.
+import assert from "node:assert/strict";
+import { once } from "node:events";
+import { connect, createServer } from "node:net";
+import { join } from "node:path";
+import { test } from "node:test";
+import { Daemon, scratch, until, withDaemon } from "../support/daemon.js";
+import { assertFrames, countSamples, Recorder } from "../support/recorder.js";
+
+/** An endpoint that no other test can take while its daemon is down. */
+const privateEndpoint = () => `ipc://${join(scratch(), "in")}`;
+
+/** A TCP address in front of `relay.daemon`. While `relay.mute` is set, it swallows the replies. */
+async function startRelay(daemon) {
+  const relay = { daemon, mute: false };
+  relay.server = createServer((client) => {
+    const upstream = connect(Number(new URL(relay.daemon.zmq).port), "127.0.0.1");
+    client.pipe(upstream).on("data", (bytes) => relay.mute || client.write(bytes));
+    client.on("error", () => {}).on("close", () => upstream.destroy());
+    upstream.on("error", () => {}).on("close", () => client.destroy());
+  });
+  await once(relay.server.listen(0, "127.0.0.1").unref(), "listening");
+  relay.endpoint = `tcp://127.0.0.1:${relay.server.address().port}`;
+  return relay;
+}
+
+/** Records without a pause until the daemon has stored more, and kills it as it takes the next. */
+async function killInMidStream(daemon, recorder) {
+  const before = (await recorder.ask("stats")).stored;
+  await until(async () => (await recorder.ask("record 1000")).stored > before);
+  await Promise.all([recorder.ask("record 70000"), daemon.kill()]);
+  return recorder.ask("record 1000");
+}
+
+test("a daemon killed in mid-stream ends up with every sample exactly once", async () => {
+  const place = { db: join(scratch(), "runs.db"), zmq: privateEndpoint() };
+  const recorder = await Recorder.start(place.zmq, { bufferBytes: 256 << 20 });
+  for (let round = 0; round < 3; round++) {
+    const { recorded, stored } = await killInMidStream(await Daemon.start(place), recorder);
+    assert.ok(stored < recorded);
+    // On another endpoint the client cannot make up for what the disk lacks.
+    const onDisk = await withDaemon((other) => countSamples(other, recorder.id), { db: place.db });
+    assert.ok(onDisk >= stored, `${stored} samples were acknowledged, and ${onDisk} kept`);
+  }
+
+  await withDaemon(async (daemon) => {
+    const { ok, recorded, error } = await recorder.close();
+    assert.ok(ok, error);
+    await assertFrames(daemon, recorder.id, recorded);
+    const { status, lost } = await daemon.get(`/runs/${recorder.id}`);
+    assert.deepEqual({ status, lost }, { status: "complete", lost: 0 });
+  }, place);
+});
+
+test("a batch whose acknowledgement was lost is not stored again", async () => {
+  const first = await Daemon.start();
+  const relay = await startRelay(first);
+  const recorder = await Recorder.start(relay.endpoint);
+  await recorder.store(100);
+
+  relay.mute = true;
+  await recorder.ask("record 200");
+  await until(async () => (await countSamples(first, recorder.id)) === 300);
+  await first.kill();
+  assert.equal((await recorder.ask("stats")).stored, 100);
+
+  relay.mute = false;
+  await withDaemon(
+    async (daemon) => {
+      relay.daemon = daemon;
+      assert.equal((await recorder.store(50)).stored, 350);
+      assert.ok((await recorder.close()).ok);
+      await assertFrames(daemon, recorder.id, 350);
+    },
+    { db: first.db },
+  );
+  relay.server.close();
+});
+
+test("a batch that died with the daemon is sent again, though nothing follows it", async () => {
+  const first = await Daemon.start({ zmq: privateEndpoint() });
+  const recorder = await Recorder.start(first.zmq);
+  await recorder.store(100);
+
+  first.child.kill("SIGSTOP");
+  await recorder.ask("record 200");
+  assert.equal((await recorder.ask("flush 200")).ok, false);
+  await first.kill();
+
+  await withDaemon(
+    async (daemon) => {
+      await until(async () => (await recorder.ask("stats")).stored === 300);
+      assert.ok((await recorder.close()).ok);
+      await assertFrames(daemon, recorder.id, 300);
+    },
+    { db: first.db, zmq: first.zmq },
+  );
+});
