@@ -230,7 +230,7 @@ void gear_frame(struct gear_run *run, int64_t frame, int64_t start_ns, int64_t d
 
 void gear_state(struct gear_run *run, enum gear_state_field field, int64_t time_ns, double value)
 {
-    struct entry entry = {.label = {(uint32_t)field, ENTRY_READING}, .value = value};
+    struct entry entry = {.label = {(uint32_t)field, ENTRY_READING, GEAR_NO_ARM}, .value = value};
     if (run)
         queue_push(run->queue, entry.label, GEAR_NO_FRAME, time_ns, entry.duration_ns);
 }

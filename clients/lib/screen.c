@@ -4,7 +4,6 @@
 
 #include "common/names.h"
 
-_Static_assert(GEAR_NO_START == TIME_UNKNOWN, "starts go on the wire as they are");
 _Static_assert((int)GEAR_THROTTLE == (int)STATE_THROTTLE, "state fields have the wire's numbers");
 
 /* Half of the wire's range. The rest is for the daemon's shift between two writers' clocks. */

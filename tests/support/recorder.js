@@ -5,10 +5,16 @@ import { launch } from "./daemon.js";
 
 export class Recorder {
   /** `clock` is "boot" or "unix"; `run` is the id of a run to join. */
-  static async start(endpoint, { series = "blur", bufferBytes = 0, clock = "boot", run = "" } = {}) {
+  static async start(
+    endpoint,
+    { series = "blur", bufferBytes = 0, clock = "boot", run = "" } = {},
+  ) {
     const env = { SAMEGEAR_ENDPOINT: endpoint, SAMEGEAR_RUN: run };
     const args = [series, String(bufferBytes), clock];
-    const recorder = Object.assign(new Recorder(), launch("tests/programs/recorder", args, { env }));
+    const recorder = Object.assign(
+      new Recorder(),
+      launch("tests/programs/recorder", args, { env }),
+    );
     recorder.lines = createInterface(recorder.child.stdout)[Symbol.asyncIterator]();
     recorder.id = await recorder.#answer();
     return recorder;
