@@ -52,8 +52,10 @@ async function measureDaemon() {
   const { series } = await daemon.get(`/runs/${id}`);
   const stored = series.reduce((sum, { count }) => sum + count, 0);
   if (stored !== SAMPLES) throw new Error(`the run holds ${stored} of ${SAMPLES} samples`);
+  const summaryBytes = peakBytes(daemon.child.pid);
   await daemon.stop();
-  return { rate: (SAMPLES * 1e9) / Number(ns), bytes: diskBytes(daemon.db) / SAMPLES, memoryBytes };
+  const bytes = diskBytes(daemon.db) / SAMPLES;
+  return { rate: (SAMPLES * 1e9) / Number(ns), bytes, memoryBytes, summaryBytes };
 }
 
 async function measurePeer() {
@@ -106,8 +108,10 @@ for (let i = 0; i < REPEATS; i++) {
 const [rate, peerRate] = [ours, peers].map((all) => median(all.map((one) => one.rate)) / 1e6);
 const [bytes, peerBytes] = [ours, peers].map((all) => median(all.map((one) => one.bytes)));
 const memoryMb = Math.max(...ours.map((one) => one.memoryBytes)) / 1e6;
+const summaryMb = Math.max(...ours.map((one) => one.summaryBytes)) / 1e6;
 
 report("Million samples a second, acknowledged", rate, "least", 5, peerRate);
 report("Bytes a sample on disk", bytes, "most", 4, peerBytes);
 report("The daemon's peak memory while ingesting, MB", memoryMb, "most", 64);
+console.log(`  and once it has summarised that run, MB: ${summaryMb.toFixed(0)}`);
 report("Longest wait for a live sample, ms", await withDaemon(measureDelayMs), "most", 250);

@@ -3,12 +3,21 @@ import assert from "node:assert/strict";
 import { once } from "node:events";
 import { connect, createServer } from "node:net";
 import { join } from "node:path";
-import { test } from "node:test";
+import { after, test } from "node:test";
 import { Daemon, scratch, until, withDaemon } from "../support/daemon.js";
-import { assertFrames, countSamples, Recorder } from "../support/recorder.js";
+import { assertFrames, countSamples, killRecorders, Recorder } from "../support/recorder.js";
+
+after(killRecorders);
 
 /** An endpoint that no other test can take while its daemon is down. */
 const privateEndpoint = () => `ipc://${join(scratch(), "in")}`;
+
+/** A daemon that the test means to kill, and that dies even if the test fails first. */
+async function startDoomed(t, options) {
+  const daemon = await Daemon.start(options);
+  t.after(() => daemon.kill());
+  return daemon;
+}
 
 /** A TCP address in front of `relay.daemon`. While `relay.mute` is set, it swallows the replies. */
 async function startRelay(daemon) {
@@ -32,11 +41,11 @@ async function killInMidStream(daemon, recorder) {
   return recorder.ask("record 1000");
 }
 
-test("a daemon killed in mid-stream ends up with every sample exactly once", async () => {
+test("a daemon killed in mid-stream ends up with every sample exactly once", async (t) => {
   const place = { db: join(scratch(), "runs.db"), zmq: privateEndpoint() };
   const recorder = await Recorder.start(place.zmq, { bufferBytes: 256 << 20 });
   for (let round = 0; round < 3; round++) {
-    const { recorded, stored } = await killInMidStream(await Daemon.start(place), recorder);
+    const { recorded, stored } = await killInMidStream(await startDoomed(t, place), recorder);
     assert.ok(stored < recorded);
     // On another endpoint the client cannot make up for what the disk lacks.
     const onDisk = await withDaemon((other) => countSamples(other, recorder.id), { db: place.db });
@@ -52,8 +61,8 @@ test("a daemon killed in mid-stream ends up with every sample exactly once", asy
   }, place);
 });
 
-test("a batch whose acknowledgement was lost is not stored again", async () => {
-  const first = await Daemon.start();
+test("a batch whose acknowledgement was lost is not stored again", async (t) => {
+  const first = await startDoomed(t);
   const relay = await startRelay(first);
   const recorder = await Recorder.start(relay.endpoint);
   await recorder.store(100);
@@ -77,8 +86,8 @@ test("a batch whose acknowledgement was lost is not stored again", async () => {
   relay.server.close();
 });
 
-test("a batch that died with the daemon is sent again, though nothing follows it", async () => {
-  const first = await Daemon.start({ zmq: privateEndpoint() });
+test("a batch that died with the daemon is sent again, though nothing follows it", async (t) => {
+  const first = await startDoomed(t, { zmq: privateEndpoint() });
   const recorder = await Recorder.start(first.zmq);
   await recorder.store(100);
 

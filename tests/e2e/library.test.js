@@ -3,9 +3,17 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { test } from "node:test";
+import { after, test } from "node:test";
 import { BUILD, ROOT, run, scratch, until, withDaemon } from "../support/daemon.js";
-import { assertFrames, countSamples, findRun, Recorder } from "../support/recorder.js";
+import {
+  assertFrames,
+  countSamples,
+  findRun,
+  killRecorders,
+  Recorder,
+} from "../support/recorder.js";
+
+after(killRecorders);
 
 const absentEndpoint = () => `ipc://${join(scratch(), "in")}`;
 const HEADER = join(ROOT, "clients/lib/samegear.h");
@@ -125,8 +133,8 @@ test("two writers on different clocks share one run and one timeline", () =>
     assert.equal((await findRun(daemon, renderer.id)).status, "complete");
 
     const { series } = await daemon.get(`/runs/${renderer.id}/export`);
-    const [[before, after], [between]] = series.map(({ starts }) => starts);
-    assert.ok(before < between && between < after, `${before}, ${between}, ${after}`);
+    const [[first, last], [between]] = series.map(({ starts }) => starts);
+    assert.ok(first < between && between < last, `${first}, ${between}, ${last}`);
   }));
 
 test("a killed program leaves an interrupted run with what had arrived", () =>

@@ -3,6 +3,13 @@ import assert from "node:assert/strict";
 import { createInterface } from "node:readline";
 import { launch } from "./daemon.js";
 
+const started = [];
+
+/** For `after`: a recorder that a failed test left waiting would keep the file from ending. */
+export function killRecorders() {
+  for (const { child } of started) child.kill("SIGKILL");
+}
+
 export class Recorder {
   /** `clock` is "boot" or "unix"; `run` is the id of a run to join. */
   static async start(
@@ -15,6 +22,7 @@ export class Recorder {
       new Recorder(),
       launch("tests/programs/recorder", args, { env }),
     );
+    started.push(recorder);
     recorder.lines = createInterface(recorder.child.stdout)[Symbol.asyncIterator]();
     recorder.id = await recorder.#answer();
     return recorder;
