@@ -16,11 +16,12 @@ enum {
 struct rows {
     sqlite3_stmt *statement;
     size_t sql_size;
+    struct rows *next; /* in the cache */
 };
 
 struct db {
     sqlite3 *sqlite;
-    struct rows **cache;
+    struct rows *cache;
     size_t cache_count;
     bool failed;
     struct error cause;
@@ -76,12 +77,12 @@ bool db_open(const char *path, bool writable, struct db **out, struct error *err
 
 static void empty_cache(struct db *db)
 {
-    for (size_t i = 0; i < db->cache_count; i++) {
-        sqlite3_finalize(db->cache[i]->statement);
-        free(db->cache[i]);
+    while (db->cache) {
+        struct rows *rows = db->cache;
+        db->cache = rows->next;
+        sqlite3_finalize(rows->statement);
+        free(rows);
     }
-    free(db->cache);
-    db->cache = NULL;
     db->cache_count = 0;
 }
 
@@ -97,8 +98,8 @@ void db_close(struct db *db)
 /* A statement that is left in mid-step would hold its snapshot, and so starve checkpoints. */
 static void release_statements(struct db *db)
 {
-    for (size_t i = 0; i < db->cache_count; i++)
-        sqlite3_reset(db->cache[i]->statement);
+    for (const struct rows *rows = db->cache; rows; rows = rows->next)
+        sqlite3_reset(rows->statement);
     if (db->cache_count > KEPT_STATEMENTS)
         empty_cache(db);
 }
@@ -167,8 +168,7 @@ static int bind(sqlite3_stmt *statement, int index, const struct sql_value *valu
 static struct rows *prepare(struct db *db, const char *sql)
 {
     size_t size = strlen(sql);
-    for (size_t i = 0; i < db->cache_count; i++) {
-        struct rows *rows = db->cache[i];
+    for (struct rows *rows = db->cache; rows; rows = rows->next) {
         if (rows->sql_size == size && memcmp(sqlite3_sql(rows->statement), sql, size) == 0)
             return rows;
     }
@@ -177,14 +177,13 @@ static struct rows *prepare(struct db *db, const char *sql)
     if (!check(db, sqlite3_prepare_v2(db->sqlite, sql, -1, &statement, NULL)))
         return NULL;
     struct rows *rows = db_checked(db, malloc(sizeof *rows));
-    struct rows **slot = rows ? DB_PUSH(db, db->cache, db->cache_count) : NULL;
-    if (!slot) {
+    if (!rows) {
         sqlite3_finalize(statement);
-        free(rows);
         return NULL;
     }
-    *rows = (struct rows){statement, size};
-    return *slot = rows;
+    *rows = (struct rows){statement, size, db->cache};
+    db->cache_count++;
+    return db->cache = rows;
 }
 
 struct rows *db_query(struct db *db, const char *sql, const struct sql_value *args)

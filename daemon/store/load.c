@@ -30,9 +30,9 @@ bool load_find_run(struct db *db, const char *id, int64_t *run, struct error *er
 
 static void load_texts(struct db *db, const char *sql, int64_t run, char ***texts, size_t *count)
 {
+    struct rows *rows = db_query(db, sql, ARGS(sql_int(run)));
     char **text;
-    for (struct rows *rows = db_query(db, sql, ARGS(sql_int(run)));
-         db_next(db, rows) && (text = DB_PUSH(db, *texts, *count));)
+    while (db_next(db, rows) && (text = db_checked(db, array_push(texts, count, sizeof *text))))
         *text = db_copy_text(db, rows, 0);
 }
 

@@ -67,7 +67,11 @@ export class Daemon {
   static async start({ db = join(scratch(), "runs.db"), zmq, http, args = [], env } = {}) {
     const addresses = ["--http", http ?? "127.0.0.1:0", "--zmq", zmq ?? "tcp://127.0.0.1:*"];
     const daemon = new Daemon();
-    Object.assign(daemon, { db }, launch("samegeard", ["--db", db, ...addresses, ...args], { env }));
+    Object.assign(
+      daemon,
+      { db },
+      launch("samegeard", ["--db", db, ...addresses, ...args], { env }),
+    );
     const line = await Promise.race([
       once(createInterface(daemon.child.stdout), "line").then(([text]) => text),
       daemon.finished.then(() => null),
@@ -93,7 +97,8 @@ export class Daemon {
 
   async #expect(status, method, path, body) {
     const reply = await this.request(method, path, { body });
-    if (reply.status !== status) throw new Error(`${method} ${path}: ${reply.status} ${reply.text}`);
+    if (reply.status !== status)
+      throw new Error(`${method} ${path}: ${reply.status} ${reply.text}`);
     return reply.json;
   }
 
