@@ -15,17 +15,17 @@ static bool add_id(void *context, const char *id, struct error *err)
     return true;
 }
 
-static bool read_sides(const struct request *request, struct comparison_query *query,
-                       struct error *err)
+bool request_sides(const struct request *request, struct id_list *baseline,
+                   struct id_list *candidate, struct error *err)
 {
-    if (!request_each(request, "baseline", add_id, &query->baseline, err) ||
-        !request_each(request, "candidate", add_id, &query->candidate, err))
+    if (!request_each(request, "baseline", add_id, baseline, err) ||
+        !request_each(request, "candidate", add_id, candidate, err))
         return false;
-    bool two_sides = query->baseline.count > 0 && query->candidate.count > 0;
-    bool no_sides = query->baseline.count == 0 && query->candidate.count == 0;
-    if (no_sides && !request_each(request, "run", add_id, &query->baseline, err))
+    bool two_sides = baseline->count > 0 && candidate->count > 0;
+    bool no_sides = baseline->count == 0 && candidate->count == 0;
+    if (no_sides && !request_each(request, "run", add_id, baseline, err))
         return false;
-    if (no_sides ? query->baseline.count == 1 : two_sides && !request_parameter(request, "run"))
+    if (no_sides ? baseline->count == 1 : two_sides && !request_parameter(request, "run"))
         return true;
     return error_input(err, "name the runs as baseline=ID&candidate=ID, with commas between "
                             "repeats, or as run=ID for the two arms of one interleaved run");
@@ -65,7 +65,8 @@ bool api_compare(const struct request *request, struct reply *reply, struct erro
     struct comparison_query query = {.threshold = COMPARE_DEFAULT_THRESHOLD};
     if (!request_real(request, "threshold", 0, 0.99, &query.threshold, err))
         return error_at(err, "the threshold is a fraction, such as 0.02 for 2%%");
-    if (!read_sides(request, &query, err) || !request_switch(request, "force", &query.force, err) ||
+    if (!request_sides(request, &query.baseline, &query.candidate, err) ||
+        !request_switch(request, "force", &query.force, err) ||
         !request_time_range(request, &query.from_ns, &query.to_ns, err) ||
         !comparisons_make(request->service, &query, &reply->json, err))
         return false;

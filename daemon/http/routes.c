@@ -22,10 +22,16 @@ static const struct route ROUTES[] = {
     {"DELETE", API "/runs/*", api_delete_run, "", BODY_NONE},
     {"GET", API "/runs/*/export", api_export_run, "format", BODY_NONE},
     {"GET", API "/runs/*/shaders", api_run_shaders, "", BODY_NONE},
+    {"GET", API "/runs/*/chart", api_run_chart,
+     "series, points, arm, from_ns, to_ns, from_frame, to_frame", BODY_NONE},
+    {"GET", API "/runs/*/distribution", api_run_distribution,
+     "series, bins, arm, from_ns, to_ns, from_frame, to_frame", BODY_NONE},
     {"POST", API "/runs/*/states", api_post_states, NULL, BODY_FILE},
     {"GET", API "/devices", api_list_devices, "", BODY_NONE},
     {"GET", API "/compare", api_compare,
      "baseline, candidate, run, threshold, force, from_ns, to_ns", BODY_NONE},
+    {"GET", API "/compare/chart", api_compare_chart,
+     "baseline, candidate, run, series, bins, from_ns, to_ns", BODY_NONE},
 };
 
 static const struct route PAGES = {"GET", "", pages_serve, NULL, BODY_NONE};

@@ -28,6 +28,14 @@ handler api_list_runs, api_post_run, api_show_run, api_edit_run, api_delete_run,
 /* api_compare.c */
 handler api_compare;
 
+/* Reads baseline and candidate, or else run, which leaves the candidate empty. */
+struct id_list;
+bool request_sides(const struct request *request, struct id_list *baseline,
+                   struct id_list *candidate, struct error *err);
+
+/* api_charts.c */
+handler api_run_chart, api_run_distribution, api_compare_chart;
+
 /* pages.c: the dashboard, for every path outside the API */
 handler pages_serve;
 

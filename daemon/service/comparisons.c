@@ -9,60 +9,21 @@
 #include "daemon/store/load.h"
 #include "daemon/store/summaries.h"
 
-#define MAX_COMPARED_SAMPLES (2 * (int64_t)MODEL_MAX_SAMPLES)
-
-/* Both sides in one array, the baseline first. */
 struct material {
-    struct run runs[2 * COMPARE_MAX_RUNS];
-    size_t count;
+    struct loans loans;
     struct past_run history[COMPARE_MAX_HISTORY];
     size_t history_count;
 };
-
-static bool holds(const struct run *runs, size_t count, int64_t row)
-{
-    for (size_t i = 0; i < count; i++) {
-        if (runs[i].head.row == row)
-            return true;
-    }
-    return false;
-}
-
-static bool find_side(struct db *db, const struct id_list *side, struct material *material,
-                      struct error *err)
-{
-    for (size_t i = 0; i < side->count; i++) {
-        int64_t row;
-        if (!load_find_run(db, side->ids[i], &row, err))
-            return false;
-        /* It would pass for a repeat that agrees perfectly. */
-        if (holds(&material->runs[material->count - i], i, row))
-            return error_input(err, "run %s is named twice on one side", side->ids[i]);
-        load_head(db, row, &material->runs[material->count++].head);
-    }
-    return db_ok(db, err);
-}
-
-static bool check_size(const struct material *material, struct error *err)
-{
-    int64_t samples = 0;
-    for (size_t i = 0; i < material->count; i++)
-        samples += material->runs[i].head.sample_count;
-    return samples <= MAX_COMPARED_SAMPLES ||
-           error_input(err,
-                       "these runs hold %lld samples, and a comparison takes at most %lld; "
-                       "name fewer runs",
-                       (long long)samples, (long long)MAX_COMPARED_SAMPLES);
-}
 
 /* Runs that name no device may come from any GPU, so they teach nothing about each other. */
 static void find_history(struct db *db, struct material *material)
 {
     struct run_page page = {0};
-    if (material->runs[0].head.device != 0)
-        list_history(db, &material->runs[0].head, COMPARE_MAX_HISTORY + material->count, &page);
+    if (material->loans.runs[0].head.device != 0)
+        list_history(db, &material->loans.runs[0].head, COMPARE_MAX_HISTORY + material->loans.count,
+                     &page);
     for (size_t i = 0; i < page.count && material->history_count < COMPARE_MAX_HISTORY; i++) {
-        if (holds(material->runs, material->count, page.rows[i]))
+        if (loans_hold(&material->loans, 0, page.rows[i]))
             continue;
         struct past_run *past = &material->history[material->history_count];
         if (summaries_load_digest(db, page.rows[i], &past->digest)) {
@@ -75,34 +36,22 @@ static void find_history(struct db *db, struct material *material)
     free(page.rows);
 }
 
-static void load_bodies(struct db *db, struct material *material)
-{
-    for (size_t i = 0; i < material->count; i++) {
-        int64_t row = material->runs[i].head.row;
-        run_free(&material->runs[i]);
-        load_run(db, row, &material->runs[i]);
-    }
-}
-
 static bool gather(struct store *store, const struct comparison_query *query,
                    struct material *material, struct error *err)
 {
     struct db *db;
     if (!store_read(store, &db, err))
         return false;
-    bool ok = find_side(db, &query->baseline, material, err) &&
-              find_side(db, &query->candidate, material, err) && check_size(material, err);
-    if (ok) {
+    bool ok = loans_add_side(db, &query->baseline, &material->loans, err) &&
+              loans_add_side(db, &query->candidate, &material->loans, err);
+    if (ok)
         find_history(db, material);
-        load_bodies(db, material);
-    }
     return store_end_read(store, db, err) && ok;
 }
 
-static void free_material(struct material *material)
+static void free_material(struct service *service, struct material *material)
 {
-    for (size_t i = 0; i < material->count; i++)
-        run_free(&material->runs[i]);
+    loans_return(service, &material->loans);
     for (size_t i = 0; i < material->history_count; i++) {
         run_head_free(&material->history[i].head);
         buffer_free(&material->history[i].digest);
@@ -122,9 +71,9 @@ static bool judge(const struct comparison_query *query, const struct material *m
                   json_t **out, struct error *err)
 {
     const struct compare_request request = {
-        .baseline = material->runs,
+        .baseline = material->loans.runs,
         .baseline_count = query->baseline.count,
-        .candidate = material->runs + query->baseline.count,
+        .candidate = material->loans.runs + query->baseline.count,
         .candidate_count = query->candidate.count,
         .history = material->history,
         .history_count = material->history_count,
@@ -151,8 +100,10 @@ bool comparisons_make(struct service *service, const struct comparison_query *qu
         return error_memory(err);
     summarizer_catch_up(service->summarizer); /* runs that have just arrived are history too */
     gate_enter(&service->analyses);
-    bool ok = gather(service->store, query, material, err) && judge(query, material, out, err);
-    free_material(material);
+    bool ok = gather(service->store, query, material, err) &&
+              loans_borrow(service, SHELF_CURRENT, &material->loans, err) &&
+              judge(query, material, out, err);
+    free_material(service, material);
     gate_leave(&service->analyses);
     return ok;
 }

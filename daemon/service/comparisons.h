@@ -1,13 +1,7 @@
 /* comparisons: loads the runs of a comparison and their history, and has them judged. */
 #ifndef GEAR_SERVICE_COMPARISONS_H
 #define GEAR_SERVICE_COMPARISONS_H
-#include "daemon/analysis/compare.h"
-#include "daemon/service/service.h"
-
-struct id_list {
-    char ids[COMPARE_MAX_RUNS][17];
-    size_t count;
-};
+#include "daemon/service/loans.h"
 
 struct comparison_query {
     struct id_list baseline;

@@ -15,6 +15,7 @@ bool service_open(const char *db_path, struct service **out, struct error *err)
         return error_memory(err);
     gate_init(&service->analyses, MAX_ANALYSES);
     if (!store_open(db_path, &service->store, err) ||
+        !shelf_open(service->store, &service->shelf, err) ||
         !summarizer_open(service->store, &service->analyses, &service->summarizer, err)) {
         service_close(service);
         return false;
@@ -28,6 +29,7 @@ void service_close(struct service *service)
     if (!service)
         return;
     summarizer_close(service->summarizer);
+    shelf_close(service->shelf);
     store_close(service->store);
     gate_destroy(&service->analyses);
     free(service);

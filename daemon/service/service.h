@@ -5,12 +5,14 @@
 #include <jansson.h>
 
 #include "daemon/service/gate.h"
+#include "daemon/service/shelf.h"
 #include "daemon/service/summarizer.h"
 #include "daemon/store/store.h"
 
 struct service {
     struct store *store;
     struct summarizer *summarizer;
+    struct shelf *shelf;
     struct gate analyses; /* enter it before loading samples, since they can be large */
 };
 

@@ -1,0 +1,166 @@
+#include "daemon/service/charts.h"
+
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "daemon/report/chart_json.h"
+
+/* One request's runs and memory. It holds a place in the gate. */
+struct job {
+    struct service *service;
+    struct loans loans;
+    const struct view *views[2 * COMPARE_MAX_RUNS];
+    struct pool pool;
+};
+
+/* The runs to draw: one `id`, or else two sides. */
+struct subject {
+    const char *id;
+    const struct id_list *baseline, *candidate;
+};
+
+static bool find_runs(struct job *job, struct subject subject, struct error *err)
+{
+    struct db *db;
+    if (!store_read(job->service->store, &db, err))
+        return false;
+    bool ok = subject.id ? loans_add(db, subject.id, &job->loans, err)
+                         : loans_add_side(db, subject.baseline, &job->loans, err) &&
+                               loans_add_side(db, subject.candidate, &job->loans, err);
+    return store_end_read(job->service->store, db, err) && ok;
+}
+
+/* End the job even after a failure. */
+static bool begin_job(struct service *service, struct subject subject, struct job *job,
+                      struct error *err)
+{
+    *job = (struct job){.service = service};
+    gate_enter(&service->analyses);
+    if (!find_runs(job, subject, err) || !loans_borrow(service, SHELF_RECENT, &job->loans, err))
+        return false;
+    for (size_t i = 0; i < job->loans.count; i++) {
+        if (!(job->views[i] = shelved_view(job->loans.items[i])))
+            return error_memory(err);
+    }
+    return true;
+}
+
+/* With `ok`, a NULL value means that memory ran out. */
+static bool end_job(struct job *job, bool ok, json_t *value, json_t **out, struct error *err)
+{
+    pool_free(&job->pool);
+    loans_return(job->service, &job->loans);
+    gate_leave(&job->service->analyses);
+    *out = value;
+    return ok && (value || error_memory(err));
+}
+
+/* Gives the series' index, in the first of the job's runs that has it. */
+static bool find_series(const struct job *job, int64_t id, const struct run **run, size_t *series,
+                        struct error *err)
+{
+    for (size_t i = 0; i < job->loans.count; i++) {
+        *run = job->views[i]->run;
+        *series = id == CHARTS_TOTAL ? VIEW_TOTAL : run_find_series(*run, id);
+        if (*series != SERIES_NO_PARENT)
+            return true;
+    }
+    return error_of(err, ERROR_NOT_FOUND,
+                    "there is no series %" PRId64 " in %s; GET /api/v1/runs/ID lists their ids", id,
+                    job->loans.count > 1 ? "these runs" : "this run");
+}
+
+static bool check_arm(const struct view *view, int arm, struct error *err)
+{
+    return arm != 1 || view->reel.arms ||
+           error_input(err, "run %s is not interleaved, so it has no modified arm",
+                       view->run->head.id);
+}
+
+bool charts_lines(struct service *service, const char *id, const struct lines_query *query,
+                  json_t **out, struct error *err)
+{
+    struct job job;
+    const struct run *run = NULL;
+    struct lines_request request = {
+        .series_count = query->series_count, .part = query->part, .points = query->points};
+    bool ok = begin_job(service, (struct subject){.id = id}, &job, err) &&
+              check_arm(job.views[0], query->part.arm, err);
+    for (size_t i = 0; ok && i < query->series_count; i++)
+        ok = find_series(&job, query->series[i], &run, &request.series[i], err);
+    struct lines lines;
+    bool made = ok && lines_make(job.views[0], &request, &job.pool, &lines);
+    return end_job(&job, ok, made ? report_lines(run, &lines) : NULL, out, err);
+}
+
+/* Which of the job's runs make up a side. */
+struct side_plan {
+    size_t first, count;
+    int arm;
+};
+
+struct spread_chart {
+    struct side_runs sides[SIDES];
+    struct histogram histogram;
+    struct scatters scatters;
+};
+
+static bool fill_side(struct job *job, struct side_plan plan, struct view_part part,
+                      const struct run *like, size_t series, struct side_runs *out)
+{
+    part.arm = plan.arm;
+    for (out->count = 0; out->count < plan.count; out->count++) {
+        struct side_run *one = &out->runs[out->count];
+        one->view = job->views[plan.first + out->count];
+        if (!view_match(like, series, one->view->run, &job->pool, &one->series) ||
+            !view_costs(one->view, one->series, &part, &job->pool, &one->costs))
+            return false;
+    }
+    return true;
+}
+
+static bool draw_spread(struct job *job, const struct side_plan *plans, size_t side_count,
+                        const struct spread_query *query, json_t **out, struct error *err)
+{
+    const struct run *like;
+    size_t series;
+    struct spread_chart *chart;
+    if (!check_arm(job->views[0], plans[side_count - 1].arm, err) ||
+        !find_series(job, query->series, &like, &series, err))
+        return false;
+    bool ok = POOL_TAKE(&job->pool, chart, 1);
+    for (size_t i = 0; ok && i < side_count; i++)
+        ok = fill_side(job, plans[i], query->part, like, series, &chart->sides[i]);
+    if (!ok ||
+        !histogram_make(chart->sides, side_count, query->bins, &job->pool, &chart->histogram) ||
+        !scatters_make(chart->sides, side_count, &job->pool, &chart->scatters))
+        return error_memory(err);
+    *out = report_spread(chart->sides, &chart->histogram, &chart->scatters);
+    return true;
+}
+
+bool charts_spread(struct service *service, const char *id, const struct spread_query *query,
+                   json_t **out, struct error *err)
+{
+    struct job job;
+    json_t *value = NULL;
+    const struct side_plan plan = {0, 1, query->part.arm};
+    bool ok = begin_job(service, (struct subject){.id = id}, &job, err) &&
+              draw_spread(&job, &plan, 1, query, &value, err);
+    return end_job(&job, ok, value, out, err);
+}
+
+bool charts_compare(struct service *service, const struct id_list *baseline,
+                    const struct id_list *candidate, const struct spread_query *query, json_t **out,
+                    struct error *err)
+{
+    /* Between runs, a comparison takes only the baseline arm of an interleaved one. */
+    const struct side_plan arms[SIDES] = {{0, 1, 0}, {0, 1, 1}};
+    const struct side_plan runs[SIDES] = {{0, baseline->count, 0},
+                                          {baseline->count, candidate->count, 0}};
+    struct job job;
+    json_t *value = NULL;
+    bool ok = begin_job(service, (struct subject){NULL, baseline, candidate}, &job, err) &&
+              draw_spread(&job, candidate->count ? runs : arms, SIDES, query, &value, err);
+    return end_job(&job, ok, value, out, err);
+}
