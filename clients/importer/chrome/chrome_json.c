@@ -33,6 +33,7 @@ static bool skip_damage(struct chrome_timeline *timeline, struct error *err)
     struct input *input = in->input;
     if (timeline->damaged_count++ == 0)
         timeline->first_damage = *err;
+    in->token = NULL;
     for (; input_need(input, LOOKAHEAD_BYTES, err); input->at++) {
         if (input_size(input) == 0)
             return true;
@@ -48,10 +49,7 @@ static bool skip_damage(struct chrome_timeline *timeline, struct error *err)
 static bool take_event(struct chrome_timeline *timeline, struct error *err)
 {
     struct scanner *in = &timeline->in;
-    if (!event_read(in, &timeline->event))
-        return false;
-    in->token = NULL;
-    return chrome_add_event(timeline, err) || scan_blame(in);
+    return event_read(in, &timeline->event) && (chrome_add_event(timeline, err) || scan_blame(in));
 }
 
 /* An array may lack its closing bracket, and that is no cut. */

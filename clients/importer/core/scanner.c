@@ -13,10 +13,16 @@ void scan_free(struct scanner *in)
     buffer_free(&in->text);
 }
 
+static struct place token_place(const struct scanner *in)
+{
+    if (!in->token)
+        return in->token_place;
+    return input_place(in->input, input_offset(in->input) - (in->input->at - in->token));
+}
+
 bool scan_blame(struct scanner *in)
 {
-    int64_t back = in->token ? in->input->at - in->token : 0;
-    struct place place = input_place(in->input, input_offset(in->input) - back);
+    struct place place = token_place(in);
     in->failed = true;
     return error_at(in->err, "line %" PRId64 ", column %" PRId64, place.line, place.column);
 }
@@ -26,6 +32,7 @@ static bool have(struct scanner *in, size_t size)
 {
     if (input_size(in->input) >= size)
         return true;
+    in->token_place = token_place(in);
     in->token = NULL;
     in->failed = in->failed || !input_need(in->input, size, in->err);
     return !in->failed && input_size(in->input) >= size;
@@ -38,7 +45,7 @@ static bool malformed(struct scanner *in, const char *wanted)
         return false;
     in->malformed = true;
     in->cut_off = input_size(in->input) == 0;
-    in->token = NULL;
+    in->token = in->input->at;
     if (in->cut_off)
         return scan_refuse(in, "the JSON ends where %s should follow; the file is cut off", wanted);
     int size = (int)strcspn(in->input->at, "\r\n");
@@ -354,6 +361,7 @@ void scan_resume(struct scanner *in)
 {
     in->failed = in->malformed = in->cut_off = false;
     in->at_first = true;
+    in->token = NULL;
 }
 
 bool scan_head_has_key(struct view head, const char *keys)

@@ -37,7 +37,8 @@ struct scanner {
     bool malformed; /* the fault is in the JSON itself, and not one of reading or of meaning */
     bool cut_off;   /* that fault is that the input ended */
     bool at_first;
-    const char *token; /* where the latest key or value starts */
+    const char *token;        /* where the latest key or value starts */
+    struct place token_place; /* stands in for it once the window has moved */
     struct buffer text;
 };
 

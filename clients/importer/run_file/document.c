@@ -74,10 +74,8 @@ bool document_time(const struct document *document, struct decimal time, int64_t
 {
     if (decimal_scale(time, document->unit, ns) && llabs(*ns) <= MODEL_MAX_VALUE)
         return true;
-    return error_input(err,
-                       "%.15g is more than 104 days. Check the unit. If these are Unix times, "
-                       "subtract the first from each, and give it as \"started_at\"",
-                       decimal_real(time));
+    return error_input(err, "it is more than 104 days. Check the unit. If these are Unix times, "
+                            "subtract the first from each, and give it as \"started_at\"");
 }
 
 bool document_blame_series(const struct document *document, size_t index, struct error *err)

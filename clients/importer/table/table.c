@@ -94,11 +94,12 @@ static bool declare_with_total(struct sheet *sheet, struct sheet_column *column,
 static bool add_duration(struct sheet *sheet, struct sheet_column *column, struct view cell,
                          struct sample sample, struct error *err)
 {
-    if (cell_is_blank(cell) || (!column->used && !column->unit_in_header && cell_is_lost(cell))) {
+    bool may_hold_times = column->used || column->heading.unit != UNIT_UNKNOWN;
+    if (cell_is_blank(cell) || (!may_hold_times && cell_is_lost(cell))) {
         column->gaps++;
         return true;
     }
-    column->used = true;
+    column->used = column->used || !cell_is_lost(cell);
     return (cell_is_lost(cell) || cell_duration(sheet, column, cell, &sample.duration_ns, err)) &&
            (column->series || declare_with_total(sheet, column, err)) &&
            builder_sample(sheet->builder, column->series, sample, err);

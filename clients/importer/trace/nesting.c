@@ -115,7 +115,7 @@ static bool send_mark(struct trace *trace, const struct nest *nest, const struct
 {
     if (nest->gpu && mark->start_ns == 0 && mark->value == 0) {
         builder_tally(trace->import->builder,
-                      "GPU timing was unavailable, with both timestamps 0, for slices", 1);
+                      "GPU slices with timing unavailable, as both timestamps are 0", 1);
         return trace_sample(trace, nest->series, TIME_UNKNOWN, DURATION_LOST, err);
     }
     return (!nest->labelled ||
