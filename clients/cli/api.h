@@ -1,0 +1,43 @@
+/* api: one daemon's HTTP API. A reply of 4xx or 5xx is a failure with the daemon's own message,
+ * and an interrupt ends any wait. Main thread only. */
+#ifndef GEAR_API_H
+#define GEAR_API_H
+#include <jansson.h>
+
+#include "common/buffer.h"
+#include "common/wire.h"
+
+#define API_DEFAULT_URL "http://127.0.0.1:4327"
+
+struct api;
+
+/* Fails, and says how to start one, unless a daemon answers at `url`. */
+bool api_open(const char *url, struct api **out, struct error *err);
+void api_close(struct api *api); /* accepts NULL */
+
+const char *api_zmq_endpoint(const struct api *api);
+
+/* A `path` is what follows /api/v1. Build it with these two, which escape users' text. */
+void api_path_run(struct buffer *path, const char *id); /* appends /runs/ID */
+void api_path_parameter(struct buffer *path, const char *key, const char *value);
+
+/* On success the caller owns *out, an object. With `out` NULL the reply is dropped. */
+bool api_call(struct api *api, const char *method, const struct buffer *path, json_t **out,
+              struct error *err);
+
+/* GET /runs/ID, for an id or the start of one. */
+bool api_get_run(struct api *api, const char *id, json_t **out, struct error *err);
+
+/* The whole id, for the start of one. */
+bool api_find_run(struct api *api, const char *start, struct run_id *out, struct error *err);
+
+/* Hands a reply of any size to `sink` piece by piece. An error's body never reaches it. */
+typedef bool api_sink(void *context, const char *bytes, size_t size, struct error *err);
+bool api_download(struct api *api, const struct buffer *path, api_sink *sink, void *context,
+                  struct error *err);
+bool api_sink_to_buffer(void *buffer, const char *bytes, size_t size, struct error *err);
+
+/* Any failure, in the shape that the API gives its own. */
+json_t *api_failure_json(const struct error *err);
+
+#endif

@@ -1,0 +1,115 @@
+#include "clients/cli/arguments.h"
+#include "clients/cli/reply.h"
+#include "clients/cli/sides.h"
+#include "clients/cli/typed.h"
+#include "clients/cli/views/comparison_view.h"
+
+/* Few would mean so large a fraction, and a gate that is too loose fails silently. */
+#define SURPRISING_FRACTION 0.25
+
+enum {
+    DEFAULT_ROWS = 40,
+};
+
+static bool add_threshold(struct invocation *call, struct buffer *path, struct error *err)
+{
+    const char *text = arguments_value(call->arguments, "threshold");
+    double fraction;
+    if (!text)
+        return true;
+    if (!typed_threshold(text, &fraction, err))
+        return false;
+    if (fraction >= SURPRISING_FRACTION && !strchr(text, '%'))
+        print_paragraph(call->notes, STYLE_UNSURE,
+                        "warning: ", "--threshold %g is %g%%; if you meant %g%%, write the sign",
+                        fraction, 100 * fraction, fraction);
+    char digits[32];
+    snprintf(digits, sizeof digits, "%.15g", fraction);
+    api_path_parameter(path, "threshold", digits);
+    return true;
+}
+
+static bool add_sides(const struct arguments *arguments, struct sides *sides, struct error *err)
+{
+    for (size_t i = 0; i < arguments->operand_count; i++) {
+        if (!sides_add(sides, arguments->operands[i], err))
+            return false;
+    }
+    return sides->side_count == 2 || sides->member_count == 1 ||
+           error_input(err, "put a space between the baseline and the candidate; commas join the "
+                            "repeats of one side");
+}
+
+static bool fetch_comparison(struct invocation *call, json_t **out, struct error *err)
+{
+    struct buffer path = {0};
+    struct sides sides = {0};
+    struct api *daemon;
+    buffer_print(&path, "/compare");
+    if (arguments_switch(call->arguments, "force"))
+        api_path_parameter(&path, "force", "true");
+    bool ok = add_threshold(call, &path, err) && add_sides(call->arguments, &sides, err) &&
+              sides_load(&sides, call, &daemon, err);
+    if (ok)
+        sides_add_parameters(&sides, &path);
+    ok = ok && api_call(daemon, "GET", &path, out, err);
+    if (ok && sides.has_files) /* the page goes with the private daemon */
+        json_object_del(*out, "url");
+    sides_free(&sides);
+    buffer_free(&path);
+    return ok;
+}
+
+/* A verdict that this release does not know must not pass a build. */
+static enum exit_status status_of(const json_t *comparison, bool strict)
+{
+    if (reply_says(comparison, "verdict", "same") || reply_says(comparison, "verdict", "faster"))
+        return STATUS_FINE;
+    if (reply_says(comparison, "verdict", "inconclusive"))
+        return strict ? STATUS_UNDECIDED : STATUS_FINE;
+    return reply_says(comparison, "verdict", "slower") ? STATUS_REGRESSION : STATUS_ERROR;
+}
+
+static bool run_compare(struct invocation *call, struct error *err)
+{
+    size_t limit = DEFAULT_ROWS;
+    json_t *comparison;
+    if (!arguments_limit(call->arguments, &limit, err) || !fetch_comparison(call, &comparison, err))
+        return false;
+    if (call->json)
+        print_json(call->out, comparison);
+    else
+        comparison_view_print(call->out, comparison, limit);
+    call->status = status_of(comparison, arguments_switch(call->arguments, "strict"));
+    json_decref(comparison);
+    return true;
+}
+
+static const struct flag FLAGS[] = {
+    {"threshold", "SIZE", "the least change that counts, as 2% (the default) or 0.02", 0},
+    {"strict", NULL, "exit with 3 if the verdict is inconclusive", 0},
+    {"force", NULL, "judge even runs that are incomparable", 0},
+    {"limit", "N", "show the N series that matter most (40)", 0},
+    {"all", NULL, "show every series, and every reason", 0},
+    {0},
+};
+
+const struct command COMMAND_COMPARE = {
+    .name = "compare",
+    .operands = "BASELINE [CANDIDATE]",
+    .least_operands = 1,
+    .most_operands = 2,
+    .summary = "say whether the candidate is faster or slower than the baseline",
+    .about = "Compares two sides at equal performance state. A side is a file, a run's id or the "
+             "start of one, or several of these with commas between them, as repeats. One argument "
+             "compares the two arms of an interleaved run.\n"
+             "Files need no running daemon, and are not stored.\n"
+             "Exit status: 0 same, faster or inconclusive; 1 slower; 2 incomparable, or an error; "
+             "3 inconclusive under --strict.",
+    .examples = "samegear compare before.csv after.csv\n"
+                "samegear compare --threshold 1% --strict 3fa85f64,9b1deb4d 2c5ea4c0,7d793037",
+    .flags = FLAGS,
+    .groups = FLAGS_IMPORTER | FLAGS_FIELDS,
+    .fields_heading = "Describing the files (stored runs keep their own fields)",
+    .run = run_compare,
+};

@@ -1,0 +1,95 @@
+#include "clients/cli/help.h"
+
+#include <string.h>
+
+#include "clients/cli/flags.h"
+
+enum {
+    HELP_COLUMNS = 100, /* help is read by people, even through a pipe */
+    FLAG_COLUMNS = 24,
+    COMMAND_COLUMNS = 10,
+};
+
+static const char OVERVIEW_EXAMPLES[] = "samegear compare before.csv after.csv\n"
+                                        "samegear import --benchmark sponza trace.json\n"
+                                        "samegear compare --help";
+
+static void print_entry(struct printer *printer, const char *name, int columns, const char *text)
+{
+    char label[128];
+    snprintf(label, sizeof label, "  %-*s ", columns - 1, name);
+    print_paragraph(printer, STYLE_PLAIN, label, "%s", text);
+}
+
+static void print_examples(struct printer *printer, const char *lines)
+{
+    print_heading(printer, strchr(lines, '\n') ? "Examples" : "Example");
+    for (size_t size; *lines; lines += size + (lines[size] == '\n')) {
+        size = strcspn(lines, "\n");
+        print_text(printer, STYLE_PLAIN, "  %.*s", (int)size, lines);
+        print_newline(printer);
+    }
+}
+
+static void print_prose(struct printer *printer, const char *paragraphs)
+{
+    for (size_t size; *paragraphs; paragraphs += size + (paragraphs[size] == '\n')) {
+        size = strcspn(paragraphs, "\n");
+        print_newline(printer);
+        print_paragraph(printer, STYLE_PLAIN, "", "%.*s", (int)size, paragraphs);
+    }
+}
+
+static void print_flags(struct printer *printer, const struct flags *flags, unsigned groups,
+                        const char *heading)
+{
+    for (size_t i = 0; i < flags->count; i++) {
+        const struct flag *flag = &flags->items[i].flag;
+        if (!(flags->items[i].group & groups))
+            continue;
+        if (heading)
+            print_heading(printer, heading);
+        heading = NULL;
+        char name[96], letter[] = {'-', flag->letter, ',', ' ', '\0'};
+        snprintf(name, sizeof name, "%s%s %s", flag->letter ? letter : "",
+                 flag_spelling(flag->key).text, flag->value_name ? flag->value_name : "");
+        print_entry(printer, name, FLAG_COLUMNS, flag->help);
+    }
+}
+
+static void print_usage(struct printer *printer, const char *name, const char *operands)
+{
+    if (!printer->columns)
+        printer->columns = HELP_COLUMNS;
+    print_paragraph(printer, STYLE_BOLD, "Usage: ", "samegear %s [FLAG]...%s%s", name,
+                    *operands ? " " : "", operands);
+}
+
+void help_overview(struct printer *printer)
+{
+    print_usage(printer, "COMMAND", "");
+    print_prose(printer, "Tells whether a shader change really made the GPU faster.");
+    print_heading(printer, "Commands");
+    for (size_t i = 0; command_at(i); i++)
+        print_entry(printer, command_at(i)->name, COMMAND_COLUMNS, command_at(i)->summary);
+
+    struct flags flags;
+    flags_gather(NULL, &flags);
+    print_flags(printer, &flags, FLAGS_COMMON, "Flags");
+    print_entry(printer, "--version", FLAG_COLUMNS, "show the version");
+    print_examples(printer, OVERVIEW_EXAMPLES);
+    print_prose(printer, "Exit status: 0 fine; 1 a regression; 2 an error, or runs that cannot be "
+                         "compared; 3 undecided under --strict.");
+}
+
+void help_command(struct printer *printer, const struct command *command)
+{
+    struct flags flags;
+    flags_gather(command, &flags);
+    print_usage(printer, command->name, command->operands);
+    print_prose(printer, command->about);
+    print_examples(printer, command->examples);
+    print_flags(printer, &flags, FLAGS_OWN | FLAGS_COMMON, "Flags");
+    print_flags(printer, &flags, FLAGS_IMPORTER, "Reading files");
+    print_flags(printer, &flags, FLAGS_FIELDS | FLAGS_ORIGIN, command->fields_heading);
+}

@@ -1,0 +1,19 @@
+/* interrupt: turns Ctrl-C, SIGTERM and SIGHUP into an ordinary failure, so that a command cleans
+ * up on its usual way out. Every wait must look at interrupt_check. Main thread only. */
+#ifndef GEAR_INTERRUPT_H
+#define GEAR_INTERRUPT_H
+#include "common/error.h"
+
+void interrupt_catch(void);
+
+bool interrupt_came(void);
+bool interrupt_check(struct error *err); /* fails once one came */
+
+/* An interrupt makes `fd` unreadable, which frees code that waits on it and retries after
+ * signals. Pass -1 before closing it. */
+void interrupt_breaks(int fd);
+
+/* If one came, dies of it, so that a shell's loop stops too. */
+void interrupt_pass_on(void);
+
+#endif

@@ -1,0 +1,71 @@
+#include "clients/cli/run_settings.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "common/fields.h"
+
+bool run_settings_add(struct run_settings *settings, const char *key, const char *value,
+                      struct error *err)
+{
+    if (field_key_is_known(key) && !field_check(key, value, err))
+        return false;
+    char *copy = strdup(key);
+    struct import_setting *setting = copy ? ARRAY_PUSH(settings->items, settings->count) : NULL;
+    if (!setting) {
+        free(copy);
+        return error_memory(err);
+    }
+    *setting = (struct import_setting){copy, value};
+    return true;
+}
+
+static bool add_condition(struct run_settings *settings, const char *text, struct error *err)
+{
+    const char *equals = strchr(text, '=');
+    if (!equals || equals == text)
+        return error_input(err, "--condition is \"%.80s\"; write it like resolution=1920x1080",
+                           text);
+    struct buffer key = {0};
+    buffer_print(&key, FIELD_CONDITION_PREFIX "%.*s", (int)(equals - text), text);
+    bool ok =
+        key.failed ? error_memory(err) : run_settings_add(settings, key.bytes, equals + 1, err);
+    buffer_free(&key);
+    return ok;
+}
+
+bool run_settings_add_flags(struct run_settings *settings, const struct arguments *arguments,
+                            unsigned groups, struct error *err)
+{
+    for (size_t i = 0; i < arguments->flag_count; i++) {
+        const struct given_flag *flag = &arguments->flags[i];
+        if (!(flag->group & groups))
+            continue;
+        if (strcmp(flag->key, "condition") == 0
+                ? !add_condition(settings, flag->value, err)
+                : !run_settings_add(settings, flag->key, flag->value, err))
+            return false;
+    }
+    return true;
+}
+
+bool run_settings_gather(struct run_settings *settings, const struct arguments *arguments,
+                         struct error *err)
+{
+    for (enum field field = 0; field < FIELD_COUNT; field++) {
+        /* CI systems export an unset variable as empty, which would clear the file's own field. */
+        const char *value = getenv(field_variable(field));
+        if (value && *value && !arguments_value(arguments, field_name(field)) &&
+            !run_settings_add(settings, field_name(field), value, err))
+            return error_at(err, "%s", field_variable(field));
+    }
+    return run_settings_add_flags(settings, arguments, FLAGS_IMPORTER | FLAGS_FIELDS | FLAGS_ORIGIN,
+                                  err);
+}
+
+void run_settings_free(struct run_settings *settings)
+{
+    for (size_t i = 0; i < settings->count; i++)
+        free((char *)settings->items[i].key);
+    free(settings->items);
+}

@@ -1,0 +1,107 @@
+#include "clients/cli/scratch.h"
+
+#include <errno.h>
+#include <ftw.h>
+#include <limits.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "clients/cli/interrupt.h"
+
+enum {
+    OPEN_FOLDERS = 4,
+};
+
+static bool make_template(struct buffer *path, struct error *err)
+{
+    const char *folder = getenv("TMPDIR");
+    buffer_print(path, "%s/samegear-XXXXXX", folder && *folder ? folder : "/tmp");
+    return !path->failed || error_memory(err);
+}
+
+static bool cannot_make(const struct buffer *path, struct error *err)
+{
+    return error_set(err, "cannot make %s: %s; set TMPDIR to a folder that can be written",
+                     path->bytes, strerror(errno));
+}
+
+bool scratch_file(int *fd, struct error *err)
+{
+    struct buffer path = {0};
+    bool ok =
+        make_template(&path, err) && ((*fd = mkstemp(path.bytes)) >= 0 || cannot_make(&path, err));
+    if (ok)
+        unlink(path.bytes);
+    buffer_free(&path);
+    return ok;
+}
+
+static bool make_folder(struct buffer *folder, struct error *err)
+{
+    bool ok = make_template(folder, err) && (mkdtemp(folder->bytes) || cannot_make(folder, err));
+    if (!ok)
+        buffer_free(folder);
+    return ok;
+}
+
+static bool start(struct scratch_daemon *daemon, struct error *err)
+{
+    char program[PATH_MAX], db[PATH_MAX];
+    snprintf(db, sizeof db, "%s/runs.db", daemon->folder.bytes);
+    const char *const argv[] = {
+        program,
+        "--db",
+        db,
+        "--http=127.0.0.1:0",
+        "--zmq=tcp://127.0.0.1:*",
+        "--until-stdin-closes",
+        NULL,
+    };
+    const struct child_options options = {.argv = argv,
+                                          .streams = {CHILD_PIPE, CHILD_PIPE, CHILD_INHERIT}};
+    return child_find_sibling("samegeard", program, sizeof program, err) &&
+           child_start(&options, &daemon->child, err);
+}
+
+static bool connect_when_ready(struct scratch_daemon *daemon, struct error *err)
+{
+    char line[256] = "";
+    for (size_t size = 0; !strchr(line, '\n') && size < sizeof line - 1 && !interrupt_came();) {
+        ssize_t got = read(daemon->child.pipes[STDOUT_FILENO], line + size, sizeof line - 1 - size);
+        if (got <= 0)
+            break;
+        size += (size_t)got;
+    }
+    char *url = strstr(line, "http://");
+    if (!url)
+        return error_set(err, "the private daemon that compares files did not start");
+    url[strcspn(url, " \n")] = '\0';
+    return api_open(url, &daemon->api, err);
+}
+
+bool scratch_daemon_open(struct scratch_daemon *daemon, struct error *err)
+{
+    return make_folder(&daemon->folder, err) && start(daemon, err) &&
+           connect_when_ready(daemon, err);
+}
+
+static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *place)
+{
+    (void)status, (void)type, (void)place;
+    remove(path);
+    return 0;
+}
+
+void scratch_daemon_close(struct scratch_daemon *daemon)
+{
+    api_close(daemon->api);
+    if (daemon->child.pid > 0) /* a clean stop would finish work that nobody wants */
+        child_finish(&daemon->child, SIGKILL);
+    if (daemon->folder.bytes)
+        nftw(daemon->folder.bytes, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
+    buffer_free(&daemon->folder);
+    *daemon = (struct scratch_daemon){0};
+}

@@ -1,0 +1,10 @@
+/* comparison_view: the reply of GET /compare, as text. The first line is the verdict. */
+#ifndef GEAR_COMPARISON_VIEW_H
+#define GEAR_COMPARISON_VIEW_H
+#include "clients/cli/terminal/printer.h"
+
+/* Shows the `limit` series that matter most, regressions first. SIZE_MAX also shows the reasons
+ * for series that did not change. */
+void comparison_view_print(struct printer *printer, const json_t *comparison, size_t limit);
+
+#endif
