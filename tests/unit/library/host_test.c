@@ -1,10 +1,12 @@
 /* The library as a guest: threads, signals, forks and files. */
+#include <netinet/in.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/resource.h>
+#include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/time.h>
 #include <sys/wait.h>
@@ -237,6 +239,25 @@ static void an_endpoint_that_cannot_be_used_is_named_at_once(void **state)
     }
 }
 
+static void closing_gives_up_on_a_daemon_that_never_answers(void **state)
+{
+    (void)state;
+    struct sockaddr_in address = {.sin_family = AF_INET, .sin_addr = {htonl(INADDR_LOOPBACK)}};
+    socklen_t size = sizeof address;
+    int silent = socket(AF_INET, SOCK_STREAM, 0);
+    assert_int_equal(bind(silent, (struct sockaddr *)&address, size), 0);
+    assert_int_equal(listen(silent, 8), 0);
+    assert_int_equal(getsockname(silent, (struct sockaddr *)&address, &size), 0);
+    char endpoint[32];
+    snprintf(endpoint, sizeof endpoint, "tcp://127.0.0.1:%d", ntohs(address.sin_port));
+
+    struct gear_stats stats;
+    struct gear_options options = {.endpoint = endpoint, .close_timeout_ms = 50};
+    assert_false(gear_close(gear_open(&options), &stats));
+    assert_has(stats.error, "within 50 ms");
+    close(silent);
+}
+
 static void a_forked_child_neither_hangs_nor_ends_its_parents_run(void **state)
 {
     struct saved *saved = *state;
@@ -286,6 +307,7 @@ int main(void)
         SAVED_TEST(a_file_of_something_else_is_left_alone),
         SAVED_TEST(a_write_that_fails_leaves_whole_batches_and_the_host_alive),
         cmocka_unit_test(an_endpoint_that_cannot_be_used_is_named_at_once),
+        cmocka_unit_test(closing_gives_up_on_a_daemon_that_never_answers),
         SAVED_TEST(a_forked_child_neither_hangs_nor_ends_its_parents_run),
         SAVED_TEST(the_hosts_signals_never_reach_the_librarys_threads),
     };
