@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "daemon/analysis/chart/flame.h"
 #include "daemon/analysis/chart/histogram.h"
 #include "daemon/http/routes.h"
 #include "daemon/service/charts.h"
@@ -9,6 +10,7 @@
 enum {
     DEFAULT_POINTS = 1000,
     DEFAULT_BINS = 60,
+    DEFAULT_WIDTH = 1200,
 };
 
 static bool read_count(const struct request *request, const char *key, int64_t most, size_t *count,
@@ -91,4 +93,26 @@ bool api_compare_chart(const struct request *request, struct reply *reply, struc
     return request_sides(request, &baseline, &candidate, err) &&
            read_spread(request, &query, err) &&
            charts_compare(request->service, &baseline, &candidate, &query, &reply->json, err);
+}
+
+bool api_run_timeline(const struct request *request, struct reply *reply, struct error *err)
+{
+    struct timeline_query query = {.frame = FRAME_NONE, .width = DEFAULT_WIDTH};
+    if (!request_integer(request, "frame", 0, MODEL_MAX_VALUE, &query.frame, err) ||
+        !request_time_range(request, &query.from_ns, &query.to_ns, err) ||
+        !read_count(request, "width", FLAME_MAX_WIDTH, &query.width, err))
+        return false;
+    if (query.frame != FRAME_NONE && (query.from_ns != TIME_UNKNOWN || query.to_ns != TIME_UNKNOWN))
+        return error_input(err, "give a frame, or from_ns and to_ns, but not both");
+    return charts_timeline(request->service, request->id, &query, &reply->json, err);
+}
+
+bool api_run_search(const struct request *request, struct reply *reply, struct error *err)
+{
+    int64_t from_ns, to_ns;
+    const char *text = request_parameter(request, "q");
+    if (!text || !*text)
+        return error_input(err, "q is missing; give a part of the name to look for");
+    return request_time_range(request, &from_ns, &to_ns, err) &&
+           charts_search(request->service, request->id, text, from_ns, &reply->json, err);
 }

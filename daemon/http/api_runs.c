@@ -4,6 +4,7 @@
 #include "common/wire.h"
 #include "daemon/http/changes.h"
 #include "daemon/http/routes.h"
+#include "daemon/report/chrome_trace.h"
 #include "daemon/report/run_file.h"
 #include "daemon/report/values.h"
 #include "daemon/service/runs.h"
@@ -18,6 +19,7 @@ static const struct {
     run_writer *write;
 } EXPORTS[] = {
     {"run", "json", report_run_file},
+    {"chrome", "trace.json", report_chrome_trace},
 };
 
 static const char *id_of(const json_t *run)
@@ -139,7 +141,7 @@ bool api_export_run(const struct request *request, struct reply *reply, struct e
     while (format && i < COUNT_OF(EXPORTS) && strcmp(format, EXPORTS[i].name) != 0)
         i++;
     if (i == COUNT_OF(EXPORTS))
-        return error_input(err, "format is \"%.80s\"; use run", format);
+        return error_input(err, "format is \"%.80s\"; use run or chrome", format);
 
     int fd;
     if (!runs_export(request->service, request->id, EXPORTS[i].write, &fd, err))

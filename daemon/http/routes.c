@@ -26,6 +26,8 @@ static const struct route ROUTES[] = {
      "series, points, arm, from_ns, to_ns, from_frame, to_frame", BODY_NONE},
     {"GET", API "/runs/*/distribution", api_run_distribution,
      "series, bins, arm, from_ns, to_ns, from_frame, to_frame", BODY_NONE},
+    {"GET", API "/runs/*/timeline", api_run_timeline, "frame, from_ns, to_ns, width", BODY_NONE},
+    {"GET", API "/runs/*/search", api_run_search, "q, from_ns", BODY_NONE},
     {"POST", API "/runs/*/states", api_post_states, NULL, BODY_FILE},
     {"GET", API "/devices", api_list_devices, "", BODY_NONE},
     {"GET", API "/compare", api_compare,

@@ -34,7 +34,7 @@ bool request_sides(const struct request *request, struct id_list *baseline,
                    struct id_list *candidate, struct error *err);
 
 /* api_charts.c */
-handler api_run_chart, api_run_distribution, api_compare_chart;
+handler api_run_chart, api_run_distribution, api_compare_chart, api_run_timeline, api_run_search;
 
 /* pages.c: the dashboard, for every path outside the API */
 handler pages_serve;

@@ -209,11 +209,11 @@ static json_t *head_value(const struct run *run)
     return head;
 }
 
-bool report_run_file(const struct run *run, FILE *out)
+bool report_run_file(const struct run *run, FILE *out, struct error *err)
 {
     fputs("{\n  ", out);
     if (!print_members(head_value(run), out) || !print_series(run, out))
-        return false;
+        return error_memory(err);
     print_states(run, out);
     fputs("\n}\n", out);
     return true;

@@ -6,6 +6,6 @@
 #include "daemon/analysis/run.h"
 
 /* False when out of memory. The caller checks the stream for errors. */
-bool report_run_file(const struct run *run, FILE *out);
+bool report_run_file(const struct run *run, FILE *out, struct error *err);
 
 #endif

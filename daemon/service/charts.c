@@ -1,9 +1,13 @@
 #include "daemon/service/charts.h"
 
 #include <inttypes.h>
-#include <stdlib.h>
 
 #include "daemon/report/chart_json.h"
+#include "daemon/report/timeline_json.h"
+
+enum {
+    MAX_REPLY_BYTES = 1000 * 1000,
+};
 
 /* One request's runs and memory. It holds a place in the gate. */
 struct job {
@@ -163,4 +167,76 @@ bool charts_compare(struct service *service, const struct id_list *baseline,
     bool ok = begin_job(service, (struct subject){NULL, baseline, candidate}, &job, err) &&
               draw_spread(&job, candidate->count ? runs : arms, SIDES, query, &value, err);
     return end_job(&job, ok, value, out, err);
+}
+
+static struct flame_request choose_window(const struct layout *layout,
+                                          const struct timeline_query *query,
+                                          const struct focus *focus)
+{
+    struct flame_request request = {TIME_UNKNOWN, TIME_UNKNOWN, query->width, FLAME_MAX_SLICES};
+    if (focus) {
+        request.from_ns = focus->from_ns;
+        request.to_ns = focus->to_ns;
+    } else if (layout->first_ns != TIME_UNKNOWN) {
+        request.to_ns = query->to_ns != TIME_UNKNOWN ? query->to_ns
+                                                     : most_of(layout->last_ns, query->from_ns) + 1;
+        request.from_ns = query->from_ns != TIME_UNKNOWN
+                              ? query->from_ns
+                              : least_of(layout->first_ns, request.to_ns - 1);
+    }
+    return request;
+}
+
+/* Long names can make a reply too large even though its slices are few enough. */
+static json_t *draw_timeline(const struct layout *layout, struct flame_request request,
+                             const struct focus *focus, struct pool *pool)
+{
+    if (request.from_ns == TIME_UNKNOWN)
+        return report_timeline(layout, &request, NULL, focus);
+    for (size_t used = pool->used;; pool_rewind(pool, used)) {
+        struct flame flame;
+        if (!flame_make(layout, &request, pool, &flame))
+            return NULL;
+        json_t *value = report_timeline(layout, &request, &flame, focus);
+        if (!value || flame.count == 0 ||
+            json_dumpb(value, NULL, 0, JSON_COMPACT) < MAX_REPLY_BYTES)
+            return value;
+        json_decref(value);
+        request.most_slices = flame.count / 2;
+    }
+}
+
+static bool begin_layout(struct service *service, const char *id, struct job *job,
+                         struct layout *layout, struct error *err)
+{
+    return begin_job(service, (struct subject){.id = id}, job, err) &&
+           (layout_make(job->views[0], &job->pool, layout) || error_memory(err));
+}
+
+bool charts_timeline(struct service *service, const char *id, const struct timeline_query *query,
+                     json_t **out, struct error *err)
+{
+    struct job job;
+    struct layout layout;
+    struct focus found, *focus = query->frame == FRAME_NONE ? NULL : &found;
+    json_t *value = NULL;
+    bool ok = begin_layout(service, id, &job, &layout, err) &&
+              (!focus || focus_find(&layout, query->frame, focus) ||
+               error_of(err, ERROR_NOT_FOUND,
+                        "this run has no frame %" PRId64 "; leave it out to see the whole run",
+                        query->frame));
+    if (ok)
+        value = draw_timeline(&layout, choose_window(&layout, query, focus), focus, &job.pool);
+    return end_job(&job, ok, value, out, err);
+}
+
+bool charts_search(struct service *service, const char *id, const char *text, int64_t from_ns,
+                   json_t **out, struct error *err)
+{
+    struct job job;
+    struct layout layout;
+    struct search search;
+    bool ok = begin_layout(service, id, &job, &layout, err);
+    bool made = ok && search_make(&layout, text, from_ns, &job.pool, &search);
+    return end_job(&job, ok, made ? report_search(layout.view->run, &search) : NULL, out, err);
 }

@@ -154,7 +154,7 @@ static bool write_file(const struct run *run, run_writer *write, int fd, struct 
             close(copy);
         return false;
     }
-    bool ok = (write(run, file) || error_memory(err)) &&
+    bool ok = write(run, file, err) &&
               ((fflush(file) == 0 && !ferror(file)) ||
                error_set(err, "cannot write the export beside the database: %s", strerror(errno)));
     fclose(file);

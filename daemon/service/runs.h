@@ -16,7 +16,7 @@ bool runs_show(struct service *service, const char *id, json_t **out, struct err
 bool runs_shaders(struct service *service, const char *id, json_t **out, struct error *err);
 
 /* Writes the whole run with `write`, to a scratch file. The caller closes *fd. */
-typedef bool run_writer(const struct run *run, FILE *out);
+typedef bool run_writer(const struct run *run, FILE *out, struct error *err);
 bool runs_export(struct service *service, const char *id, run_writer *write, int *fd,
                  struct error *err);
 

@@ -1,0 +1,176 @@
+#include "daemon/analysis/chart/flame.h"
+
+#include <stdlib.h>
+
+enum {
+    LEAST_PIXELS = 2,
+    COARSER = 3,
+};
+
+struct painter {
+    const struct layout *layout;
+    struct flame_request request;
+    struct flame *out;
+    struct flame_slice *bins; /* short slices by their starts; empty where `count` is 0 */
+    size_t bin_count;
+    double bins_per_ns;
+    bool overflowed;
+};
+
+static void add_slice(struct painter *painter, const struct flame_slice *slice)
+{
+    if (painter->out->count < painter->request.most_slices) {
+        painter->out->slices[painter->out->count++] = *slice;
+        return;
+    }
+    painter->out->omitted += slice->count;
+    painter->overflowed = true;
+}
+
+static inline void merge(struct flame_slice *into, const struct flame_slice *more)
+{
+    if (into->count == 0) {
+        *into = *more;
+        return;
+    }
+    into->start_ns = least_of(into->start_ns, more->start_ns);
+    into->end_ns = most_of(into->end_ns, more->end_ns);
+    into->frame = into->frame == more->frame ? into->frame : FRAME_NONE;
+    into->series = into->series == more->series ? into->series : NO_SERIES;
+    into->count += more->count;
+}
+
+static bool is_coarsest(const struct painter *painter)
+{
+    return painter->out->merged_below_ns >= painter->request.to_ns - painter->request.from_ns;
+}
+
+static void gather(struct painter *painter, const struct placing *placing)
+{
+    const int64_t from_ns = painter->request.from_ns, to_ns = painter->request.to_ns;
+    const int64_t short_ns = is_coarsest(painter) ? INT64_MAX : painter->out->merged_below_ns;
+    if (placing->first_ns >= to_ns || placing->last_ns < from_ns)
+        return;
+    struct flame_slice slice = {.series = (size_t)(placing - painter->layout->placings),
+                                .count = 1};
+    for (size_t i = 0; i < placing->series->samples.count; i++) {
+        struct sample sample;
+        if (!placing_sample(placing, i, &sample) || sample.start_ns >= to_ns ||
+            (sample.start_ns < from_ns && sample_end(sample) <= from_ns))
+            continue;
+        slice.start_ns = sample.start_ns;
+        slice.end_ns = sample_end(sample);
+        slice.frame = layout_frame(painter->layout, placing->series, i);
+        double bin = (double)most_of(sample.start_ns - from_ns, 0) * painter->bins_per_ns;
+        if (sample.duration_ns >= short_ns)
+            add_slice(painter, &slice);
+        else
+            merge(&painter->bins[(size_t)bin], &slice);
+    }
+}
+
+/* Neighbouring bins join if no gap would show between them. */
+static void empty_bins(struct painter *painter)
+{
+    struct flame_slice block = {0};
+    int64_t gap_ns = painter->out->merged_below_ns / LEAST_PIXELS;
+    for (struct flame_slice *bin = painter->bins; bin < painter->bins + painter->bin_count; bin++) {
+        if (bin->count == 0)
+            continue;
+        if (block.count > 0 && bin->start_ns - block.end_ns >= gap_ns) {
+            add_slice(painter, &block);
+            block.count = 0;
+        }
+        merge(&block, bin);
+        bin->count = 0;
+    }
+    if (block.count > 0)
+        add_slice(painter, &block);
+}
+
+static int by_lane_and_start(const void *left, const void *right)
+{
+    const struct flame_slice *a = left, *b = right;
+    if (a->lane != b->lane)
+        return a->lane < b->lane ? -1 : 1;
+    if (a->start_ns != b->start_ns)
+        return a->start_ns < b->start_ns ? -1 : 1;
+    if (a->end_ns != b->end_ns)
+        return a->end_ns > b->end_ns ? -1 : 1;
+    return (a->series > b->series) - (a->series < b->series);
+}
+
+/* Each slice takes the first lane that is free. An overlap of less than a pixel does not count,
+ * since rounded timestamps make those between neighbours. */
+static void assign_lanes(struct flame *flame, size_t first, size_t track, unsigned depth)
+{
+    int64_t ends_ns[FLAME_MAX_LANES], slack_ns = flame->merged_below_ns / LEAST_PIXELS;
+    unsigned lanes = 0;
+    size_t kept = first;
+    qsort(flame->slices + first, flame->count - first, sizeof *flame->slices, by_lane_and_start);
+    for (size_t i = first; i < flame->count; i++) {
+        struct flame_slice slice = flame->slices[i];
+        while (slice.lane < lanes && ends_ns[slice.lane] > slice.start_ns + slack_ns)
+            slice.lane++;
+        if (slice.lane == FLAME_MAX_LANES) {
+            flame->omitted += slice.count;
+            continue;
+        }
+        lanes += slice.lane == lanes;
+        ends_ns[slice.lane] = slice.end_ns;
+        slice.track = track;
+        slice.depth = depth;
+        flame->slices[kept++] = slice;
+    }
+    flame->count = kept;
+    qsort(flame->slices + first, kept - first, sizeof *flame->slices, by_lane_and_start);
+}
+
+static void paint_track(struct painter *painter, size_t index)
+{
+    const struct layout_track *track = &painter->layout->tracks[index];
+    struct flame *out = painter->out;
+    for (size_t i = 0; i < track->count;) {
+        size_t first = out->count;
+        unsigned depth = track->placings[i]->depth;
+        for (; i < track->count && track->placings[i]->depth == depth; i++)
+            gather(painter, track->placings[i]);
+        empty_bins(painter);
+        assign_lanes(out, first, index, depth);
+    }
+}
+
+static void paint(struct painter *painter, int64_t merged_below_ns)
+{
+    struct flame *out = painter->out;
+    int64_t window_ns = painter->request.to_ns - painter->request.from_ns;
+    out->count = out->omitted = 0;
+    out->merged_below_ns = merged_below_ns;
+    painter->overflowed = false;
+    painter->bins_per_ns = 1 / (double)merged_below_ns;
+    painter->bin_count = (size_t)(window_ns / merged_below_ns) + 2;
+    for (size_t i = 0; i < painter->layout->track_count; i++) {
+        if (out->shown[i] && (!painter->overflowed || is_coarsest(painter)))
+            paint_track(painter, i);
+    }
+}
+
+bool flame_make(const struct layout *layout, const struct flame_request *request, struct pool *pool,
+                struct flame *out)
+{
+    struct painter painter = {.layout = layout, .request = *request, .out = out};
+    *out = (struct flame){0};
+    if (!POOL_TAKE(pool, out->slices, request->most_slices) ||
+        !POOL_TAKE(pool, out->shown, layout->track_count) ||
+        !POOL_ZEROS(pool, painter.bins, request->width + 2))
+        return false;
+    size_t tracks[SORT_COUNT] = {0};
+    for (size_t i = 0; i < layout->track_count; i++)
+        out->shown[i] = tracks[layout->tracks[i].sort]++ < FLAME_MAX_TRACKS;
+
+    int64_t window_ns = request->to_ns - request->from_ns;
+    paint(&painter, LEAST_PIXELS * window_ns / (int64_t)request->width + 1);
+    while (painter.overflowed && !is_coarsest(&painter))
+        paint(&painter, COARSER * out->merged_below_ns);
+    return true;
+}
