@@ -124,10 +124,12 @@ paths:
       operationId: exportRun
       summary: The run as a file, with every sample
       parameters:
-        - { name: format, in: query, schema: { enum: [run], default: run } }
+        - { name: format, in: query, schema: { enum: [run, chrome], default: run } }
       responses:
         "200":
-          description: A run file, as in run.schema.json. Posting it gives the same figures.
+          description: |
+            A run file, as in run.schema.json; posting it gives the same figures. Or Chrome trace
+            JSON for Perfetto, which needs start times.
           content:
             application/json: { schema: { type: object } }
         default: { $ref: "#/components/responses/Error" }
@@ -154,6 +156,93 @@ paths:
                         language: { type: string }
                         hash: { type: string }
                         source: { type: string }
+        default: { $ref: "#/components/responses/Error" }
+
+  /runs/{id}/chart:
+    parameters: [{ $ref: "#/components/parameters/Id" }]
+    get:
+      operationId: runChart
+      summary: The cost of each frame over the run, with probes and readings, reduced for a screen
+      parameters:
+        - name: series
+          in: query
+          explode: false
+          schema: { type: array, items: { type: string }, maxItems: 8, default: [total] }
+          description: Series ids, or `total` for the frame's GPU time
+        - name: points
+          in: query
+          schema: { type: integer, minimum: 1, maximum: 4000, default: 1000 }
+          description: At most. There are fewer where more would not fit in 1 MB.
+        - $ref: "#/components/parameters/Arm"
+        - $ref: "#/components/parameters/FromNs"
+        - $ref: "#/components/parameters/ToNs"
+        - $ref: "#/components/parameters/FromFrame"
+        - $ref: "#/components/parameters/ToFrame"
+      responses:
+        "200":
+          description: Columns with one value for each point.
+          content:
+            application/json: { schema: { $ref: "#/components/schemas/Chart" } }
+        default: { $ref: "#/components/responses/Error" }
+
+  /runs/{id}/distribution:
+    parameters: [{ $ref: "#/components/parameters/Id" }]
+    get:
+      operationId: runDistribution
+      summary: How a series' cost is distributed, and how it depends on state
+      parameters:
+        - $ref: "#/components/parameters/OneSeries"
+        - $ref: "#/components/parameters/Bins"
+        - $ref: "#/components/parameters/Arm"
+        - $ref: "#/components/parameters/FromNs"
+        - $ref: "#/components/parameters/ToNs"
+        - $ref: "#/components/parameters/FromFrame"
+        - $ref: "#/components/parameters/ToFrame"
+      responses:
+        "200":
+          description: It has one side.
+          content:
+            application/json: { schema: { $ref: "#/components/schemas/Spread" } }
+        default: { $ref: "#/components/responses/Error" }
+
+  /runs/{id}/timeline:
+    parameters: [{ $ref: "#/components/parameters/Id" }]
+    get:
+      operationId: runTimeline
+      summary: The slices in a window of time, in rows for a flame chart
+      description: Give `frame`, or times, or neither for the whole run.
+      parameters:
+        - { name: frame, in: query, schema: { type: integer, minimum: 0 } }
+        - { name: from_ns, in: query, schema: { type: integer } }
+        - { name: to_ns, in: query, schema: { type: integer } }
+        - name: width
+          in: query
+          schema: { type: integer, minimum: 1, maximum: 8192, default: 1200 }
+          description: In pixels. Slices shorter than two are merged.
+      responses:
+        "200":
+          description: Every slice that reaches into the window.
+          content:
+            application/json: { schema: { $ref: "#/components/schemas/Timeline" } }
+        default: { $ref: "#/components/responses/Error" }
+
+  /runs/{id}/search:
+    parameters: [{ $ref: "#/components/parameters/Id" }]
+    get:
+      operationId: searchRun
+      summary: The timeline's slices whose names hold some text
+      parameters:
+        - name: q
+          in: query
+          required: true
+          schema: { type: string, minLength: 1 }
+          description: The case of A to Z does not matter
+        - { name: from_ns, in: query, schema: { type: integer }, description: Where `hits` begin }
+      responses:
+        "200":
+          description: Times are those of the timeline.
+          content:
+            application/json: { schema: { $ref: "#/components/schemas/Search" } }
         default: { $ref: "#/components/responses/Error" }
 
   /runs/{id}/states:
@@ -213,6 +302,25 @@ paths:
             application/json: { schema: { $ref: "#/components/schemas/Comparison" } }
         default: { $ref: "#/components/responses/Error" }
 
+  /compare/chart:
+    get:
+      operationId: compareChart
+      summary: One series' distribution and its cost against state, on both sides of a comparison
+      parameters:
+        - $ref: "#/components/parameters/Baseline"
+        - $ref: "#/components/parameters/Candidate"
+        - $ref: "#/components/parameters/Run"
+        - $ref: "#/components/parameters/OneSeries"
+        - $ref: "#/components/parameters/Bins"
+        - $ref: "#/components/parameters/FromNs"
+        - $ref: "#/components/parameters/ToNs"
+      responses:
+        "200":
+          description: The sides are the baseline and the candidate.
+          content:
+            application/json: { schema: { $ref: "#/components/schemas/Spread" } }
+        default: { $ref: "#/components/responses/Error" }
+
 components:
   parameters:
     Id:
@@ -267,6 +375,27 @@ components:
       in: query
       schema: { type: integer }
       description: Use only what starts before this time
+    FromFrame: { name: from_frame, in: query, schema: { type: integer, minimum: 0 } }
+    ToFrame:
+      name: to_frame
+      in: query
+      schema: { type: integer, minimum: 1 }
+      description: The first frame that is left out
+    Arm:
+      name: arm
+      in: query
+      schema: { enum: [0, 1] }
+      description: Only the baseline or the modified frames of an interleaved run
+    OneSeries:
+      name: series
+      in: query
+      schema: { type: string, default: total }
+      description: A series id from any of the runs, or `total` for the frame's GPU time
+    Bins:
+      name: bins
+      in: query
+      schema: { type: integer, minimum: 1, maximum: 500, default: 60 }
+      description: At most. A bin is never narrower than a tick of the timestamps.
 
   requestBodies:
     File:
@@ -588,3 +717,189 @@ components:
             candidate_p99_ns: { $ref: "#/components/schemas/Number" }
             baseline_hitches: { $ref: "#/components/schemas/Number" }
             candidate_hitches: { $ref: "#/components/schemas/Number" }
+
+    Column: { type: array, items: { type: [number, "null"] } }
+
+    Line:
+      type: object
+      description: A cost in each frame, as comparisons take it. A probe's is that of one reading.
+      properties:
+        id: { type: string }
+        name: { type: string }
+        frames: { type: integer, description: Those with a cost }
+        mean: { $ref: "#/components/schemas/Column" }
+        min: { $ref: "#/components/schemas/Column" }
+        max: { $ref: "#/components/schemas/Column" }
+        max_frame: { $ref: "#/components/schemas/Column" }
+
+    Chart:
+      type: object
+      required: [axis, x, frame, series, probes, readings]
+      properties:
+        axis: { enum: [time, frame], description: "Frame numbers, in a run without start times" }
+        first: { type: [integer, "null"], description: Where the whole run starts on the axis }
+        last: { $ref: "#/components/schemas/Integer" }
+        frames: { type: integer, description: In the range }
+        reduced: { type: boolean, description: Points hold several frames }
+        range_ignored: { type: boolean, description: "Times were given, but the run has none" }
+        x: { $ref: "#/components/schemas/Column" }
+        frame: { $ref: "#/components/schemas/Column" }
+        series: { type: array, items: { $ref: "#/components/schemas/Line" } }
+        probes: { type: array, items: { $ref: "#/components/schemas/Line" }, maxItems: 4 }
+        readings:
+          type: array
+          items:
+            type: object
+            properties:
+              field: { type: string, examples: [clock_mhz] }
+              words:
+                type: [array, "null"]
+                items: { type: string }
+                description: What the values 0, 1 and so on stand for
+              mean: { $ref: "#/components/schemas/Column" }
+              min: { $ref: "#/components/schemas/Column" }
+              max: { $ref: "#/components/schemas/Column" }
+
+    Spread:
+      type: object
+      required: [series_ids, distribution, against]
+      properties:
+        series_ids:
+          type: array
+          description: For each side, the series' id in each of its runs
+          items: { type: array, items: { $ref: "#/components/schemas/Text" } }
+        distribution:
+          type: object
+          properties:
+            edges_ns: { $ref: "#/components/schemas/Column" }
+            sides:
+              type: array
+              items:
+                type: object
+                properties:
+                  frames: { type: integer }
+                  mean_ns: { $ref: "#/components/schemas/Number" }
+                  median_ns: { $ref: "#/components/schemas/Number" }
+                  p99_ns: { $ref: "#/components/schemas/Number" }
+                  shares: { $ref: "#/components/schemas/Column" }
+                  below: { type: number, description: The share before the first edge }
+                  above: { type: number }
+        against:
+          type: array
+          description: |
+            For each probe and clock that all the runs have, the frames in narrow bins of state.
+            Spikes are lowered to their neighbours. `low_ns` and `high_ns` are the 10th and 90th
+            percentiles.
+          items:
+            type: object
+            properties:
+              by: { enum: [probe, clock_mhz, memory_mhz, level] }
+              name: { type: [string, "null"], description: The probe's }
+              sides:
+                type: array
+                items:
+                  type: object
+                  properties:
+                    x: { $ref: "#/components/schemas/Column" }
+                    mean_ns: { $ref: "#/components/schemas/Column" }
+                    low_ns: { $ref: "#/components/schemas/Column" }
+                    high_ns: { $ref: "#/components/schemas/Column" }
+                    frames: { $ref: "#/components/schemas/Column" }
+
+    NamedSeries:
+      type: object
+      properties:
+        id: { type: string }
+        name: { type: string, description: Cut short if it is very long }
+        kind: { $ref: "#/components/schemas/Kind" }
+
+    Timeline:
+      type: object
+      required: [from_ns, to_ns, notes, series, tracks]
+      properties:
+        from_ns: { type: [integer, "null"], description: Null if nothing has a start }
+        to_ns: { $ref: "#/components/schemas/Integer" }
+        first_ns: { type: [integer, "null"], description: Where the whole run starts }
+        last_ns: { $ref: "#/components/schemas/Integer" }
+        notes: { $ref: "#/components/schemas/Sentences" }
+        merged_below_ns: { type: integer }
+        omitted: { type: integer, description: Slices of these tracks that are past a limit }
+        frames:
+          type: object
+          description: Those that start in the window; none if there are over 500
+          properties:
+            number: { $ref: "#/components/schemas/Column" }
+            start_ns: { $ref: "#/components/schemas/Column" }
+        frame:
+          type: [object, "null"]
+          properties:
+            number: { type: integer }
+            previous: { $ref: "#/components/schemas/Integer" }
+            next: { $ref: "#/components/schemas/Integer" }
+            start_ns: { $ref: "#/components/schemas/Integer" }
+        untimed:
+          type: array
+          description: What ran in that frame without a start time
+          items:
+            allOf:
+              - $ref: "#/components/schemas/NamedSeries"
+              - type: object
+                properties:
+                  depth: { type: integer }
+                  duration_ns: { type: number }
+        series: { type: array, items: { $ref: "#/components/schemas/NamedSeries" } }
+        tracks:
+          type: array
+          items:
+            type: object
+            properties:
+              name: { type: string }
+              gpu: { type: boolean }
+              own_clock: { type: boolean, description: Its place is an estimate }
+              rows:
+                type: array
+                description: |
+                  Work that overlaps takes several rows of one depth. `series` holds indices into
+                  the reply's `series`, or null for a mix. A `count` above 1 is merged.
+                items:
+                  type: object
+                  properties:
+                    depth: { type: integer }
+                    start_ns: { $ref: "#/components/schemas/Column" }
+                    duration_ns: { $ref: "#/components/schemas/Column" }
+                    series: { $ref: "#/components/schemas/Column" }
+                    count: { $ref: "#/components/schemas/Column" }
+                    frame: { $ref: "#/components/schemas/Column" }
+
+    Search:
+      type: object
+      required: [count, before, series, hits]
+      properties:
+        count: { type: integer }
+        before: { type: integer, description: The matches that start before `from_ns` }
+        series:
+          type: array
+          maxItems: 50
+          description: The costliest first
+          items:
+            allOf:
+              - $ref: "#/components/schemas/NamedSeries"
+              - type: object
+                properties:
+                  track: { type: string }
+                  count: { type: integer }
+                  total_ns: { type: number }
+                  longest:
+                    type: object
+                    properties:
+                      start_ns: { type: integer }
+                      duration_ns: { type: integer }
+                      frame: { $ref: "#/components/schemas/Integer" }
+        hits:
+          type: object
+          description: The next 200, in the order of time
+          properties:
+            start_ns: { $ref: "#/components/schemas/Column" }
+            duration_ns: { $ref: "#/components/schemas/Column" }
+            frame: { $ref: "#/components/schemas/Column" }
+            id: { type: array, items: { type: string } }

@@ -21,7 +21,7 @@ json_t *report_track_name(const struct layout_track *track)
     int size = (int)utf8_repair(track->name, strlen(track->name), name, sizeof name);
     if (size == 0)
         return json_string(DEFAULTS[track->sort]);
-    if (track->sort == SORT_FRAMES || track->sort == SORT_JS)
+    if (track->sort == SORT_JS)
         return json_sprintf("%.*s: %s", size, name, DEFAULTS[track->sort]);
     return json_stringn(name, (size_t)size);
 }

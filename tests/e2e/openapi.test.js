@@ -124,6 +124,10 @@ test("real replies of every route match the description", () =>
       await api.call("GET /runs/{id}", { id });
       await api.call("GET /runs/{id}/export", { id });
       await api.call("GET /runs/{id}/shaders", { id });
+      await api.call("GET /runs/{id}/chart", { id });
+      await api.call("GET /runs/{id}/distribution", { id });
+      await api.call("GET /runs/{id}/timeline", { id, query: "frame=0" });
+      await api.call("GET /runs/{id}/search", { id, query: "q=light" });
     }
     const comparisons = [
       `baseline=${cool}&candidate=${ramp}`,
@@ -133,6 +137,9 @@ test("real replies of every route match the description", () =>
       `run=${interleaved}`,
     ];
     for (const query of comparisons) await api.call("GET /compare", { query });
+    for (const query of [comparisons[0], comparisons[2], comparisons.at(-1)]) {
+      await api.call("GET /compare/chart", { query });
+    }
     await api.call("GET /health");
     await api.call("GET /devices");
     await api.call("GET /runs");
