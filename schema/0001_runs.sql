@@ -100,11 +100,13 @@ CREATE TABLE series (
     column_mask INTEGER NOT NULL DEFAULT 0, -- likewise
     sample_count INTEGER NOT NULL DEFAULT 0, -- lost readings included
     loose_chunks INTEGER NOT NULL DEFAULT 0, -- small ones at the end, waiting to be merged
-    total_ns REAL, -- these five come from the run's summary
+    total_ns REAL, -- these seven come from the run's summary
     mean_ns REAL,
     median_ns REAL,
     p95_ns REAL,
     p99_ns REAL,
+    per_frame_ns REAL,
+    unaccounted_share REAL,
     UNIQUE (run, parent, kind, track, name)
 );
 
@@ -150,6 +152,7 @@ CREATE TABLE states (
 CREATE TABLE summaries (
     run INTEGER PRIMARY KEY REFERENCES runs (id) ON DELETE CASCADE,
     frames INTEGER NOT NULL,
+    interleaved INTEGER NOT NULL,
     gpu_ns REAL, -- the time that the GPU was busy; without start times, the sum of its work
     digest BLOB NOT NULL,
     document BLOB NOT NULL -- JSON, compressed with zstd

@@ -276,6 +276,23 @@ paths:
                   devices: { type: array, items: { $ref: "#/components/schemas/Device" } }
         default: { $ref: "#/components/responses/Error" }
 
+  /benchmark:
+    get:
+      operationId: surveyBenchmark
+      summary: One benchmark's passes across devices and states
+      parameters:
+        - { name: project, in: query, schema: { type: string, default: default } }
+        - { name: benchmark, in: query, schema: { type: string, default: default } }
+        - { name: variant, in: query, schema: { type: string } }
+        - { name: branch, in: query, schema: { type: string } }
+        - { name: commit, in: query, schema: { type: string }, description: Matches from its start }
+      responses:
+        "200":
+          description: From the runs that have ended. It has no devices if none matches.
+          content:
+            application/json: { schema: { $ref: "#/components/schemas/Survey" } }
+        default: { $ref: "#/components/responses/Error" }
+
   /compare:
     get:
       operationId: compare
@@ -630,6 +647,7 @@ components:
         type: { type: string, examples: [drift, unaccounted, over_budget, shader_compile, bound] }
         text: { type: string }
         series: { type: string, description: The id of the series that it is about }
+        device: { type: string, description: "For `odd_device`, that device's id" }
 
     Budget:
       type: [object, "null"]
@@ -903,3 +921,60 @@ components:
             duration_ns: { $ref: "#/components/schemas/Column" }
             frame: { $ref: "#/components/schemas/Column" }
             id: { type: array, items: { type: string } }
+
+    Survey:
+      type: object
+      required: [passes, findings, devices]
+      properties:
+        project: { type: string }
+        benchmark: { type: string }
+        cut: { type: boolean, description: "A limit left some device, state or pass out" }
+        findings: { type: array, items: { $ref: "#/components/schemas/Finding" } }
+        passes:
+          type: array
+          items:
+            type: object
+            properties:
+              name: { type: string }
+              path: { type: array, items: { type: string } }
+              kind: { $ref: "#/components/schemas/Kind" }
+              track: { type: string }
+              parent: { type: [integer, "null"], description: An index into `passes` }
+        devices:
+          type: array
+          items:
+            type: object
+            properties:
+              id: { type: string }
+              gpu: { $ref: "#/components/schemas/Text" }
+              machine: { $ref: "#/components/schemas/Text" }
+              runs: { type: integer }
+              left_out: { type: integer, description: Runs that crossed states or are interleaved }
+              unaccounted_share: { type: [number, "null"], description: In its newest run }
+              unaccounted_pass:
+                type: [integer, "null"]
+                description: The pass with that share, which is the costliest that has one
+              odd: { type: boolean, description: A finding names it }
+              states: { type: array, items: { $ref: "#/components/schemas/SurveyState" } }
+
+    SurveyState:
+      type: object
+      description: |
+        The newest run that spent 98% of its time in this state, and up to nine earlier ones of the
+        same variant, commit, timing and conditions. Columns hold their median for each pass.
+      properties:
+        label: { type: string }
+        runs: { type: array, items: { $ref: "#/components/schemas/RunId" } }
+        variant: { $ref: "#/components/schemas/Text" }
+        commit: { $ref: "#/components/schemas/Text" }
+        timing: { enum: [live, capture] }
+        noise:
+          type: [number, "null"]
+          description: |
+            The costliest pass's standard deviation between these runs, over its mean. It needs
+            three runs.
+        jitter:
+          type: [number, "null"]
+          description: How far that pass's 95th percentile lies above its median, as a fraction
+        per_frame_ns: { $ref: "#/components/schemas/Column" }
+        unaccounted_share: { $ref: "#/components/schemas/Column" }

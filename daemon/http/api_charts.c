@@ -5,6 +5,7 @@
 #include "daemon/analysis/chart/flame.h"
 #include "daemon/analysis/chart/histogram.h"
 #include "daemon/http/routes.h"
+#include "daemon/service/benchmarks.h"
 #include "daemon/service/charts.h"
 
 enum {
@@ -115,4 +116,25 @@ bool api_run_search(const struct request *request, struct reply *reply, struct e
         return error_input(err, "q is missing; give a part of the name to look for");
     return request_time_range(request, &from_ns, &to_ns, err) &&
            charts_search(request->service, request->id, text, from_ns, &reply->json, err);
+}
+
+static bool read_field(const struct request *request, const char *key, const char **value,
+                       struct error *err)
+{
+    const char *text = request_parameter(request, key);
+    if (!text || !*text)
+        return true;
+    *value = text;
+    return field_check(key, text, err);
+}
+
+bool api_benchmark(const struct request *request, struct reply *reply, struct error *err)
+{
+    struct survey_query query = {.project = "default", .benchmark = "default"};
+    return read_field(request, "project", &query.project, err) &&
+           read_field(request, "benchmark", &query.benchmark, err) &&
+           read_field(request, "variant", &query.variant, err) &&
+           read_field(request, "branch", &query.branch, err) &&
+           read_field(request, "commit", &query.commit, err) &&
+           benchmarks_survey(request->service, &query, &reply->json, err);
 }

@@ -30,6 +30,8 @@ static const struct route ROUTES[] = {
     {"GET", API "/runs/*/search", api_run_search, "q, from_ns", BODY_NONE},
     {"POST", API "/runs/*/states", api_post_states, NULL, BODY_FILE},
     {"GET", API "/devices", api_list_devices, "", BODY_NONE},
+    {"GET", API "/benchmark", api_benchmark, "project, benchmark, variant, branch, commit",
+     BODY_NONE},
     {"GET", API "/compare", api_compare,
      "baseline, candidate, run, threshold, force, from_ns, to_ns", BODY_NONE},
     {"GET", API "/compare/chart", api_compare_chart,

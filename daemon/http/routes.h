@@ -34,7 +34,8 @@ bool request_sides(const struct request *request, struct id_list *baseline,
                    struct id_list *candidate, struct error *err);
 
 /* api_charts.c */
-handler api_run_chart, api_run_distribution, api_compare_chart, api_run_timeline, api_run_search;
+handler api_run_chart, api_run_distribution, api_compare_chart, api_run_timeline, api_run_search,
+    api_benchmark;
 
 /* pages.c: the dashboard, for every path outside the API */
 handler pages_serve;

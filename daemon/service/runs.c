@@ -8,6 +8,7 @@
 #include "daemon/log.h"
 #include "daemon/report/run_json.h"
 #include "daemon/report/values.h"
+#include "daemon/service/benchmarks.h"
 #include "daemon/store/edit.h"
 #include "daemon/store/load.h"
 
@@ -114,11 +115,13 @@ bool runs_show(struct service *service, const char *id, json_t **out, struct err
     /* The head comes first and last. A run that ends in between would otherwise be shown as
      * complete beside a summary that lacks its last samples. */
     int64_t row;
-    json_t *before = NULL, *summary = NULL, *after = NULL;
+    json_t *before = NULL, *summary = NULL, *after = NULL, *findings = NULL;
     bool ok = service_find_run(service, id, &row, err) && describe(service, row, &before, err) &&
               summarizer_get(service->summarizer, row, &summary, err) &&
+              benchmarks_findings(service, row, &findings, err) &&
               describe(service, row, &after, err);
-    if (ok && json_object_set(before, "state", json_object_get(after, "state")) == 0 &&
+    if (ok && json_array_extend(json_object_get(summary, "findings"), findings) == 0 &&
+        json_object_set(before, "state", json_object_get(after, "state")) == 0 &&
         json_object_set(before, "gpu_per_frame_ns", json_object_get(after, "gpu_per_frame_ns")) ==
             0 &&
         json_object_update(before, summary) == 0)
@@ -128,6 +131,7 @@ bool runs_show(struct service *service, const char *id, json_t **out, struct err
     json_decref(before);
     json_decref(summary);
     json_decref(after);
+    json_decref(findings);
     return ok;
 }
 

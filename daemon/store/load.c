@@ -94,22 +94,28 @@ void load_head(struct db *db, int64_t run, struct run_head *out)
                &out->tag_count);
 }
 
+void load_series_row(struct db *db, struct rows *row, struct run *run)
+{
+    struct error err;
+    struct series *series = DB_PUSH(db, run->series, run->series_count);
+    if (!series)
+        return;
+    series->row = row_int(row, 0);
+    series->parent = run_find_series(run, row_int(row, 1));
+    if (!kind_parse(row_text(row, 2), &series->kind, &err))
+        db_fail(db, &err);
+    series->track = db_copy_text(db, row, 3);
+    series->name = db_copy_text(db, row, 4);
+    series->flags = (unsigned)row_int(row, 5);
+}
+
 static void load_series(struct db *db, struct run *run)
 {
     struct rows *rows = db_query(
         db, "SELECT id, parent, kind, track, name, flags FROM series WHERE run = ? ORDER BY id",
         ARGS(sql_int(run->head.row)));
-    struct series *series;
-    while (db_next(db, rows) && (series = DB_PUSH(db, run->series, run->series_count))) {
-        struct error err;
-        series->row = row_int(rows, 0);
-        series->parent = run_find_series(run, row_int(rows, 1));
-        if (!kind_parse(row_text(rows, 2), &series->kind, &err))
-            db_fail(db, &err);
-        series->track = db_copy_text(db, rows, 3);
-        series->name = db_copy_text(db, rows, 4);
-        series->flags = (unsigned)row_int(rows, 5);
-    }
+    while (db_next(db, rows))
+        load_series_row(db, rows, run);
 }
 
 static void load_uses(struct db *db, struct run *run)

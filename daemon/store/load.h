@@ -23,4 +23,7 @@ void load_shaders(struct db *db, struct run *run);
 void load_run(struct db *db, int64_t run, struct run *out); /* all of the above */
 void load_warnings(struct db *db, struct run *run);         /* needs only the head */
 
+/* Adds the series in a row that starts with id, parent, kind, track, name and flags. Ids ascend. */
+void load_series_row(struct db *db, struct rows *row, struct run *run);
+
 #endif

@@ -17,9 +17,11 @@ static void save_figures(struct db *db, const struct run *run, const struct summ
         const struct series_summary *s = &summary->series[i];
         db_run(db,
                "UPDATE series SET total_ns = ?, mean_ns = ?, median_ns = ?, p95_ns = ?, "
-               "p99_ns = ? WHERE id = ?",
+               "p99_ns = ?, per_frame_ns = ?, unaccounted_share = ? WHERE id = ?",
                ARGS(sql_real(s->total_ns), sql_real(s->mean_ns), sql_real(s->median_ns),
-                    sql_real(s->p95_ns), sql_real(s->p99_ns), sql_int(run->series[i].row)));
+                    sql_real(s->p95_ns), sql_real(s->p99_ns), sql_real(s->per_frame_ns),
+                    sql_real(coverage_unaccounted_share(&summary->coverage[i])),
+                    sql_int(run->series[i].row)));
     }
 }
 
@@ -45,11 +47,11 @@ static void save_document(struct db *db, int64_t run, const struct summary *summ
     size_t size = packed ? ZSTD_compress(packed, bound, document->bytes, document->size, 1) : 0;
     if (db_checked(db, ZSTD_isError(size) ? NULL : packed))
         db_run(db,
-               "REPLACE INTO summaries (run, frames, gpu_ns, digest, document) "
-               "VALUES (?, ?, coalesce(?, ?), ?, ?)",
-               ARGS(sql_int(run), sql_int(summary->frame_count), sql_real(summary->gpu.busy_ns),
-                    sql_real(summary->gpu.sum_ns), sql_blob(digest->bytes, digest->size),
-                    sql_blob(packed, size)));
+               "REPLACE INTO summaries (run, frames, interleaved, gpu_ns, digest, document) "
+               "VALUES (?, ?, ?, coalesce(?, ?), ?, ?)",
+               ARGS(sql_int(run), sql_int(summary->frame_count), sql_int(summary->interleaved),
+                    sql_real(summary->gpu.busy_ns), sql_real(summary->gpu.sum_ns),
+                    sql_blob(digest->bytes, digest->size), sql_blob(packed, size)));
     free(packed);
 }
 

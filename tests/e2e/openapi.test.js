@@ -140,6 +140,7 @@ test("real replies of every route match the description", () =>
     for (const query of [comparisons[0], comparisons[2], comparisons.at(-1)]) {
       await api.call("GET /compare/chart", { query });
     }
+    await api.call("GET /benchmark");
     await api.call("GET /health");
     await api.call("GET /devices");
     await api.call("GET /runs");
