@@ -29,8 +29,8 @@ static const char *consequence(const struct bound *bound)
     if (bound->by == BOUND_VSYNC)
         return " A faster shader will not shorten these frames; compare GPU time instead.";
     if (bound->by == BOUND_GPU)
-        return bound->inferred ? " The run holds no GPU times to confirm it." : "";
-    return bound->inferred ? " The run holds no CPU times: a frame limiter, or GPU work that was "
+        return bound->inferred ? " Its frames have no GPU times to confirm it." : "";
+    return bound->inferred ? " Its frames have no CPU times: a frame limiter, or GPU work that was "
                              "not timed, would look the same."
                            : " A faster shader will not shorten these frames.";
 }

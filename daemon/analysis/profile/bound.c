@@ -20,6 +20,16 @@ static double time_allowed(const struct pace *pace)
                         : BUSY * pace->median_ns;
 }
 
+static enum bound_by by_elimination(const struct pace *pace)
+{
+    if (pace->count < PACE_LEAST_FRAMES)
+        return BOUND_UNKNOWN;
+    if (isnan(pace->cpu_ns) && pace->gpu_ns < SLACK * pace->median_ns)
+        return BOUND_CPU;
+    return isnan(pace->gpu_ns) && pace->cpu_ns < SLACK * pace->median_ns ? BOUND_GPU
+                                                                         : BOUND_UNKNOWN;
+}
+
 struct bound bound_find(const struct pace *pace)
 {
     struct bound out = {BOUND_UNKNOWN,    false,        pace->median_ns,
@@ -37,9 +47,9 @@ struct bound bound_find(const struct pace *pace)
         out.by = BOUND_CPU;
     else if (on_display)
         out.by = BOUND_VSYNC;
-    else if (isnan(pace->cpu_ns) && pace->gpu_ns < SLACK * pace->median_ns)
-        out = (struct bound){BOUND_CPU, true, out.frame_ns, out.display_ns, out.gpu_ns, NAN};
-    else if (isnan(pace->gpu_ns) && pace->cpu_ns < SLACK * pace->median_ns)
-        out = (struct bound){BOUND_GPU, true, out.frame_ns, out.display_ns, NAN, out.cpu_ns};
+    else
+        out.by = by_elimination(pace);
+    out.inferred = (out.by == BOUND_CPU && isnan(pace->cpu_ns)) ||
+                   (out.by == BOUND_GPU && isnan(pace->gpu_ns));
     return out;
 }

@@ -9,7 +9,6 @@
 #include "daemon/analysis/stats.h"
 
 enum {
-    LEAST_FRAMES = 8,     /* to see a rate in */
     ENOUGH_FRAMES = 1024, /* to know a typical one */
 };
 
@@ -151,7 +150,7 @@ static bool keeps_to(const struct pace *pace, double period_ns, double *jitter_n
             distance += fabs(off);
         }
     }
-    if (near < LEAST_FRAMES || 5 * near < (double)pace->count || 5 * shorter > near)
+    if (near < PACE_LEAST_FRAMES || 5 * near < (double)pace->count || 5 * shorter > near)
         return false;
     *jitter_ns = distance / near * period_ns;
     double jitter = distance / near;

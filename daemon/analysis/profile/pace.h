@@ -4,6 +4,10 @@
 #define GEAR_PROFILE_PACE_H
 #include "daemon/analysis/profile/profile.h"
 
+enum {
+    PACE_LEAST_FRAMES = 8, /* to see a rate or a habit in */
+};
+
 struct pace {
     size_t series;         /* the frame intervals; NO_SERIES if `frames` holds GPU time instead */
     struct sample *frames; /* in order, none lost */
