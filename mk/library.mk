@@ -50,7 +50,7 @@ $(OUT)/tests/programs/recorder: $(OUT)/obj/tests/programs/recorder.o $(SHARED_LI
 
 test-programs: $(OUT)/tests/programs/recorder $(OUT)/examples/record
 
-LIBRARY_BENCHES := $(addprefix $(OUT)/tests/bench/,client replay rows)
+LIBRARY_BENCHES := $(addprefix $(OUT)/tests/bench/,client fill replay rows)
 $(LIBRARY_BENCHES): $(OUT)/%: $(call objects,%.c tests/bench/recorded.c) $(STATIC_LIBRARY) $(COMMON)
 	$(call link,libzmq sqlite3)
 

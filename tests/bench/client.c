@@ -131,7 +131,7 @@ int main(int argc, char **argv)
     if (argc != 2 || !bench.peer_spans || bench.recorded.count < most_spans)
         bench_fail("it needs an endpoint, memory, and all the recorded runs on stdin");
     bench.run = gear_open(&(struct gear_options){.endpoint = argv[1], .clock = recorded_clock});
-    recorded_name(bench.run, bench.series);
+    recorded_name(bench.run, 0, bench.series);
 
     bool met = true;
     for (size_t threads = 1; threads <= MOST_THREADS; threads++)

@@ -4,17 +4,14 @@ import { execFileSync } from "node:child_process";
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { Daemon, ROOT, run, scratch, withDaemon } from "../support/daemon.js";
+import { Daemon, run, scratch, withDaemon } from "../support/daemon.js";
 import { countSamples, Recorder } from "../support/recorder.js";
+import { recorded } from "./stock.js";
 
 const SAMPLES = 20_000_000;
 const PEER_SAMPLES = 2_000_000;
 const REPEATS = 3;
 const LIVE_SAMPLES = 40;
-
-const recorded = execFileSync("tar", ["-xzOf", join(ROOT, "tests/data/h100.tar.gz")], {
-  maxBuffer: 64 << 20,
-});
 
 /**
  * Runs a program on the recorded samples, and gives the words that it printed.

@@ -1,5 +1,6 @@
 #include "tests/bench/recorded.h"
 
+#include <poll.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -11,6 +12,13 @@ enum {
     TIME_COLUMN = 1,
     FIRST_PASS_COLUMN = 3,
     COLUMNS = FIRST_PASS_COLUMN + RECORDED_PASSES,
+};
+
+enum {
+    BUFFER_BYTES = 64 << 20,
+    /* Less than that buffer holds, so that nothing is dropped. */
+    MOST_UNSTORED = 1000000,
+    PATIENCE_MS = 120000,
 };
 
 void bench_fail(const char *why)
@@ -60,7 +68,7 @@ struct recorded recorded_read(void)
     return recorded;
 }
 
-void recorded_name(struct gear_run *run, gear_series out[RECORDED_PASSES])
+void recorded_name(struct gear_run *run, gear_series parent, gear_series out[RECORDED_PASSES])
 {
     static const struct gear_series_options PASSES[RECORDED_PASSES] = {
         {.name = "lighting"},
@@ -69,11 +77,45 @@ void recorded_name(struct gear_run *run, gear_series out[RECORDED_PASSES])
         {.name = "tonemap"},
         {.name = "probe", .kind = GEAR_PROBE},
     };
-    for (size_t i = 0; i < RECORDED_PASSES; i++)
-        out[i] = gear_name(run, &PASSES[i]);
+    for (size_t i = 0; i < RECORDED_PASSES; i++) {
+        struct gear_series_options options = PASSES[i];
+        options.parent = options.kind == GEAR_PROBE ? 0 : parent;
+        out[i] = gear_name(run, &options);
+    }
 }
 
 int64_t recorded_clock(void)
 {
     return 0;
+}
+
+struct gear_run *recorded_open(const char *endpoint)
+{
+    return gear_open(&(struct gear_options){
+        .endpoint = endpoint,
+        .clock = recorded_clock,
+        .buffer_bytes = BUFFER_BYTES,
+        .close_timeout_ms = PATIENCE_MS,
+    });
+}
+
+void recorded_wait_for_room(struct gear_run *run)
+{
+    struct gear_stats stats;
+    for (int waited_ms = 0; waited_ms < PATIENCE_MS; waited_ms++) {
+        gear_read_stats(run, &stats);
+        if (stats.lost > 0)
+            bench_fail(stats.error);
+        if (stats.recorded - stats.stored < MOST_UNSTORED)
+            return;
+        poll(NULL, 0, 1);
+    }
+    bench_fail("the daemon stopped storing");
+}
+
+void recorded_close(struct gear_run *run)
+{
+    struct gear_stats stats;
+    if (!gear_close(run, &stats))
+        bench_fail(stats.error);
 }

@@ -4,7 +4,8 @@
 #include <samegear.h>
 
 enum {
-    RECORDED_PASSES = 5,
+    RECORDED_PASSES = 5, /* the last is the probe */
+    RECORDED_PACE_SPANS = 16384,
 };
 
 struct recorded_span {
@@ -22,8 +23,8 @@ struct recorded {
  * repeat without flattering a compressor. */
 struct recorded recorded_read(void);
 
-/* Names the passes. */
-void recorded_name(struct gear_run *run, gear_series out[RECORDED_PASSES]);
+/* Names the passes. All but the probe are nested in `parent`, which may be 0. */
+void recorded_name(struct gear_run *run, gear_series parent, gear_series out[RECORDED_PASSES]);
 
 /* The span at any place in the replay. Frames and times keep rising from lap to lap. */
 static inline struct recorded_span recorded_at(const struct recorded *recorded, size_t index)
@@ -37,6 +38,18 @@ static inline struct recorded_span recorded_at(const struct recorded *recorded, 
 
 /* The recorded times count from the run's start. */
 int64_t recorded_clock(void);
+
+/* A run that loses nothing, however fast it is recorded, if each span's number is first given to
+ * recorded_pace. These exit if the daemon does not store it all. */
+struct gear_run *recorded_open(const char *endpoint);
+void recorded_close(struct gear_run *run);
+void recorded_wait_for_room(struct gear_run *run);
+
+static inline void recorded_pace(struct gear_run *run, size_t span)
+{
+    if (span % RECORDED_PACE_SPANS == 0)
+        recorded_wait_for_room(run);
+}
 
 _Noreturn void bench_fail(const char *why);
 
