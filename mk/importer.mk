@@ -9,3 +9,11 @@ $(OUT)/samegear-importer: $(call objects,clients/importer/main.c) $(IMPORTER) $(
 	$(call link,$(IMPORTER_LIBRARIES))
 
 UNIT_LINKS_importer = $(IMPORTER)
+
+$(OUT)/tests/bench/parse: $(call objects,tests/bench/parse.c) $(IMPORTER) $(COMMON)
+	$(call link,jansson $(IMPORTER_LIBRARIES))
+
+.PHONY: bench-import
+bench: bench-import
+bench-import: $(OUT)/samegeard $(OUT)/samegear $(OUT)/samegear-importer $(OUT)/tests/bench/parse
+	@SAMEGEAR_BUILD=$(OUT) node tests/bench/import.js

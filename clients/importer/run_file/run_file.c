@@ -212,9 +212,16 @@ static bool check_required(struct document *document, const struct import *impor
                             "the top level");
 }
 
+/* JSON under a comment or in a Markdown fence is claimed too, to be refused as broken JSON. */
 bool run_file_recognises(struct view head)
 {
-    return view_starts(view_trim(head), "{");
+    head = view_trim(head);
+    while (view_starts(head, "//") || view_starts(head, "/*") || view_starts(head, "#") ||
+           view_starts(head, "```")) {
+        const char *newline = memchr(head.bytes, '\n', head.size);
+        head = view_trim(view_after(head, newline ? (size_t)(newline - head.bytes) : head.size));
+    }
+    return view_starts(head, "{");
 }
 
 bool run_file_read(struct import *import, struct error *err)

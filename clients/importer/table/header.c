@@ -4,6 +4,22 @@
 #include "clients/importer/core/dictionary.h"
 #include "clients/importer/table/sheet.h"
 
+/* East Asian keyboards type "（ms）" with the full-width forms, U+FF01 to U+FF5E. */
+static char *copy_narrowed(struct view cell)
+{
+    char *copy = malloc(cell.size + 1), *out = copy;
+    const unsigned char *at = (const unsigned char *)cell.bytes;
+    while (copy && *at) {
+        int form = at[0] == 0xEF && (at[1] | 1) == 0xBD ? (at[1] & 1) << 6 | (at[2] & 0x3F) : 0;
+        bool wide = form >= 1 && form <= 0x5E;
+        *out++ = (char)(wide ? ' ' + form : *at);
+        at += wide ? 3 : 1;
+    }
+    if (copy)
+        *out = '\0';
+    return copy;
+}
+
 static bool copy_titles(struct sheet *sheet, struct error *err)
 {
     const struct csv *csv = &sheet->csv;
@@ -14,7 +30,7 @@ static bool copy_titles(struct sheet *sheet, struct error *err)
         struct view cell = csv->cells[i];
         if (i == 0 && cell.size > 1 && cell.bytes[0] == '#') /* as NumPy and gnuplot write it */
             cell = view_trim(view_after(cell, 1));
-        sheet->columns[sheet->column_count++].title = strdup(cell.bytes);
+        sheet->columns[sheet->column_count++].title = copy_narrowed(cell);
         if (!sheet->columns[i].title)
             return error_memory(err);
     }
@@ -38,7 +54,8 @@ static bool read_heading(struct sheet *sheet, size_t index, struct view unit, st
 {
     struct sheet_column *column = &sheet->columns[index];
     struct heading *heading = &column->heading;
-    *heading = heading_read(view_of(column->title), *column->title ? unit : view_of(""));
+    *heading = heading_read(view_of(column->title),
+                            *column->title && heading_is_unit(unit) ? unit : view_of(""));
     column->name = strndup(heading->name.bytes, heading->name.size);
     if (!column->name)
         return error_memory(err);

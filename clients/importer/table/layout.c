@@ -29,10 +29,19 @@ bool layout_is_unit_row(const struct csv *csv)
     return units > 0 && others == 0;
 }
 
+/* Such as "#N/A", "#DIV/0!" or, in a narrow column, "#####". */
+static bool is_spreadsheet_error(const struct csv *csv)
+{
+    struct view first = csv->cells[0];
+    return csv->count > 1 && first.size > 1 &&
+           strspn(first.bytes, "#ABCDEFGHIJKLMNOPQRSTUVWXYZ/0!?") == first.size;
+}
+
 bool layout_is_remark(const struct csv *csv)
 {
     struct view first = csv->cells[0];
-    if ((view_starts(first, "#") && !view_among(first, "#n/a")) || view_starts(first, "//"))
+    if ((view_starts(first, "#") && !view_among(first, "#n/a") && !is_spreadsheet_error(csv)) ||
+        view_starts(first, "//"))
         return true;
     bool ruled = false;
     for (size_t i = 0; i < csv->count; i++) {

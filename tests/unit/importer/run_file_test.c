@@ -100,6 +100,7 @@ static void faults_name_their_cause_and_place(void **state)
         {WITH("`states`:[{`start`:5,`end`:1,`locked`:true}]"), "states[0]: a locked reading ends"},
         {WITH("`os`:`C:\\dir`"), "write a backslash as"},
         {WITH("`os`:`x`") "{}", "a file holds one run"},
+        {"// mine\n" WITH("`os`:`x`"), "line 1, column 1: broken JSON"},
         {"{`hello`:1}", "neither \"series\""},
     };
     for (size_t i = 0; i < COUNT_OF(CASES); i++) {

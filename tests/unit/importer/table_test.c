@@ -16,6 +16,8 @@ static void saved_files_read_like_the_clean_one(void **state)
         "frame,lighting,blur\n,ms,µs\n0,1.5,250\n1,1.25,2000\n",
         "lighting,blur\n1.5 ms,250us\n1.25ms,0.002 s\n",
         ",lighting_ms,blur_ms\n0, 1.5 ,`0.25`\n# pause\n1,+1.25,=`2`\n",
+        "lighting（ｍｓ）,blur （ms）\n1.5,0.25\n1.25,2\n",
+        "lighting_ms,blur\n-,ms\n1.5,0.25\n1.25,2\n",
         "# lighting_ms,blur_ms\n1.5,0.25\n1.25,2\n",
         "`lighting\n(ms)`,blur (ms)\n1.5,0.25\n1.25,2\n",
         "lighting_ms,blur_ms\n1.5,0.25\nlighting_ms,blur_ms\n1.25,2\n",
@@ -65,6 +67,7 @@ static void an_empty_cell_did_not_run_and_na_was_lost(void **state)
     const char *run = imported("a_ns,b_ns\n1,2\n,NA\n3\n", NULL);
     assert_has(run, "pass |a: 1#0 3#2\npass |b: 2#0 lost#1\n");
     assert_has(run, "Column \"a_ns\" is empty in 1 of 3 rows");
+    assert_has(imported("a,b\n-,us\n1,2\n", "unit=ns"), "pass |a: 1#0\npass |b: 2000#0\n");
     assert_has(imported("a,b\nNA,1\n2,3\n", "unit=ns"), "pass |a: lost#0 2#1\n");
 }
 
@@ -110,6 +113,7 @@ static void faults_name_their_line_and_column(void **state)
         {"a_ms,b_ms\n1,2\nfast,slow\n1,2\n1,2\n",
          "line 3, column \"a_ms\": \"fast\" is not a number"},
         {"a_ms,b_ms\n1,2\n1,2,5\n", "line 3 has 3 cells, and the header on line 1 has 2"},
+        {"a_ms,b_ms\n1,2\n#DIV/0!,2\n", "line 3, column \"a_ms\": \"#DIV/0!\" is not a number"},
         {"a_ms,a (us)\n1,2\n", "two columns are named \"a\""},
         {"a_ms,b_ms\n", "no rows under the header"},
         {"a_ms,b_ms\n1,2\n`3,4\n", "line 3: a quote opens here"},
