@@ -17,8 +17,13 @@ enum event_key {
     KEY_OTHER
 };
 
-static bool take_scalar(struct scanner *in, struct view *out)
+static inline bool take_scalar(struct scanner *in, struct view *out)
 {
+    const char *end = in->failed ? NULL : quick_scalar(in->input->at, out);
+    if (end) {
+        in->input->at = end;
+        return true;
+    }
     enum scan_type type = scan_peek(in);
     if (type == SCAN_STRING || type == SCAN_NUMBER)
         return scan_text(in, out);
@@ -29,12 +34,15 @@ static bool take_scalar(struct scanner *in, struct view *out)
 void event_take_text(struct scanner *in, struct buffer *out)
 {
     struct view text;
-    buffer_clear(out);
     if (!take_scalar(in, &text))
-        return;
-    buffer_append(out, text.bytes, text.size);
-    if (out->failed)
+        text = view_of("");
+    out->size = 0;
+    if (text.size >= out->capacity && !buffer_reserve(out, text.size)) {
         in->failed = !error_memory(in->err);
+        return;
+    }
+    memcpy(out->bytes, text.bytes, text.size);
+    out->bytes[out->size = text.size] = '\0';
 }
 
 int64_t event_take_number(struct scanner *in, int power)
@@ -195,19 +203,28 @@ static void take_member(struct scanner *in, enum event_key key, struct event *ev
     }
 }
 
-static void for_each_text(struct event *event, void (*act)(struct buffer *))
+static inline void for_each_text(struct event *event, void (*act)(struct buffer *))
 {
-    struct buffer *texts[] = {
-        &event->name,       &event->category, &event->pid, &event->tid,        &event->id,
-        &event->given_name, &event->label,    &event->url, &event->frame_urls,
-    };
-    for (size_t i = 0; i < COUNT_OF(texts); i++)
-        act(texts[i]);
+    act(&event->name);
+    act(&event->category);
+    act(&event->pid);
+    act(&event->tid);
+    act(&event->id);
+    act(&event->given_name);
+    act(&event->label);
+    act(&event->url);
+    act(&event->frame_urls);
+}
+
+static inline void forget(struct buffer *text)
+{
+    if (text->size > 0)
+        text->bytes[text->size = 0] = '\0';
 }
 
 bool event_read(struct scanner *in, struct event *event)
 {
-    for_each_text(event, buffer_clear);
+    for_each_text(event, forget);
     event->phase = '\0';
     event->id_is_local = event->has_profile = false;
     event->start_ns = event->duration_ns = event->device = event->page_pid = EVENT_NO_NUMBER;

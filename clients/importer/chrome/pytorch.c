@@ -58,7 +58,7 @@ bool pytorch_place(struct chrome_timeline *timeline, uint32_t *kind, uint32_t *t
     struct view category = view_of_buffer(&event->category);
     bool waiting = view_is(category, "cuda_sync");
     *kind = waiting ? KIND_CPU : view_is(category, "gpu_user_annotation") ? KIND_GROUP : KIND_DRAW;
-    if (!chrome_find_track(timeline, waiting ? "waits" : "stream", track, err))
+    if (!chrome_find_track(timeline, waiting ? ROW_WAITS : ROW_STREAM, track, err))
         return false;
     struct trace_track *stream = &timeline->trace.tracks[*track];
     if (!stream->name && !name_stream(timeline, stream, waiting, err))

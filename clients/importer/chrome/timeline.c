@@ -32,16 +32,19 @@ static bool keep(struct trace *trace, const struct buffer *text, uint32_t *out, 
 }
 
 /* Ids are opaque: PyTorch mixes numbers with words, and 0 is a real device and stream. */
-static bool make_key(struct chrome_timeline *timeline, const struct buffer *id, const char *suffix,
+static bool make_key(struct chrome_timeline *timeline, const struct buffer *id, enum chrome_row row,
                      struct error *err)
 {
     const struct buffer *pid = &timeline->event.pid;
-    buffer_clear(&timeline->key);
-    buffer_append(&timeline->key, buffer_text(pid), pid->size + 1);
-    buffer_append(&timeline->key, buffer_text(id), id->size + 1);
-    if (suffix)
-        buffer_append(&timeline->key, suffix, strlen(suffix));
-    return !timeline->key.failed || error_memory(err);
+    struct buffer *key = &timeline->key;
+    size_t size = pid->size + id->size + 3;
+    if (size >= key->capacity && !buffer_reserve(key, size))
+        return error_memory(err);
+    memcpy(key->bytes, view_of_buffer(pid).bytes, pid->size + 1);
+    memcpy(key->bytes + pid->size + 1, view_of_buffer(id).bytes, id->size + 1);
+    key->bytes[size - 1] = (char)row;
+    key->size = size;
+    return true;
 }
 
 static bool find_process(struct chrome_timeline *timeline, uint32_t *out, struct error *err)
@@ -49,18 +52,34 @@ static bool find_process(struct chrome_timeline *timeline, uint32_t *out, struct
     return trace_process(&timeline->trace, view_of_buffer(&timeline->event.pid), out, err);
 }
 
-bool chrome_find_track(struct chrome_timeline *timeline, const char *suffix, uint32_t *out,
+bool chrome_find_track(struct chrome_timeline *timeline, enum chrome_row row, uint32_t *out,
                        struct error *err)
 {
     struct trace *trace = &timeline->trace;
     size_t known = trace->track_count;
-    if (!make_key(timeline, &timeline->event.tid, suffix, err) ||
+    if (!make_key(timeline, &timeline->event.tid, row, err) ||
         !trace_track(trace, view_of_buffer(&timeline->key), out, err))
         return false;
     if (*out < known)
         return true;
     trace->tracks[*out].id = strtoll(buffer_text(&timeline->event.tid), NULL, 10);
     return find_process(timeline, &trace->tracks[*out].process, err);
+}
+
+static bool same_text(struct view one, struct view other)
+{
+    return one.size == other.size && memcmp(one.bytes, other.bytes, one.size) == 0;
+}
+
+/* Neighbouring events mostly share their category, which is long and slow to hash. */
+static bool keep_category(struct chrome_timeline *timeline, uint32_t *out, struct error *err)
+{
+    struct trace *trace = &timeline->trace;
+    const struct buffer *category = &timeline->event.category;
+    bool ok = same_text(view_of_buffer(category), trace_text_at(trace, timeline->last_category)) ||
+              keep(trace, category, &timeline->last_category, err);
+    *out = timeline->last_category;
+    return ok;
 }
 
 static bool make_style(struct chrome_timeline *timeline, struct slice_style *out, struct error *err)
@@ -70,7 +89,7 @@ static bool make_style(struct chrome_timeline *timeline, struct slice_style *out
                     (event->name.size == 0 || browser_is_compilation(view_of_buffer(&event->name)));
     *out = (struct slice_style){.kind = KIND_CPU};
     return keep(&timeline->trace, &event->name, &out->name, err) &&
-           keep(&timeline->trace, &event->category, &out->category, err) &&
+           keep_category(timeline, &out->category, err) &&
            (!labelled || keep(&timeline->trace, &event->label, &out->label, err));
 }
 
@@ -82,7 +101,7 @@ static bool add_mark(struct chrome_timeline *timeline, struct mark mark, struct 
         return false;
     bool placed = pytorch_is_on_gpu(view_of_buffer(&timeline->event.category))
                       ? pytorch_place(timeline, &style.kind, &track, err)
-                      : chrome_find_track(timeline, NULL, &track, err);
+                      : chrome_find_track(timeline, ROW_THREAD, &track, err);
     return placed && trace_style(&timeline->trace, style, &mark.style, err) &&
            trace_add(&timeline->trace, track, mark, err);
 }
@@ -101,8 +120,9 @@ static bool add_async(struct chrome_timeline *timeline, struct mark mark, struct
     const struct event *event = &timeline->event;
     struct slice_style style;
     uint32_t track;
-    if (!make_style(timeline, &style, err) || !chrome_find_track(timeline, "async", &track, err) ||
-        !make_key(timeline, &event->id, NULL, err))
+    if (!make_style(timeline, &style, err) ||
+        !chrome_find_track(timeline, ROW_ASYNC, &track, err) ||
+        !make_key(timeline, &event->id, ROW_THREAD, err))
         return false;
     timeline->trace.tracks[track].async = true;
     mark.value =
@@ -116,7 +136,7 @@ static bool add_metadata(struct chrome_timeline *timeline, struct error *err)
     struct trace *trace = &timeline->trace;
     uint32_t index;
     if (is_named(event, "thread_name"))
-        return chrome_find_track(timeline, NULL, &index, err) &&
+        return chrome_find_track(timeline, ROW_THREAD, &index, err) &&
                keep(trace, &event->given_name, &trace->tracks[index].name, err);
     if (is_named(event, "process_name"))
         return find_process(timeline, &index, err) &&
@@ -200,8 +220,8 @@ bool chrome_add_profile(struct chrome_timeline *timeline, const struct event_pro
     const struct event *event = &timeline->event;
     struct trace *trace = &timeline->trace;
     uint32_t track, index;
-    if (!chrome_find_track(timeline, NULL, &track, err) ||
-        !make_key(timeline, event->id.size ? &event->id : &event->tid, NULL, err) ||
+    if (!chrome_find_track(timeline, ROW_THREAD, &track, err) ||
+        !make_key(timeline, event->id.size ? &event->id : &event->tid, ROW_THREAD, err) ||
         !dictionary_add(&timeline->profile_keys, view_of_buffer(&timeline->key), &index, err))
         return false;
     if (index == MAX_PROFILES)

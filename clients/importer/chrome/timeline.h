@@ -15,6 +15,7 @@ struct chrome_timeline {
     int64_t damaged_count;
     struct error first_damage;
     bool ends_in_damage;
+    uint32_t last_category;
     struct buffer key;
     struct dictionary profile_keys;
     struct event_profile profile; /* of a .cpuprofile, whose parts are at the top level */
@@ -32,8 +33,16 @@ bool chrome_add_event(struct chrome_timeline *timeline, struct error *err);
 bool chrome_add_profile(struct chrome_timeline *timeline, const struct event_profile *piece,
                         struct error *err);
 
-/* The track of the current event's thread. One with a `suffix` is a second track beside it. */
-bool chrome_find_track(struct chrome_timeline *timeline, const char *suffix, uint32_t *out,
+/* One thread id may stand for several tracks. */
+enum chrome_row {
+    ROW_THREAD,
+    ROW_ASYNC,
+    ROW_STREAM,
+    ROW_WAITS,
+};
+
+/* A track of the current event's thread. */
+bool chrome_find_track(struct chrome_timeline *timeline, enum chrome_row row, uint32_t *out,
                        struct error *err);
 
 /* Whether a slice of this category lies on a GPU's rows. */

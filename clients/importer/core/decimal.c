@@ -38,14 +38,14 @@ static bool is_digit(const char *at, const char *end)
 static inline const char *take_digits(const char *at, const char *end, bool fraction,
                                       struct decimal *value)
 {
-    for (; is_digit(at, end); at++) {
-        if (value->digits < POWERS[18]) {
-            value->digits = 10 * value->digits + (uint64_t)(*at - '0');
-            value->exponent -= fraction;
-        } else {
-            value->exponent += !fraction;
-        }
-    }
+    const char *first = at;
+    uint64_t digits = value->digits;
+    for (; is_digit(at, end) && digits < POWERS[18]; at++)
+        digits = 10 * digits + (uint64_t)(*at - '0');
+    value->digits = digits;
+    value->exponent -= fraction ? (int)(at - first) : 0;
+    for (; is_digit(at, end); at++)
+        value->exponent += !fraction;
     return at;
 }
 

@@ -130,24 +130,6 @@ bool scan_enter_or_skip(struct scanner *in, enum scan_type object_or_array)
     return false;
 }
 
-/* The first quote, backslash or control byte. The zeros after the window stop it. */
-static inline const char *find_special(const char *at)
-{
-    const uint64_t ones = UINT64_C(0x0101010101010101);
-    for (;; at += sizeof ones) {
-        uint64_t word;
-        memcpy(&word, at, sizeof word);
-#if __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__
-        word = __builtin_bswap64(word);
-#endif
-        uint64_t borrows =
-            ((word ^ ones * '"') - ones) | ((word ^ ones * '\\') - ones) | (word - ones * ' ');
-        uint64_t found = borrows & ~word & ones * 0x80;
-        if (found)
-            return at + __builtin_ctzll(found) / 8;
-    }
-}
-
 static bool take_special(struct scanner *in)
 {
     struct input *input = in->input;
@@ -173,7 +155,7 @@ static bool take_awkward_string(struct scanner *in, struct view *wanted)
 {
     struct input *input = in->input;
     for (buffer_clear(&in->text);;) {
-        const char *special = find_special(input->at);
+        const char *special = quick_string_end(input->at);
         if (!wanted)
             buffer_clear(&in->text);
         buffer_append(&in->text, input->at, (size_t)(special - input->at));
@@ -196,7 +178,7 @@ static bool take_awkward_string(struct scanner *in, struct view *wanted)
 
 static inline bool take_string(struct scanner *in, struct view *wanted)
 {
-    const char *start = ++in->input->at, *special = find_special(start);
+    const char *start = ++in->input->at, *special = quick_string_end(start);
     if (*special != '"')
         return take_awkward_string(in, wanted);
     if (wanted)
@@ -256,6 +238,11 @@ static bool take_word(struct scanner *in, struct view *out)
 bool scan_number(struct scanner *in, struct decimal *out)
 {
     enum scan_type type = peek(in);
+    size_t size = type == SCAN_NUMBER ? decimal_read(input_view(in->input), out) : 0;
+    if (size > 0 && size < LONGEST_NUMBER_BYTES && quick_ends_value(in->input->at[size])) {
+        in->input->at += size;
+        return true;
+    }
     struct view word = in->failed ? view_of("") : next_word(in);
     if (type == SCAN_NUMBER && decimal_parse(word, out)) {
         in->input->at += word.size;
@@ -315,7 +302,7 @@ bool scan_item(struct scanner *in)
     return take_separator(in, ']');
 }
 
-bool scan_key(struct scanner *in, struct view *key)
+bool scan_any_key(struct scanner *in, struct view *key)
 {
     if (!take_separator(in, '}'))
         return false;
@@ -354,7 +341,10 @@ static bool skip_nested(struct scanner *in, int depth)
 
 bool scan_skip(struct scanner *in)
 {
-    return skip_nested(in, 0);
+    const char *end = in->lenient && !in->failed ? quick_value_end(in->input->at) : NULL;
+    if (end)
+        in->input->at = end;
+    return end || skip_nested(in, 0);
 }
 
 void scan_resume(struct scanner *in)

@@ -11,6 +11,7 @@
 #define GEAR_SCANNER_H
 #include "clients/importer/core/decimal.h"
 #include "clients/importer/core/input.h"
+#include "clients/importer/core/quick.h"
 
 enum {
     SCAN_MAX_DEPTH = 200
@@ -64,8 +65,24 @@ bool scan_enter_or_skip(struct scanner *in, enum scan_type object_or_array);
 
 /* True if another member or item follows, whose value the caller must then take. Otherwise it
  * has left the object or array, or failed. */
-bool scan_key(struct scanner *in, struct view *key);
 bool scan_item(struct scanner *in);
+bool scan_any_key(struct scanner *in, struct view *key);
+
+/* The same, and much faster for a plain key with no space around it. */
+static inline bool scan_key(struct scanner *in, struct view *key)
+{
+    const char *at = in->input->at;
+    if (in->failed || (!in->at_first && *at++ != ',') || *at != '"')
+        return scan_any_key(in, key);
+    const char *end = quick_string_end(at + 1);
+    if (end[0] != '"' || end[1] != ':')
+        return scan_any_key(in, key);
+    *key = (struct view){at + 1, (size_t)(end - at - 1)};
+    in->input->at = end + 2;
+    in->token = at;
+    in->at_first = false;
+    return true;
+}
 
 /* Fails with the message that is already in the error, placed at the latest key or value. */
 bool scan_blame(struct scanner *in);

@@ -20,7 +20,7 @@ static inline struct view view_of(const char *text)
 
 static inline struct view view_of_buffer(const struct buffer *buffer)
 {
-    return (struct view){buffer_text(buffer), buffer->size};
+    return (struct view){buffer->bytes ? buffer->bytes : "", buffer->size};
 }
 
 /* What follows the first `count` bytes, of which there must be that many. */
