@@ -11,6 +11,8 @@
 #include "clients/cli/views/prose.h"
 #include "common/system.h"
 
+static const char *const KEYS[] = {"baseline", "candidate"};
+
 static bool is_same_file(const char *one, const char *other)
 {
     struct stat a, b;
@@ -167,7 +169,6 @@ bool sides_load(struct sides *sides, struct invocation *call, struct api **out, 
 
 void sides_add_parameters(const struct sides *sides, struct buffer *path)
 {
-    static const char *const KEYS[] = {"baseline", "candidate"};
     for (size_t i = 0; i < sides->member_count; i++) {
         const struct member *member = &sides->members[i];
         if (i > 0 && member[-1].side == member->side)
@@ -175,6 +176,33 @@ void sides_add_parameters(const struct sides *sides, struct buffer *path)
         else
             api_path_parameter(path, sides->side_count == 1 ? "run" : KEYS[member->side > 0],
                                member->id.text);
+    }
+}
+
+void sides_name_files(const struct sides *sides, json_t *comparison)
+{
+    size_t counts[COUNT_OF(KEYS)] = {0};
+    for (size_t i = 0; i < sides->member_count; i++) {
+        const struct member *member = &sides->members[i];
+        size_t side = member->side > 0;
+        json_t *run = json_array_get(json_object_get(comparison, KEYS[side]), counts[side]++);
+        if (!member->is_file)
+            continue;
+        json_object_del(run, "id");
+        json_object_set_new(run, "title",
+                            json_string(strcmp(member->name, "-") == 0 ? "stdin" : member->name));
+    }
+}
+
+void sides_reword(const struct sides *sides, struct error *err)
+{
+    for (size_t i = 0; i < sides->member_count; i++) {
+        const struct member *member = &sides->members[i];
+        const struct error said = *err;
+        const char *at = member->is_file ? strstr(said.message, member->id.text) : NULL;
+        if (at)
+            error_format(err, said.kind, "%.*s%s%s", (int)(at - said.message), said.message,
+                         member->name, at + strlen(member->id.text));
     }
 }
 

@@ -32,6 +32,11 @@ bool sides_load(struct sides *sides, struct invocation *call, struct api **out, 
 /* Adds baseline and candidate, or `run` for a single side, to a request's path. */
 void sides_add_parameters(const struct sides *sides, struct buffer *path);
 
+/* The ids of files mean nothing to the user. These put the files' paths in their place: in the
+ * runs that a comparison lists, and in a message from the daemon. */
+void sides_name_files(const struct sides *sides, json_t *comparison);
+void sides_reword(const struct sides *sides, struct error *err);
+
 void sides_free(struct sides *sides);
 
 #endif

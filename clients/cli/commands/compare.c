@@ -40,6 +40,19 @@ static bool add_sides(const struct arguments *arguments, struct sides *sides, st
                             "repeats of one side");
 }
 
+static bool ask(struct api *daemon, const struct sides *sides, struct buffer *path, json_t **out,
+                struct error *err)
+{
+    sides_add_parameters(sides, path);
+    if (!api_call(daemon, "GET", path, out, err)) {
+        sides_reword(sides, err);
+        return false;
+    }
+    if (sides->has_files) /* the page goes with the private daemon */
+        json_object_del(*out, "url");
+    return true;
+}
+
 static bool fetch_comparison(struct invocation *call, json_t **out, struct error *err)
 {
     struct buffer path = {0};
@@ -50,11 +63,9 @@ static bool fetch_comparison(struct invocation *call, json_t **out, struct error
         api_path_parameter(&path, "force", "true");
     bool ok = add_threshold(call, &path, err) && add_sides(call->arguments, &sides, err) &&
               sides_load(&sides, call, &daemon, err);
-    if (ok)
-        sides_add_parameters(&sides, &path);
-    ok = ok && api_call(daemon, "GET", &path, out, err);
-    if (ok && sides.has_files) /* the page goes with the private daemon */
-        json_object_del(*out, "url");
+    ok = ok && ask(daemon, &sides, &path, out, err);
+    if (ok && !call->json)
+        sides_name_files(&sides, *out);
     sides_free(&sides);
     buffer_free(&path);
     return ok;

@@ -42,9 +42,9 @@ void grid_text(struct grid *grid, const char *text)
     grid_cell(grid, STYLE_PLAIN, "%s", text);
 }
 
-void grid_end_row(struct grid *grid)
+void grid_skip_to(struct grid *grid, size_t column)
 {
-    while (!grid->texts.failed && grid->cell_count % grid->column_count != 0)
+    while (!grid->texts.failed && grid->cell_count % grid->column_count != column)
         grid_text(grid, "");
 }
 

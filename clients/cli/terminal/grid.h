@@ -33,7 +33,9 @@ struct grid {
 /* Adds the next cell, row after row. */
 void grid_cell(struct grid *grid, enum style style, const char *format, ...) PRINTF_LIKE(3);
 void grid_text(struct grid *grid, const char *text); /* a plain cell */
-void grid_end_row(struct grid *grid);                /* leaves the rest of the row empty */
+
+/* Adds empty cells until the next is in that column. Column 0 ends a row. */
+void grid_skip_to(struct grid *grid, size_t column);
 
 /* Prints the table, and frees it. */
 void grid_finish(struct grid *grid, struct printer *printer);

@@ -54,26 +54,28 @@ static double weigh(const json_t *row)
     return (double)(LOOKS + COUNT_OF(LOOKS) - look_of(row)) + ns / (ns + (double)NS_PER_MS);
 }
 
-static void describe_run(const json_t *run, bool is_stored, struct buffer *out)
+static void describe_run(const json_t *run, struct buffer *out)
 {
     struct buffer revision = {0};
     prose_revision(run, &revision);
-    prose_join(out, is_stored || !*reply_text(run, "title") ? reply_text(run, "id") : "");
+    prose_join(out, reply_text(run, "id"));
     prose_join(out, reply_text(run, "title"));
     prose_join(out, reply_text(run, "variant"));
     prose_join(out, buffer_text(&revision));
     buffer_free(&revision);
 }
 
-static void describe_side(const json_t *runs, bool is_stored, struct buffer *out)
+static void describe_side(const json_t *runs, struct buffer *out)
 {
     size_t count = json_array_size(runs);
     if (count == 1) {
-        describe_run(json_array_get(runs, 0), is_stored, out);
+        describe_run(json_array_get(runs, 0), out);
         return;
     }
-    for (size_t i = 0; i < count && i < MOST_NAMES; i++)
-        prose_join(out, reply_text(json_array_get(runs, i), is_stored ? "id" : "title"));
+    for (size_t i = 0; i < count && i < MOST_NAMES; i++) {
+        const json_t *run = json_array_get(runs, i);
+        prose_join(out, reply_text(run, *reply_text(run, "id") ? "id" : "title"));
+    }
     if (count > MOST_NAMES)
         buffer_print(out, " and %zu more", count - MOST_NAMES);
 }
@@ -83,7 +85,7 @@ static void print_side(struct printer *printer, const json_t *comparison, const 
 {
     const json_t *runs = json_object_get(comparison, key);
     struct buffer text = {0}, device = {0};
-    describe_side(runs, *reply_text(comparison, "url") != '\0', &text);
+    describe_side(runs, &text);
     prose_device(json_object_get(json_array_get(runs, 0), "device"), &device);
     print_paragraph(printer, STYLE_DIM, label, "%s%s%s", buffer_text(&text),
                     device.size ? ", on " : "", buffer_text(&device));

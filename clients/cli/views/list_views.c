@@ -82,12 +82,11 @@ static void add_device(struct grid *grid, const json_t *device)
 
     const json_t *states = json_object_get(device, "states");
     for (size_t i = 0; i < json_array_size(states); i++) {
-        for (size_t blank = 0; i > 0 && blank < COUNT_OF(DEVICE_COLUMNS) - 2; blank++)
-            grid_text(grid, "");
+        grid_skip_to(grid, COUNT_OF(DEVICE_COLUMNS) - 2);
         grid_text(grid, reply_text(json_array_get(states, i), "label"));
         grid_text(grid, prose_count(reply_number(json_array_get(states, i), "runs")).text);
     }
-    grid_end_row(grid);
+    grid_skip_to(grid, 0);
 }
 
 void list_view_devices(struct printer *printer, const json_t *devices)

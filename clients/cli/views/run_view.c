@@ -137,36 +137,32 @@ static void print_states(struct printer *printer, const json_t *states, size_t l
         print_paragraph(printer, STYLE_DIM, "", "and %zu more; --all shows them", count - limit);
 }
 
-static void add_series_note(struct grid *grid, const json_t *series)
+static void add_figures(struct grid *grid, const json_t *series)
 {
-    const json_t *measurable = json_object_get(series, "measurable");
+    static const char *const TIMES[] = {"total_ns",  "per_frame_ns", "mean_ns",
+                                        "median_ns", "p95_ns",       "p99_ns"};
+    double lost = reply_number(series, "lost");
     double share = reply_number(json_object_get(series, "breakdown"), "unaccounted_share");
-    if (json_is_false(measurable))
-        grid_cell(grid, STYLE_DIM, "not measurable");
-    else if (share > 0)
+    grid_text(grid, prose_count(reply_number(series, "count")).text);
+    grid_text(grid, lost > 0 ? prose_count(lost).text : "");
+    for (size_t i = 0; i < COUNT_OF(TIMES); i++)
+        grid_text(grid, prose_duration(reply_number(series, TIMES[i])).text);
+    if (share > 0)
         grid_cell(grid, STYLE_PLAIN, "%s unaccounted", prose_share(share).text);
-    grid_end_row(grid);
+    grid_skip_to(grid, 0);
 }
 
 static void add_series(struct grid *grid, const struct outline_line *line)
 {
-    static const char *const TIMES[] = {"total_ns",  "per_frame_ns", "mean_ns",
-                                        "median_ns", "p95_ns",       "p99_ns"};
-    const json_t *series = line->series, *measurable = json_object_get(series, "measurable");
-    double count = reply_number(series, "count"), lost = reply_number(series, "lost");
+    const json_t *measurable = json_object_get(line->series, "measurable");
     outline_cell(line, grid);
-    grid_text(grid, reply_text(series, "kind"));
-    if (json_is_false(measurable)) { /* its readings were never there to be lost */
-        count += lost;
-        lost = 0;
+    grid_text(grid, reply_text(line->series, "kind"));
+    if (json_is_false(measurable)) {
+        grid_skip_to(grid, COUNT_OF(SERIES_COLUMNS) - 1);
+        grid_cell(grid, STYLE_DIM, "not measurable");
+    } else {
+        add_figures(grid, line->series);
     }
-    grid_text(grid, prose_count(count).text);
-    grid_text(grid, lost > 0 ? prose_count(lost).text : "");
-    for (size_t i = 0; i < COUNT_OF(TIMES); i++)
-        grid_text(grid, json_is_false(measurable)
-                            ? ""
-                            : prose_duration(reply_number(series, TIMES[i])).text);
-    add_series_note(grid, series);
 }
 
 static double total_of(const json_t *series)
