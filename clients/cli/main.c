@@ -45,7 +45,7 @@ static void report_failure(struct invocation *call, const struct error *err)
         print_json(call->out, failure);
         json_decref(failure);
     }
-    fflush(call->out->file);
+    printer_show(call->out);
     print_paragraph(call->notes, STYLE_BAD, "samegear: ", "%s", err->message);
 }
 

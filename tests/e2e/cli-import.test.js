@@ -5,7 +5,10 @@ import { test } from "node:test";
 import { feed, lockedRun, output, refused, saved } from "../support/cli.js";
 import { Daemon, launch, scratch, until, withDaemon } from "../support/daemon.js";
 
-const file = saved("run.json", lockedRun(2, { variant: "own", started_at: "2026-03-01T12:00:00Z" }));
+const file = saved(
+  "run.json",
+  lockedRun(2, { variant: "own", started_at: "2026-03-01T12:00:00Z" }),
+);
 
 /** Counts hidden, unfinished imports too. */
 function rowsOfRuns(daemon) {

@@ -99,7 +99,10 @@ test("runs filters and pages, and devices counts", () =>
       ["/devices", "devices"],
       [`/runs/${ids[0]}`, "show", ids[0]],
     ]) {
-      assert.deepEqual(JSON.parse(await output(daemon.cli([...args, "--json"]))), await daemon.get(path));
+      assert.deepEqual(
+        JSON.parse(await output(daemon.cli([...args, "--json"]))),
+        await daemon.get(path),
+      );
     }
   }));
 
@@ -115,7 +118,10 @@ test("show draws the heaviest series as a tree, with the findings", () =>
     const text = await output(daemon.cli(["show", id.slice(0, 8), "--limit", "3"]));
     assert.match(text, /^conditions +size=4K$/m);
     assert.match(text, /^Findings\n.*78%/m);
-    assert.match(text, /^main .* 211 µs .*78% unaccounted\n {2}large .*\n {2}small .*\nand 1 lighter/m);
+    assert.match(
+      text,
+      /^main .* 211 µs .*78% unaccounted\n {2}large .*\n {2}small .*\nand 1 lighter/m,
+    );
   }));
 
 test("users' text cannot steer a terminal", () =>
@@ -141,7 +147,9 @@ test("export writes a whole file or leaves the old one", () =>
 
     const path = saved("run.json", "old");
     await refused(daemon.cli(["export", id, "-o", path, "--format", "x"]), /format is "x"/);
-    const cramped = shell(`ulimit -f 1; "$0" export ${id} -o "$FILE" --url ${daemon.url}`, { FILE: path });
+    const cramped = shell(`ulimit -f 1; "$0" export ${id} -o "$FILE" --url ${daemon.url}`, {
+      FILE: path,
+    });
     await refused(cramped, /cannot write .*run\.json: File too large/);
     assert.equal(readFileSync(path, "utf8"), "old");
     assert.deepEqual(readdirSync(dirname(path)), ["run.json"]);
@@ -157,7 +165,10 @@ test("a failed write to stdout is an error", () =>
   withDaemon(async (daemon) => {
     const id = await daemon.post(lockedRun(2));
     for (const args of ["runs", `export ${id}`, "add a=1ms", "--help"]) {
-      await refused(shell(`"$0" ${args} >&-`, { SAMEGEAR_URL: daemon.url }), /cannot write the output/);
+      await refused(
+        shell(`"$0" ${args} >&-`, { SAMEGEAR_URL: daemon.url }),
+        /cannot write the output/,
+      );
     }
   }));
 

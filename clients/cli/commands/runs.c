@@ -74,7 +74,7 @@ static void print_list(struct invocation *call, const json_t *list, bool filtere
 {
     const json_t *runs = json_object_get(list, "runs");
     list_view_runs(call->out, runs);
-    fflush(call->out->file);
+    printer_show(call->out);
     if (json_array_size(runs) == 0)
         print_paragraph(call->notes, STYLE_PLAIN, "", "%s",
                         filtered ? "No run matches." : LIST_VIEW_EMPTY);

@@ -43,7 +43,7 @@ void meter_update(struct meter *meter, int64_t done_bytes)
     glyphs_shorten(printer->locale, buffer_text(&whole), printer->columns - 1, &line);
     print_erase(printer);
     print_text(printer, STYLE_PLAIN, "%s", buffer_text(&line));
-    fflush(printer->file);
+    printer_show(printer);
     buffer_free(&whole);
     buffer_free(&line);
 }
@@ -53,5 +53,5 @@ void meter_stop(struct meter *meter)
     if (!meter->shown)
         return;
     print_erase(meter->printer);
-    fflush(meter->printer->file);
+    printer_show(meter->printer);
 }

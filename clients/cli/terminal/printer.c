@@ -39,10 +39,15 @@ static void note_failure(struct printer *printer, int code)
         printer->failure = code;
 }
 
-bool printer_flush(struct printer *printer, struct error *err)
+void printer_show(struct printer *printer)
 {
     if (!printer->failure && fflush(printer->file) != 0)
         note_failure(printer, errno);
+}
+
+bool printer_flush(struct printer *printer, struct error *err)
+{
+    printer_show(printer);
     return !printer->failure ||
            error_set(err, "cannot write the output: %s", strerror(printer->failure));
 }

@@ -30,6 +30,9 @@ struct printer {
 struct printer printer_open(FILE *file);
 void printer_close(struct printer *printer); /* leaves the file open */
 
+/* Shows what was printed so far. A failure is kept for printer_flush to report. */
+void printer_show(struct printer *printer);
+
 /* Fails if anything printed so far was not written. */
 bool printer_flush(struct printer *printer, struct error *err);
 

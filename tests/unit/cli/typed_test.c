@@ -26,8 +26,9 @@ static void an_unclear_threshold_is_refused(void **state)
 {
     (void)state;
     static const char *const CASES[][2] = {
-        {"2", "write 2% or 0.02"}, {"1", "write 1% or 0.01"}, {"-2%", "like 2%"}, {"", "like 2%"},
-        {"nan", "like 2%"}, {"2,5%", "like 2%"}, {"2ms", "like 2%"}, {"100%", "most is 99%"},
+        {"2", "write 2% or 0.02"}, {"1", "write 1% or 0.01"}, {"-2%", "like 2%"},
+        {"", "like 2%"},           {"nan", "like 2%"},        {"2,5%", "like 2%"},
+        {"2ms", "like 2%"},        {"100%", "most is 99%"},
     };
     for (size_t i = 0; i < COUNT_OF(CASES); i++) {
         struct error err;
@@ -58,10 +59,15 @@ static void unclear_figures_are_refused(void **state)
 {
     (void)state;
     static const char *const CASES[][2] = {
-        {"a=2.7,2.5", "a: the unit is missing"}, {"a=900us,950,1ms", "after the last figure only"},
-        {"a=2ms,3", "after the last figure only"}, {"a=-1ms", "\"-1ms\" is not a time"},
-        {"a=1,,2ms", "\"\" is not a time"}, {"a=3fps", "\"3fps\" is not a time"},
-        {"a=1e30s", "too long"}, {"2.7ms", "NAME=TIMES"}, {"=2ms", "NAME=TIMES"},
+        {"a=2.7,2.5", "a: the unit is missing"},
+        {"a=900us,950,1ms", "after the last figure only"},
+        {"a=2ms,3", "after the last figure only"},
+        {"a=-1ms", "\"-1ms\" is not a time"},
+        {"a=1,,2ms", "\"\" is not a time"},
+        {"a=3fps", "\"3fps\" is not a time"},
+        {"a=1e30s", "too long"},
+        {"2.7ms", "NAME=TIMES"},
+        {"=2ms", "NAME=TIMES"},
     };
     for (size_t i = 0; i < COUNT_OF(CASES); i++) {
         struct error err;
