@@ -48,11 +48,14 @@ void event_take_text(struct scanner *in, struct buffer *out)
 int64_t event_take_number(struct scanner *in, int power)
 {
     struct view text;
-    struct decimal value;
+    struct decimal value = {0};
+    const char *end = in->failed ? NULL : quick_integer(in->input->at, &value.digits);
+    if (end)
+        in->input->at = end;
+    else if (!take_scalar(in, &text) || !decimal_parse(text, &value))
+        return EVENT_NO_NUMBER;
     int64_t number;
-    bool valid = take_scalar(in, &text) && decimal_parse(text, &value) &&
-                 decimal_scale(value, power, &number);
-    return valid ? number : EVENT_NO_NUMBER;
+    return decimal_scale(value, power, &number) ? number : EVENT_NO_NUMBER;
 }
 
 bool event_push_number(struct scanner *in, struct event_numbers *numbers, int64_t number)

@@ -66,18 +66,14 @@ bool chrome_find_track(struct chrome_timeline *timeline, enum chrome_row row, ui
     return find_process(timeline, &trace->tracks[*out].process, err);
 }
 
-static bool same_text(struct view one, struct view other)
-{
-    return one.size == other.size && memcmp(one.bytes, other.bytes, one.size) == 0;
-}
-
 /* Neighbouring events mostly share their category, which is long and slow to hash. */
 static bool keep_category(struct chrome_timeline *timeline, uint32_t *out, struct error *err)
 {
     struct trace *trace = &timeline->trace;
     const struct buffer *category = &timeline->event.category;
-    bool ok = same_text(view_of_buffer(category), trace_text_at(trace, timeline->last_category)) ||
-              keep(trace, category, &timeline->last_category, err);
+    bool ok =
+        view_equals(view_of_buffer(category), trace_text_at(trace, timeline->last_category)) ||
+        keep(trace, category, &timeline->last_category, err);
     *out = timeline->last_category;
     return ok;
 }

@@ -76,6 +76,9 @@ static bool push(struct dictionary *dictionary, struct view key, uint32_t hash)
 bool dictionary_add(struct dictionary *dictionary, struct view key, uint32_t *number,
                     struct error *err)
 {
+    *number = dictionary->latest;
+    if (dictionary->count && view_equals(dictionary_key(dictionary, *number), key))
+        return true;
     if (2 * dictionary->count >= dictionary->slot_count && !grow(dictionary))
         return error_memory(err);
     uint32_t hash = hash_of(key);
@@ -85,7 +88,7 @@ bool dictionary_add(struct dictionary *dictionary, struct view key, uint32_t *nu
             return error_memory(err);
         *slot = (uint32_t)dictionary->count;
     }
-    *number = *slot - 1;
+    *number = dictionary->latest = *slot - 1;
     return true;
 }
 

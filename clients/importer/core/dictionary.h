@@ -15,6 +15,7 @@ struct dictionary {
     struct dictionary_entry *entries;
     uint32_t *slots;
     size_t slot_count;
+    uint32_t latest; /* the number last given, which is often asked for again */
 };
 
 /* Gives the key's number, which for a new key is the count before the call. */

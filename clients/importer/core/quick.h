@@ -48,6 +48,21 @@ static inline const char *quick_scalar(const char *at, struct view *text)
     return end > at && quick_ends_value(*end) ? end : NULL;
 }
 
+/* A whole number without a sign that is small enough to need no care. */
+static inline const char *quick_integer(const char *at, uint64_t *value)
+{
+    enum {
+        MAX_DIGITS = 18
+    };
+    at += *at == ' ';
+    const char *end = at;
+    uint64_t sum = 0;
+    for (unsigned digit; (digit = (unsigned)(unsigned char)*end - '0') <= 9; end++)
+        sum = 10 * sum + digit;
+    *value = sum;
+    return end > at && end - at <= MAX_DIGITS && quick_ends_value(*end) ? end : NULL;
+}
+
 /* What follows any value. Inside brackets it checks little more than that they balance. */
 const char *quick_value_end(const char *at);
 

@@ -68,11 +68,19 @@ bool scan_enter_or_skip(struct scanner *in, enum scan_type object_or_array);
 bool scan_item(struct scanner *in);
 bool scan_any_key(struct scanner *in, struct view *key);
 
-/* The same, and much faster for a plain key with no space around it. */
+/* The same, and much faster for a plain key. */
 static inline bool scan_key(struct scanner *in, struct view *key)
 {
     const char *at = in->input->at;
-    if (in->failed || (!in->at_first && *at++ != ',') || *at != '"')
+    if (*at == '}' && !in->failed) {
+        in->input->at++;
+        return in->at_first = false;
+    }
+    if (in->failed || (!in->at_first && *at++ != ','))
+        return scan_any_key(in, key);
+    while (*at == ' ' || *at == '\n')
+        at++;
+    if (*at != '"')
         return scan_any_key(in, key);
     const char *end = quick_string_end(at + 1);
     if (end[0] != '"' || end[1] != ':')

@@ -29,6 +29,11 @@ static inline struct view view_after(struct view view, size_t count)
     return (struct view){view.bytes + count, view.size - count};
 }
 
+static inline bool view_equals(struct view one, struct view other)
+{
+    return one.size == other.size && memcmp(one.bytes, other.bytes, other.size) == 0;
+}
+
 static inline bool view_is(struct view view, const char *text)
 {
     return view.size == strlen(text) && memcmp(view.bytes, text, strlen(text)) == 0;

@@ -70,7 +70,7 @@ static void quick_sort(struct marks marks, enum mark_order order, uint64_t *rand
 void marks_sort(struct marks marks, enum mark_order order)
 {
     uint64_t random = 1;
-    if (!insertion_sort(marks, order, 4 * marks.count)) /* most tracks are nearly in order */
+    if (!insertion_sort(marks, order, marks.count)) /* most tracks are nearly in order */
         quick_sort(marks, order, &random);
 }
 

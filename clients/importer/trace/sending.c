@@ -41,8 +41,13 @@ bool trace_series(struct trace *trace, struct series_spec spec, struct view name
     return ok;
 }
 
-static int64_t frame_at(const struct trace *trace, int64_t time_ns)
+/* Samples come in order of time, so most lie in the same frame as the one before. */
+static int64_t frame_at(struct trace *trace, int64_t time_ns)
 {
+    size_t latest = trace->latest_frame;
+    if (latest < trace->frame_count && trace->frames[latest].start_ns <= time_ns &&
+        time_ns < trace->frames[latest].end_ns)
+        return (int64_t)latest;
     size_t low = 0, high = trace->frame_count;
     while (low < high) {
         size_t middle = low + (high - low) / 2;
@@ -51,6 +56,7 @@ static int64_t frame_at(const struct trace *trace, int64_t time_ns)
         else
             high = middle;
     }
+    trace->latest_frame = low - 1;
     return low > 0 && time_ns < trace->frames[low - 1].end_ns ? (int64_t)low - 1 : FRAME_NONE;
 }
 

@@ -91,7 +91,7 @@ struct trace {
     struct dictionary texts, process_keys, track_keys, style_keys;
     struct marks async;
     struct trace_frame *frames;
-    size_t frame_count;
+    size_t frame_count, latest_frame;
     struct marks readings;
     struct stack_profile *profiles;
     size_t profile_count;
