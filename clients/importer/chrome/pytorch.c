@@ -106,19 +106,22 @@ bool pytorch_read_devices(struct chrome_timeline *timeline)
     return !in->failed;
 }
 
+static bool is_asked_for(const struct trace *trace, const struct pytorch_device *device)
+{
+    const char *wanted = import_setting(trace->import, "process");
+    return wanted && view_is(dictionary_key(&trace->process_keys, device->process), wanted);
+}
+
 /* The one that --process names, or else the busiest. */
 static const struct pytorch_device *choose_device(const struct chrome_timeline *timeline)
 {
-    const char *wanted = import_setting(timeline->trace.import, "process");
     const struct pytorch_device *best = NULL;
     for (size_t i = 0; i < timeline->device_count; i++) {
         const struct pytorch_device *device = &timeline->devices[i];
-        if (!device->process)
-            continue;
-        if (wanted &&
-            view_is(dictionary_key(&timeline->trace.process_keys, device->process), wanted))
+        if (device->process && is_asked_for(&timeline->trace, device))
             return device;
-        best = !best || device->work_ns > best->work_ns ? device : best;
+        if (device->process && (!best || device->work_ns > best->work_ns))
+            best = device;
     }
     return best;
 }
@@ -128,6 +131,8 @@ static bool settle_devices(struct chrome_timeline *timeline, const struct pytorc
                            struct error *err)
 {
     struct trace *trace = &timeline->trace;
+    for (size_t i = 0; is_asked_for(trace, chosen) && i < trace->process_count; i++)
+        trace->processes[i].shared = true; /* choosing a GPU keeps the CPU side */
     for (size_t i = 0; i < timeline->device_count; i++) {
         const struct pytorch_device *device = &timeline->devices[i];
         struct trace_process *process = &trace->processes[device->process];
@@ -137,6 +142,7 @@ static bool settle_devices(struct chrome_timeline *timeline, const struct pytorc
         snprintf(name, sizeof name, "GPU %" PRId64, device->id);
         if (!trace_text(trace, view_of(name), &process->name, err))
             return false;
+        process->shared = false;
         process->left_out = !import_switch(trace->import, "all");
         if (process->left_out)
             builder_warn(trace->import->builder,

@@ -73,7 +73,8 @@ void view_append_utf8(struct view view, struct buffer *out)
 {
     size_t done = 0;
     for (size_t i = 0; i < view.size;) {
-        size_t size = utf8_character_size(view.bytes + i, view.size - i);
+        bool ascii = (signed char)view.bytes[i] > 0;
+        size_t size = ascii ? 1 : utf8_character_size(view.bytes + i, view.size - i);
         if (size == 0) {
             buffer_append(out, view.bytes + done, i - done);
             append_code_point(out, from_windows_1252((unsigned char)view.bytes[i]));

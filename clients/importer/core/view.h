@@ -44,6 +44,11 @@ static inline bool view_starts(struct view view, const char *prefix)
     return view.size >= strlen(prefix) && memcmp(view.bytes, prefix, strlen(prefix)) == 0;
 }
 
+static inline bool view_starts_with_digit(struct view view)
+{
+    return view.size > 0 && view.bytes[0] >= '0' && view.bytes[0] <= '9';
+}
+
 bool view_contains(struct view view, const char *text);
 
 /* Whether it is one of the words in a list such as "t|time|elapsed", ignoring ASCII case. */

@@ -9,12 +9,12 @@
 
 bool cell_is_blank(struct view cell)
 {
-    return cell.size == 0 || (cell.size <= 3 && view_among(cell, "-|--|–|—"));
+    return cell.size == 0 || (!view_starts_with_digit(cell) && view_among(cell, "-|--|–|—"));
 }
 
 bool cell_is_lost(struct view cell)
 {
-    return (unsigned char)(cell.bytes[0] - '0') > 9 &&
+    return !view_starts_with_digit(cell) &&
            view_among(cell, "na|n/a|#n/a|[n/a]|n.a.|null|nil|\\n|lost|unknown|none");
 }
 

@@ -13,17 +13,13 @@ struct shape {
     size_t first_group, last_group;
 };
 
-static bool opens_with_digit(struct view text)
-{
-    return text.size > 0 && text.bytes[0] >= '0' && text.bytes[0] <= '9';
-}
-
 /* The size of a mark that has a digit after it. */
 static size_t mark_size(struct view text)
 {
     static const char *const MARKS[] = {".", ",", " ", "'", "\u00A0", "\u202F", "\u2009", "\u2019"};
     for (size_t i = 0; text.size > 1 && i < COUNT_OF(MARKS); i++) {
-        if (view_starts(text, MARKS[i]) && opens_with_digit(view_after(text, strlen(MARKS[i]))))
+        if (view_starts(text, MARKS[i]) &&
+            view_starts_with_digit(view_after(text, strlen(MARKS[i]))))
             return strlen(MARKS[i]);
     }
     return 0;
@@ -46,7 +42,7 @@ static bool take_shape(struct view *text, struct shape *shape)
 {
     while (shape->size < MAX_FIGURE_BYTES) {
         size_t size = 1;
-        if (opens_with_digit(*text)) {
+        if (view_starts_with_digit(*text)) {
             shape->plain[shape->size++] = text->bytes[0];
             shape->digit_count++;
             shape->last_group++;
@@ -96,10 +92,9 @@ static void take_exponent(struct view *text, struct figure *out)
     }
 }
 
-bool figure_read(struct view cell, struct figure *out)
+static bool read_marked(struct view cell, struct figure *out)
 {
     struct shape shape = {0};
-    *out = (struct figure){0};
     if (view_starts(cell, "'")) /* how a spreadsheet keeps a number as text */
         cell = view_after(cell, 1);
     if (view_starts(cell, "-") || view_starts(cell, "\u2212"))
@@ -116,8 +111,15 @@ bool figure_read(struct view cell, struct figure *out)
     take_exponent(&cell, out);
     out->suffix = view_trim(cell);
     for (; cell.size > 0; cell = view_after(cell, 1)) {
-        if (opens_with_digit(cell))
+        if (view_starts_with_digit(cell))
             return false;
     }
     return true;
+}
+
+bool figure_read(struct view cell, struct figure *out)
+{
+    *out = (struct figure){.suffix = view_of("")};
+    bool plain = !memchr(cell.bytes, '.', cell.size) && decimal_parse(cell, &out->value);
+    return plain || read_marked(cell, out);
 }

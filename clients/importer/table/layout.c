@@ -3,6 +3,10 @@
 #include "clients/importer/table/figure.h"
 #include "clients/importer/table/heading.h"
 
+enum {
+    MAX_JUDGED_LINES = 300
+};
+
 struct row {
     size_t filled, numbers, time_headings;
     size_t width; /* up to its last filled cell */
@@ -114,7 +118,7 @@ static struct layout best_with(struct view head, char delimiter)
     struct candidate best = {0}, open = {0};
     if (!input_open(&(struct input_options){.memory = head}, &csv.input, &ignored))
         return best.layout;
-    while (csv_next(&csv, &ignored) && csv.count > 0) {
+    while (csv_next(&csv, &ignored) && csv.count > 0 && csv.line <= MAX_JUDGED_LINES) {
         struct row row = describe(&csv);
         if (opens_table(&csv, &row, &open)) {
             keep_better(&best, &open);

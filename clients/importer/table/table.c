@@ -188,7 +188,7 @@ static bool is_footer(const struct sheet *sheet)
     while (csv->cells[first].size == 0)
         first++;
     struct view label = csv->cells[first];
-    if ((unsigned char)(label.bytes[0] - '0') <= 9 || is_missing(label) || cell_is_value(label))
+    if (view_starts_with_digit(label) || is_missing(label) || cell_is_value(label))
         return false;
     for (size_t i = first; i < csv->count; i++)
         filled += csv->cells[i].size > 0;

@@ -160,6 +160,7 @@ static void kernels_go_to_their_own_device(void **state)
     assert_lacks(imported(file, "process=python"), "k3");
     run = imported(file, "process=0");
     assert_has(run, "gpu=Idle");
+    assert_has(run, "python/main|ProfilerStep:");
     assert_lacks(run, "k1");
 }
 
