@@ -50,11 +50,12 @@ static double reading_error(const struct costs *readings)
 /* Readings are a sample of the frames, so a restless state blurs their mean as noise does. */
 static double mean_error(const struct costs *readings, double error, size_t frames)
 {
+    const double uneven = 1.5; /* they fall at random, so some stand for more frames than others */
     double n = (double)readings->count, steps = 0;
     for (size_t i = 1; i < readings->count; i++)
         steps += square(readings->ns[i] - readings->ns[i - 1]);
     double restless = steps / (2 * n) / square(stats_mean(readings->ns, readings->count));
-    return sqrt(fmax(square(error), restless * (1 - n / (double)frames)) / n);
+    return sqrt(fmax(square(error), uneven * restless * (1 - n / (double)frames)) / n);
 }
 
 static void make_marks(const struct costs *readings, double tolerance, struct mark *marks,

@@ -88,7 +88,9 @@ static void allow_for_unseen_state(const struct plan *plan, const struct sketche
     } else {
         double usual = log1p(known_to_differ ? UNSEEN_MODE : UNSEEN_STATE);
         double earlier = outcome->replayed ? 0 : history_swing(&plan->history, row->key);
-        row->unseen = fmax(hypot(usual, outcome->swing), earlier);
+        /* A restless run may be on its way to a still slower state. Through a batch of runs, the
+         * device has the time to get there. */
+        row->unseen = fmax(has_repeats(sides) ? usual + outcome->swing : hypot(usual, outcome->swing), earlier);
         /* The swing stands for the slow noise, which must not count twice. */
         if (!has_repeats(sides)) {
             const struct sketch *pair[SIDES] = {sides[BASELINE].items, sides[CANDIDATE].items};

@@ -4,6 +4,7 @@
 
 #define FIRST_REACH 0.003
 #define REACH_GROWTH 1.3
+#define MOMENT_FRAMES 4
 #define NOTHING 1e-9 /* of a run: what rounding leaves of a cell that was used up */
 
 /* Walks a sketch's cells from fast to slow. */
@@ -64,6 +65,14 @@ static void match_cells(struct walker a, struct walker b, double reach, const st
     }
 }
 
+/* A handful of frames come from a moment or two, at which the gauge may have been as far off as it
+ * is anywhere in the run. */
+static struct spread error_of_few_moments(const struct sketch *sketch, double share)
+{
+    double frames = share * (double)sketch->settled_noise.count;
+    return spread_allowance(sqrt(sketch->noise.variance) * MOMENT_FRAMES / frames);
+}
+
 static struct outcome describe(const struct sketch *pair[SIDES], const struct overlap *overlap,
                                const struct responses *curves, bool whole)
 {
@@ -75,8 +84,9 @@ static struct outcome describe(const struct sketch *pair[SIDES], const struct ov
         const struct noise *noise = whole ? &pair[side]->noise : &pair[side]->settled_noise;
         double share = fmin(overlap->weight, 1);
         outcome.estimate.spread = spread_sum(outcome.estimate.spread, noise_of_mean(noise, share));
-        outcome.jitter =
-            spread_sum(outcome.jitter, spread_scaled(noise_of_jitter(noise), 1 / share));
+        if (!whole)
+            outcome.estimate.spread = spread_sum(outcome.estimate.spread, error_of_few_moments(pair[side], share));
+outcome.jitter = spread_sum(outcome.jitter, spread_scaled(noise_of_jitter(noise), 1 / share));
         outcome.frames[side] =
             whole ? (double)pair[side]->body.count : share * (double)noise->count;
         outcome.swing = fmax(outcome.swing, pair[side]->noise.swing);

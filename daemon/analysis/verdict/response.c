@@ -205,7 +205,7 @@ struct estimate responses_effect(const struct responses *curves, const struct cr
         return UNKNOWN_EFFECT;
     double n = (double)count, scatter = count > 1 ? stats_variance(middles, count) : 0;
     double transfer = (TRANSFER_ERROR + LONE_CURVE_ERROR / n) * distance / ESTIMATE_Z;
-    double variance = fmax(mean.spread.variance / n, scatter) + square(transfer);
+    double variance = mean.spread.variance / n + scatter + square(transfer);
     return (struct estimate){{mean.range.low / n, mean.range.high / n},
                              spread_allowance(sqrt(variance))};
 }
