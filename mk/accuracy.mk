@@ -3,3 +3,12 @@
 .PHONY: accuracy
 accuracy: $(OUT)/samegeard
 	@tests/accuracy/run.sh $< $(SCENARIOS)
+
+$(OUT)/tests/bench/compare_bench: \
+    $(call objects,tests/bench/compare_bench.c tests/unit/verdict/simulate.c) $(ANALYSIS) $(COMMON)
+	$(call link,jansson)
+
+.PHONY: bench bench-compare
+bench: bench-compare
+bench-compare: $(OUT)/tests/bench/compare_bench
+	@$<

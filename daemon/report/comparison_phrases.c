@@ -90,8 +90,8 @@ struct short_text words_state(const struct comparison *comparison, const struct 
     const struct instruments *instruments = &comparison->instruments;
     struct short_text out;
     if (instruments->probes[0]) {
-        double speed = exp(comparison->fastest - state_rank(state) / (double)instruments->count);
-        snprintf(out.text, sizeof out.text, "probe at %.3g%% speed", fmin(round(100 * speed), 100));
+        double speed = exp(-state_steps(&comparison->fastest, state).high);
+        snprintf(out.text, sizeof out.text, "probe at %.3g%% speed", round(100 * speed));
         return out;
     }
     struct lock named = {.level = NAN, .clock_mhz = round(exp(-state->axes[0]))};

@@ -103,19 +103,34 @@ static void fill_from_marks(const struct mark *marks, size_t count, size_t reach
     }
 }
 
-static bool fill_from_readings(struct costs *readings, size_t slots, struct pool *pool,
+/* A reading that took twice as long as its neighbours was interrupted, and says nothing of speed.
+ */
+static bool drop_preempted(struct costs *readings, struct pool *pool)
+{
+    double *usual_ns;
+    if (!POOL_TAKE(pool, usual_ns, readings->count))
+        return false;
+    spikes_remove(readings, usual_ns);
+    size_t count = 0;
+    for (size_t i = 0; i < readings->count; i++) {
+        if (readings->ns[i] > SPIKES_HITCH * usual_ns[i])
+            continue;
+        readings->slots[count] = readings->slots[i];
+        readings->ns[count++] = readings->ns[i] / readings->calls;
+    }
+    readings->count = count;
+    return true;
+}
+
+static bool fill_from_readings(const struct costs *readings, size_t slots, struct pool *pool,
                                struct axis *axis)
 {
-    double n = (double)readings->count, error = reading_error(readings), *body;
+    double n = (double)readings->count, error = reading_error(readings);
     double window = fmin(fmax(round(square(error / WANTED_ERROR)), 1), n);
     size_t count = (size_t)(n / window);
     struct mark *marks;
-    if (!POOL_TAKE(pool, marks, count) || !POOL_TAKE(pool, body, readings->count))
+    if (!POOL_TAKE(pool, marks, count))
         return false;
-    if (window > 1) { /* alone, a preempted reading just disagrees; averaged, it would mislead */
-        spikes_remove(readings, body);
-        readings->ns = body;
-    }
     double mark_error = error / sqrt(window);
     axis->frame_error = mark_error / M_SQRT2;
     axis->mean_error = mean_error(readings, error, slots);
@@ -132,10 +147,9 @@ bool axis_from_probe(const struct reel *reel, const struct series *probe, struct
     size_t used = pool->used;
     struct costs readings;
     axis_fill(axis, 0, reel->count, NAN, false);
-    if (!costs_of_series(reel, probe, ARM_BOTH, pool, &readings))
+    if (!costs_of_series(reel, probe, ARM_BOTH, pool, &readings) ||
+        !drop_preempted(&readings, pool))
         return false;
-    for (size_t i = 0; readings.calls > 1 && i < readings.count; i++)
-        readings.ns[i] /= readings.calls;
     bool ok = !(stats_mean(readings.ns, readings.count) > 0) ||
               fill_from_readings(&readings, reel->count, pool, axis);
     pool_rewind(pool, used);

@@ -90,7 +90,8 @@ static void allow_for_unseen_state(const struct plan *plan, const struct sketche
         double earlier = outcome->replayed ? 0 : history_swing(&plan->history, row->key);
         /* A restless run may be on its way to a still slower state. Through a batch of runs, the
          * device has the time to get there. */
-        row->unseen = fmax(has_repeats(sides) ? usual + outcome->swing : hypot(usual, outcome->swing), earlier);
+        row->unseen = fmax(
+            has_repeats(sides) ? usual + outcome->swing : hypot(usual, outcome->swing), earlier);
         /* The swing stands for the slow noise, which must not count twice. */
         if (!has_repeats(sides)) {
             const struct sketch *pair[SIDES] = {sides[BASELINE].items, sides[CANDIDATE].items};
@@ -161,7 +162,7 @@ static void prefer_turns_if_sharper(const struct sketches sides[SIDES], struct r
 bool change_estimate(struct plan *plan, struct sketches sides[SIDES], struct row *row)
 {
     struct comparison *comparison = plan->comparison;
-    struct bands bands = {.fastest = comparison->fastest, .axes = comparison->instruments.count};
+    struct bands bands = {.fastest = comparison->fastest};
     struct outcome outcome;
     if (!pairs_compare(plan, row->key, sides, &bands, &outcome))
         return false;

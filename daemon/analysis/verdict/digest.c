@@ -64,7 +64,7 @@ static bool add_memo(struct digester *digester, uint64_t key, const struct costs
         memo.key = key;
         memo.instruments = digester->instruments;
         memo.level = (float)sketch_level(&sketch);
-        memo.slowness = sketch.gauged ? (float)digester->take.slowness : NAN;
+        memo.slowness = sketch.gauged ? (float)state_rank(&digester->take.state) : NAN;
         memo.swing = (float)sketch.noise.swing;
         memo.curve = response_learn(&sketch);
         memo_write(&memo, digester->out);

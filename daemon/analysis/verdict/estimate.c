@@ -58,6 +58,12 @@ struct range estimate_interval(struct estimate estimate, double risk)
     return widened(estimate, stats_t_quantile(1 - risk / 2, fmax(estimate.spread.freedom, 1)));
 }
 
+bool estimate_excludes_zero(struct estimate estimate, double risk)
+{
+    struct range interval = estimate_interval(estimate, risk);
+    return interval.low > 0 || interval.high < 0;
+}
+
 /* The first terms of the t quantile's expansion in 1 / freedom. */
 static struct range rough_interval(struct estimate estimate)
 {

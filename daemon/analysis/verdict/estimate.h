@@ -59,6 +59,8 @@ struct spread spread_at_least(struct spread measured, struct spread least);
 struct estimate estimate_plus(struct estimate a, struct estimate b); /* of independent parts */
 struct range estimate_interval(struct estimate estimate, double risk);
 
+bool estimate_excludes_zero(struct estimate estimate, double risk);
+
 /* About the width of the 95% interval, and quick: for choosing between estimates. */
 double estimate_width(struct estimate estimate);
 

@@ -9,7 +9,7 @@
 struct memo {
     uint64_t key, instruments; /* of the series, and of what measured its state */
     float level;               /* the logarithm of its cost */
-    float slowness;            /* the run's mean state; NAN if not measured */
+    float slowness;            /* the rank of the run's mean state; NAN if not measured */
     float swing;
     struct response curve; /* last, since only the knots in use are stored */
 };

@@ -78,8 +78,7 @@ static bool holds_at(const struct row *row, double risk)
 {
     if (row->verdict != VERDICT_SLOWER && row->verdict != VERDICT_FASTER)
         return false;
-    return !row->estimated ||
-           range_distance(estimate_interval(row->estimate, risk), range_around(0, 0)) > 0;
+    return !row->estimated || estimate_excludes_zero(row->estimate, risk);
 }
 
 /* Without a total, nothing measures what a new or missing GPU series did to the frame. */

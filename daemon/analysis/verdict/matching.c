@@ -85,8 +85,10 @@ static struct outcome describe(const struct sketch *pair[SIDES], const struct ov
         double share = fmin(overlap->weight, 1);
         outcome.estimate.spread = spread_sum(outcome.estimate.spread, noise_of_mean(noise, share));
         if (!whole)
-            outcome.estimate.spread = spread_sum(outcome.estimate.spread, error_of_few_moments(pair[side], share));
-outcome.jitter = spread_sum(outcome.jitter, spread_scaled(noise_of_jitter(noise), 1 / share));
+            outcome.estimate.spread =
+                spread_sum(outcome.estimate.spread, error_of_few_moments(pair[side], share));
+        outcome.jitter =
+            spread_sum(outcome.jitter, spread_scaled(noise_of_jitter(noise), 1 / share));
         outcome.frames[side] =
             whole ? (double)pair[side]->body.count : share * (double)noise->count;
         outcome.swing = fmax(outcome.swing, pair[side]->noise.swing);

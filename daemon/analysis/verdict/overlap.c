@@ -3,7 +3,8 @@
 #include <math.h>
 
 #define BAND_WIDTH 0.05
-#define LEAST_GAIN 0.5 /* a curve is used only if it leaves at most this much to the bound */
+#define MEAN_ERROR_FREEDOM 8 /* a mean state's error is judged from a few large jumps */
+#define LEAST_GAIN 0.5       /* a curve is used only if it leaves at most this much to the bound */
 
 static void add_side(struct overlap *overlap, enum side side, struct matched matched, double weight)
 {
@@ -46,14 +47,14 @@ bool overlap_has_cost(const struct overlap *overlap)
 static struct crossing crossing_of(const struct overlap *overlap)
 {
     struct state means[SIDES];
-    double scatter = 0;
+    double sds[SIDES];
     for (int side = 0; side < SIDES; side++) {
         means[side] = state_divided(overlap->states[side], overlap->weight);
         double variance =
             overlap->rank_squares[side] / overlap->weight - square(state_rank(&means[side]));
-        scatter += sqrt(fmax(variance, 0));
+        sds[side] = sqrt(fmax(variance, 0));
     }
-    return (struct crossing){means[BASELINE], means[CANDIDATE], scatter};
+    return (struct crossing){means[BASELINE], means[CANDIDATE], sds[BASELINE], sds[CANDIDATE]};
 }
 
 struct estimate overlap_change(const struct overlap *overlap, const struct responses *curves,
@@ -82,14 +83,16 @@ struct spread overlap_gauge_error(const struct sketch *pair[SIDES], bool whole)
         const struct gauge *gauge = &pair[side]->take->gauge;
         variance += pair[side]->gauged ? square(whole ? gauge->mean_error : gauge->frame_error) : 0;
     }
-    return spread_allowance(STATE_MOST_RESPONSE * sqrt(variance));
+    return (struct spread){square(STATE_MOST_RESPONSE) * variance,
+                           whole ? MEAN_ERROR_FREEDOM : INFINITY};
 }
 
 size_t bands_index(const struct bands *bands, const struct state *a, const struct state *b)
 {
-    double slowness = (state_rank(a) + state_rank(b)) / 2 / (double)bands->axes;
-    double index = (slowness - bands->fastest) / BAND_WIDTH + 0.5;
-    return index < 0 ? 0 : index < BAND_COUNT ? (size_t)index : BAND_COUNT - 1;
+    double slowdown =
+        (state_steps(&bands->fastest, a).high + state_steps(&bands->fastest, b).high) / 2;
+    double index = slowdown / BAND_WIDTH + 0.5;
+    return index < BAND_COUNT ? (size_t)index : BAND_COUNT - 1;
 }
 
 void bands_add(struct bands *bands, size_t index, const struct overlap *overlap,

@@ -45,8 +45,7 @@ struct estimate overlap_change(const struct overlap *overlap, const struct respo
 
 /* Results for each state that the sides share. Bands are 5% of speed wide. */
 struct bands {
-    double fastest; /* the slowness in the middle of the first band */
-    size_t axes;
+    struct state fastest; /* the middle of the first band */
     struct band {
         struct state state;
         double ns[SIDES], frames[SIDES];

@@ -12,9 +12,8 @@ static int fastest_first(const void *left, const void *right)
 {
     const struct take *a = ((const struct sketch *)left)->take,
                       *b = ((const struct sketch *)right)->take;
-    if (a->slowness != b->slowness)
-        return a->slowness < b->slowness ? -1 : 1;
-    return (a > b) - (a < b);
+    double gap = state_rank(&a->state) - state_rank(&b->state);
+    return gap != 0 ? (gap > 0) - (gap < 0) : (a > b) - (a < b);
 }
 
 static void gather_curves(const struct plan *plan, uint64_t key, const struct sketches sides[SIDES],

@@ -100,7 +100,8 @@ static bool apply_locks(struct plan *plan, const struct everyone *all)
     for (size_t i = 1; i < all->count; i++) {
         const struct take *a = all->takes[0], *b = all->takes[i];
         double error = ESTIMATE_Z * hypot(a->gauge.mean_error, b->gauge.mean_error);
-        comparison->lock_slipped |= fabs(a->slowness - b->slowness) > fmax(LOCK_TOLERANCE, error);
+        comparison->lock_slipped |=
+            state_distance(&a->state, &b->state) > fmax(LOCK_TOLERANCE, error);
     }
     if (comparison->lock_slipped)
         return true;
@@ -117,13 +118,14 @@ static void read_states(struct plan *plan, const struct everyone *all)
             comparison->evidence = EVIDENCE_REPEATS;
         return;
     }
-    comparison->fastest = INFINITY;
-    for (size_t i = 0; i < all->count; i++)
-        comparison->fastest =
-            fmin(comparison->fastest, take_fastest(all->takes[i], comparison->instruments.count));
-    comparison->state_gap = turns_state_gap(plan->takes, comparison->run_counts);
-    comparison->state_follows =
-        comparison->in_turns && turns_state_follows_side(plan->takes, comparison->run_counts);
+    for (size_t i = 0; i < all->count; i++) {
+        struct state fastest = take_fastest(all->takes[i]);
+        if (i == 0 || state_rank(&fastest) < state_rank(&comparison->fastest))
+            comparison->fastest = fastest;
+    }
+    bool regular;
+    comparison->state_gap = turns_state_gap(plan->takes, comparison->run_counts, &regular);
+    comparison->state_follows = comparison->in_turns && regular;
 }
 
 /* The costs that best show the scene: the GPU total, or else the frame time. */

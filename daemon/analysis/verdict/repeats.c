@@ -17,6 +17,7 @@ enum {
 #define STEADY_SHARE 0.5 /* of the frames must lie on plateaus, or the scene is changing */
 #define LEAST_GAP 0.03   /* between the runs that reached the fastest state and the others */
 #define GAP_IN_SD 5
+#define MOST_SCATTER 0.01 /* of runs that are in one state: about a step of the clock */
 
 static struct spread error_of_mean(const double *values, size_t count)
 {
@@ -131,7 +132,7 @@ static bool stand_apart(const struct levels *ours, const struct levels *theirs)
                      2);
     double their_level = stats_mean(theirs->values, theirs->reached);
     bool same_as_theirs = fabs(next - their_level) < LEAST_GAP && theirs->reached == theirs->count;
-    return gap > GAP_IN_SD * sd &&
+    return sd < MOST_SCATTER && gap > GAP_IN_SD * sd &&
            !(same_as_theirs && 2 * (ours->count - ours->reached) > ours->reached);
 }
 

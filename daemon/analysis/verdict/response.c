@@ -150,24 +150,42 @@ static double nearest_on(const struct chord *chord, const struct state *state, s
     return along;
 }
 
+/* The most by which frames with this mean and scatter can, on average, lie beyond the chord's slow
+ * end (Scarf's bound). */
+static double overhang(const struct chord *chord, const struct state *mean, double sd)
+{
+    double end = state_rank(&chord->start) + fmax(state_rank(&chord->step), 0) + KNOT_WIDTH / 2;
+    double margin = fmax(end - state_rank(mean), 0);
+    return (sqrt(square(sd) + square(margin)) - margin) / 2;
+}
+
+/* How far a bend in the response could take it from this part of the chord. A bend between the
+ * knots cannot matter for all of the chord or none of it, and has little room if the slope is near
+ * either limit. Past the slow end, a pass that waited for memory may begin to wait for the clock.
+ */
+static double bend_error(const struct chord *chord, const struct crossing *crossing, double part)
+{
+    double slope = fabs(chord->rise) / chord->length,
+           steeper = fmax(STATE_MOST_RESPONSE - slope, 0);
+    double room = fmin(LEAST_BEND + 2 * fmin(slope, steeper), STATE_MOST_RESPONSE / 2);
+    double between =
+        fmin(part, fabs(1 - part)) * chord->length + (crossing->from_sd + crossing->to_sd) / 2;
+    double beyond = overhang(chord, &crossing->from, crossing->from_sd) +
+                    overhang(chord, &crossing->to, crossing->to_sd);
+    return room * between + steeper * beyond;
+}
+
 /* The way from one state to the other leads to the chord, along it, and off it again. Only the
  * middle part is learned; nothing is extrapolated. */
 static struct estimate effect_along(const struct chord *chord, const struct crossing *crossing)
 {
-    const struct state *from = &crossing->from, *to = &crossing->to;
     struct state on, off;
-    double part = nearest_on(chord, to, &off) - nearest_on(chord, from, &on);
-    /* The response may bend between the knots. That cannot matter for all of the chord or none of
-     * it, and there is little room to bend if its slope is near either limit. */
-    double slope = fabs(chord->rise) / chord->length;
-    double room = LEAST_BEND + 2 * fmax(fmin(slope, STATE_MOST_RESPONSE - slope), 0);
-    double exposed = fmin(fabs(part), fabs(1 - fabs(part))) * chord->length + crossing->scatter / 2;
-    double bend = fmin(room, STATE_MOST_RESPONSE / 2) * exposed;
-    struct range on_chord =
-        range_minus(range_around(part * chord->rise, 0), state_effect(&on, from));
-    double error = sqrt(square(bend) + square(part * chord->error));
-    return (struct estimate){range_minus(on_chord, state_effect(to, &off)),
-                             spread_allowance(error / ESTIMATE_Z)};
+    double part = nearest_on(chord, &crossing->to, &off) - nearest_on(chord, &crossing->from, &on);
+    struct range effect = range_around(part * chord->rise, 0);
+    effect = range_minus(range_minus(effect, state_effect(&on, &crossing->from)),
+                         state_effect(&crossing->to, &off));
+    double variance = square(bend_error(chord, crossing, fabs(part))) + square(part * chord->error);
+    return (struct estimate){effect, {variance / square(ESTIMATE_Z), INFINITY}};
 }
 
 static struct estimate effect_by(const struct response *curve, const struct crossing *crossing)

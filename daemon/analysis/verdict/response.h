@@ -41,7 +41,7 @@ void responses_add(struct responses *curves, const struct response *curve,
 /* From the mean state of some frames to that of others. */
 struct crossing {
     struct state from, to;
-    double scatter; /* the sum of the two standard deviations */
+    double from_sd, to_sd; /* of the frames' ranks */
 };
 
 /* How much slower the series is after the crossing. Where no curve reaches, this is no sharper

@@ -113,7 +113,7 @@ struct comparison {
     struct fairness fairness;
     enum evidence evidence; /* the best that the runs offer */
     struct instruments instruments;
-    double fastest;       /* the slowness that counts as full speed */
+    struct state fastest; /* what counts as full speed */
     double state_gap;     /* the candidate's mean slowness less the baseline's; 0 if unmeasured */
     bool state_follows;   /* runs taken in turns show that the change causes that gap */
     bool in_turns;        /* the sides alternated often enough to count as evidence */

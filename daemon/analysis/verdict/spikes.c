@@ -78,7 +78,7 @@ struct spikes spikes_remove(const struct costs *costs, double *body)
             continue;
         body[i] = median_near(costs, i);
         episodes += episodes == 0 || (double)i > spikes.events.last + 1;
-        spikes.hitches += costs->ns[i] >= 2 * body[i];
+        spikes.hitches += costs->ns[i] >= SPIKES_HITCH * body[i];
         recurrence_add(&spikes.events, i, costs->ns[i] - body[i]);
     }
     double span = (spikes.events.last - spikes.events.first) / (double)costs->count;

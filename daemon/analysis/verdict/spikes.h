@@ -6,10 +6,12 @@
 #include "daemon/analysis/verdict/costs.h"
 #include "daemon/analysis/verdict/recurrence.h"
 
+#define SPIKES_HITCH 2 /* times the cost of its neighbours */
+
 struct spikes {
     struct recurrence events; /* the sizes are the nanoseconds taken out */
-    size_t hitches;           /* frames that cost at least twice as much as their neighbours */
-    bool recurring;           /* otherwise they are stray */
+    size_t hitches;
+    bool recurring; /* otherwise they are stray */
     bool periodic;
 };
 

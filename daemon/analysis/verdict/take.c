@@ -15,32 +15,33 @@ bool take_gauge(struct take *take, const struct instruments *instruments, struct
 {
     const struct reel *reel = &take->reel;
     take->gauge = (struct gauge){0};
-    take->slowness = 0;
+    take->state = (struct state){0};
     if (instruments->count == 0)
         return true;
     if (!gauge_make(reel, instruments, pool, scratch, &take->gauge))
         return false;
 
-    double sum = 0, frames = 0;
+    struct state sum = {0};
+    double frames = 0;
     for (size_t slot = 0; slot < reel->count; slot++) {
         uint16_t cell = take->gauge.cell_of[slot];
         if (cell != NO_CELL && (!reel->arms || reel->arms[slot] == take->arm)) {
-            sum += state_rank(&take->gauge.cells[cell].state);
+            state_add(&sum, &take->gauge.cells[cell].state, 1);
             frames++;
         }
     }
-    take->slowness = frames > 0 ? sum / frames / (double)instruments->count : 0;
+    take->state = state_divided(sum, frames > 0 ? frames : 1);
     return true;
 }
 
-double take_fastest(const struct take *take, size_t axes)
+struct state take_fastest(const struct take *take)
 {
     const struct gauge *gauge = &take->gauge;
     double wanted = SUSTAINED_SHARE * gauge->known * (double)take->reel.count;
     for (size_t i = 0; i < gauge->cell_count; i++) {
         wanted -= (double)gauge->cells[i].frames;
         if (wanted <= 0)
-            return state_rank(&gauge->cells[i].state) / (double)axes;
+            return gauge->cells[i].state;
     }
-    return take->slowness;
+    return take->state;
 }

@@ -9,7 +9,7 @@ struct take {
     int arm; /* 0 in a run that is not interleaved */
     struct reel reel;
     struct gauge gauge; /* without cells if state was not measured */
-    double slowness;    /* the mean state, averaged over its axes */
+    struct state state; /* the mean */
     struct costs total;
     size_t total_parts;
 
@@ -29,7 +29,7 @@ bool take_open(const struct run *run, int arm, struct excerpt excerpt, struct po
 bool take_gauge(struct take *take, const struct instruments *instruments, struct pool *pool,
                 struct pool *scratch);
 
-/* The slowness of its fastest sustained state. */
-double take_fastest(const struct take *take, size_t axes);
+/* Its fastest sustained state. */
+struct state take_fastest(const struct take *take);
 
 #endif

@@ -46,25 +46,25 @@ bool turns_were_taken(struct take *const takes[SIDES], const size_t counts[SIDES
             (switches >= ENOUGH_SWITCHES && (switches + 1) * LONGEST_TURNS >= count));
 }
 
-double turns_state_gap(struct take *const takes[SIDES], const size_t counts[SIDES])
-{
-    double means[SIDES] = {0};
-    for (int side = 0; side < SIDES; side++) {
-        for (size_t i = 0; i < counts[side]; i++)
-            means[side] += takes[side][i].slowness / (double)counts[side];
-    }
-    return means[CANDIDATE] - means[BASELINE];
-}
-
-bool turns_state_follows_side(struct take *const takes[SIDES], const size_t counts[SIDES])
+static struct estimate gap_along(struct take *const takes[SIDES], const size_t counts[SIDES],
+                                 int axis)
 {
     double slowness[SIDES][COMPARE_MAX_RUNS];
     for (int side = 0; side < SIDES; side++) {
         for (size_t i = 0; i < counts[side]; i++)
-            slowness[side][i] = takes[side][i].slowness;
+            slowness[side][i] = takes[side][i].state.axes[axis];
     }
-    struct estimate gap =
-        repeats_difference((const double *[]){slowness[BASELINE], slowness[CANDIDATE]}, counts);
-    return fabs(gap.range.low) >= LEAST_GAP &&
-           range_distance(estimate_interval(gap, GAP_RISK), range_around(0, 0)) > 0;
+    return repeats_difference((const double *[]){slowness[BASELINE], slowness[CANDIDATE]}, counts);
+}
+
+double turns_state_gap(struct take *const takes[SIDES], const size_t counts[SIDES], bool *regular)
+{
+    struct estimate widest = {0};
+    for (int axis = 0; axis < STATE_AXES; axis++) {
+        struct estimate gap = gap_along(takes, counts, axis);
+        widest = fabs(gap.range.low) > fabs(widest.range.low) ? gap : widest;
+    }
+    *regular = fabs(widest.range.low) >= LEAST_GAP && isfinite(widest.spread.variance) &&
+               estimate_excludes_zero(widest, GAP_RISK);
+    return widest.range.low;
 }

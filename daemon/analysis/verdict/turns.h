@@ -7,10 +7,8 @@
 /* False if any run's start is unknown, or a side has too few runs. */
 bool turns_were_taken(struct take *const takes[SIDES], const size_t counts[SIDES]);
 
-/* The candidate's mean slowness less the baseline's. */
-double turns_state_gap(struct take *const takes[SIDES], const size_t counts[SIDES]);
-
-/* Whether that gap is too regular to be chance. The runs must have been taken in turns. */
-bool turns_state_follows_side(struct take *const takes[SIDES], const size_t counts[SIDES]);
+/* How much slower the candidate's mean state is, along the axis on which the sides differ most.
+ * It is `regular` if, among runs taken in turns, chance could not have made it. */
+double turns_state_gap(struct take *const takes[SIDES], const size_t counts[SIDES], bool *regular);
 
 #endif

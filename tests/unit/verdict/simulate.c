@@ -51,8 +51,11 @@ struct series *run_add_series(struct run *run, const char *name, enum kind kind,
 {
     struct error err;
     struct series *series = must(ARRAY_PUSH(run->series, run->series_count));
-    *series = (struct series){.row = (int64_t)run->series_count, .name = must(strdup(name)),
-                              .track = must(strdup("")), .kind = kind, .parent = SERIES_NO_PARENT};
+    *series = (struct series){.row = (int64_t)run->series_count,
+                              .name = must(strdup(name)),
+                              .track = must(strdup("")),
+                              .kind = kind,
+                              .parent = SERIES_NO_PARENT};
     if (!samples_new(capacity, columns, &series->samples, &err))
         abort();
     return series;
@@ -81,22 +84,26 @@ static double factor_at(struct course course, double progress)
 
 static void record(struct stage *stage, struct series *series, double ns)
 {
-    if (stage->script.intrusions > 0 && dice_uniform(stage->dice, 0, 1) < stage->script.intrusions * ns / 1e6)
+    if (stage->script.intrusions > 0 &&
+        dice_uniform(stage->dice, 0, 1) < stage->script.intrusions * ns / 1e6)
         ns += INTRUSION_NS;
     int64_t tick = stage->script.tick_ns, start = (int64_t)stage->now_ns / tick * tick;
     int64_t duration = (int64_t)(stage->now_ns += fmax(ns, 0)) / tick * tick - start;
-    samples_append(&series->samples, &(struct samples){1, &duration, &start, &stage->frame, &stage->arm});
+    samples_append(&series->samples,
+                   &(struct samples){1, &duration, &start, &stage->frame, &stage->arm});
 }
 
 static double pass_cost(struct stage *stage, size_t pass)
 {
     const struct script *script = &stage->script;
     double view = (double)stage->frame + script->camera_at, keep = script->correlation;
-    stage->noises[pass] = keep * stage->noises[pass] + sqrt(1 - keep * keep) * dice_normal(stage->dice);
+    stage->noises[pass] =
+        keep * stage->noises[pass] + sqrt(1 - keep * keep) * dice_normal(stage->dice);
 
     double ns = script->pass_ns * (1 + stage->offsets[pass] + script->noise * stage->noises[pass]);
     ns *= (1 - script->memory_bound) * stage->core + script->memory_bound * stage->memory;
-    ns *= script->camera > 0 ? 1 + script->camera * (0.7 * sin(view / 53) + 0.3 * sin(view / 11.3)) : 1;
+    ns *= script->camera > 0 ? 1 + script->camera * (0.7 * sin(view / 53) + 0.3 * sin(view / 11.3))
+                             : 1;
     ns *= dice_uniform(stage->dice, 0, 1) < script->second_mode ? 1.5 : 1;
     return pass == 0 && (stage->arm || !script->interleaved) ? ns * (1 + script->change) : ns;
 }
@@ -110,10 +117,13 @@ static void begin_frame(struct stage *stage, struct run *run)
     stage->now_ns = (double)(stage->frame * FRAME_NS) + dice_uniform(stage->dice, 0, 1e5);
     if (stage->frame % 4 == 0)
         stage->first_arm = !script->fixed_order && dice_uniform(stage->dice, 0, 1) < 0.5;
-    stage->arm = script->interleaved && stage->first_arm != (stage->frame % 4 == 1 || stage->frame % 4 == 2);
+    stage->arm =
+        script->interleaved && stage->first_arm != (stage->frame % 4 == 1 || stage->frame % 4 == 2);
     if (script->clock_readings && stage->frame % 6 == 0) {
-        run_add_reading(run, stage->frame * FRAME_NS, STATE_CLOCK_MHZ, 15 * round(132 / stage->core));
-        run_add_reading(run, stage->frame * FRAME_NS, STATE_MEMORY_MHZ, round(2600 / stage->memory));
+        run_add_reading(run, stage->frame * FRAME_NS, STATE_CLOCK_MHZ,
+                        15 * round(132 / stage->core));
+        run_add_reading(run, stage->frame * FRAME_NS, STATE_MEMORY_MHZ,
+                        round(2600 / stage->memory));
     }
 }
 
@@ -122,7 +132,8 @@ static void play_frame(struct stage *stage, struct run *run)
     const struct script *script = &stage->script;
     begin_frame(stage, run);
     for (size_t pass = 0; pass < script->passes; pass++) {
-        int calls = script->most_calls ? (int)dice_uniform(stage->dice, 0, script->most_calls + 1) : 1;
+        int calls =
+            script->most_calls ? (int)dice_uniform(stage->dice, 0, script->most_calls + 1) : 1;
         for (int call = 0; call < calls; call++)
             record(stage, &run->series[pass], pass_cost(stage, pass));
     }
@@ -130,7 +141,8 @@ static void play_frame(struct stage *stage, struct run *run)
         return;
     for (size_t probe = 0; probe < 2; probe++) {
         double ns = PROBE_NS * (probe ? stage->memory : stage->core);
-        record(stage, &run->series[script->passes + probe], ns * (1 + script->probe_noise * dice_normal(stage->dice)));
+        record(stage, &run->series[script->passes + probe],
+               ns * (1 + script->probe_noise * dice_normal(stage->dice)));
     }
 }
 
@@ -163,7 +175,8 @@ struct run simulate(const struct script *script, struct dice *dice)
     }
 
     struct run run = run_empty();
-    run.head.started_at_ns = script->started_at_s ? script->started_at_s * 1000000000 : TIME_UNKNOWN;
+    run.head.started_at_ns =
+        script->started_at_s ? script->started_at_s * 1000000000 : TIME_UNKNOWN;
     add_series(&stage.script, &run);
     for (; stage.frame < (int64_t)stage.script.frames; stage.frame++)
         play_frame(&stage, &run);

@@ -34,8 +34,8 @@ struct script {
     double offset;             /* the standard deviation of a constant that differs between runs */
     double second_mode;        /* the share of frames that cost half as much again */
     unsigned most_calls;       /* a pass runs from none to this many times in a frame */
-    double intrusions;         /* per millisecond of work, by a process that holds the GPU for 1 ms */
-    double camera, camera_at;  /* how far a fly-through swings the cost, and its first frame */
+    double intrusions; /* per millisecond of work, by a process that holds the GPU for 1 ms */
+    double camera, camera_at; /* how far a fly-through swings the cost, and its first frame */
 
     bool interleaved, fixed_order; /* then `change` applies to the modified arm only */
     int64_t started_at_s;          /* 0 is unknown */

@@ -33,7 +33,8 @@ static void check_words(const json_t *reply)
 {
     char *text = json_dumps(reply, 0);
     assert_non_null(text);
-    assert_true(text && !strstr(text, "nan%") && !strstr(text, "inf%") && !strstr(text, " nan") && !strstr(text, "(null)"));
+    assert_true(text && !strstr(text, "nan%") && !strstr(text, "inf%") && !strstr(text, " nan") &&
+                !strstr(text, "(null)"));
     free(text);
 }
 
@@ -46,10 +47,14 @@ json_t *trial_compare(struct trial *trial)
         assert_true(digest_make(&trial->history[i], &history[i].digest, &err));
     }
     struct compare_request request = {
-        .baseline = trial->baseline, .baseline_count = trial->baseline_count,
-        .candidate = trial->candidate, .candidate_count = trial->candidate_count,
-        .history = history, .history_count = trial->history_count,
-        .threshold = COMPARE_DEFAULT_THRESHOLD, .force = trial->force,
+        .baseline = trial->baseline,
+        .baseline_count = trial->baseline_count,
+        .candidate = trial->candidate,
+        .candidate_count = trial->candidate_count,
+        .history = history,
+        .history_count = trial->history_count,
+        .threshold = COMPARE_DEFAULT_THRESHOLD,
+        .force = trial->force,
         .from_ns = trial->from_ns ? trial->from_ns : TIME_UNKNOWN,
         .to_ns = trial->to_ns ? trial->to_ns : TIME_UNKNOWN,
     };

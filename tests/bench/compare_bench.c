@@ -1,0 +1,137 @@
+/* Times a comparison of two runs of a million samples each, and of ten million, beside a
+ * Mann-Whitney test on the same samples. Fails if a target is missed. */
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <time.h>
+
+#include "daemon/analysis/stats.h"
+#include "daemon/report/comparison_json.h"
+#include "tests/unit/verdict/simulate.h"
+
+enum {
+    SAMPLES = 1000000,
+    ROUNDS = 5,
+};
+
+#define TARGET_MS 100.0
+#define TARGET_GROWTH 12.0
+
+struct shape {
+    const char *name;
+    struct script script;
+};
+
+static const struct shape SHAPES[] = {
+    {"1 pass, no state", {.passes = 1}},
+    {"1 pass, probes", {.passes = 1, .probe_share = 0.25}},
+    {"8 passes, probes", {.passes = 8, .probe_share = 0.25}},
+    {"8 passes, clock", {.passes = 8, .clock_readings = true}},
+    {"8 passes, replay", {.passes = 8, .probe_share = 0.25, .camera = 0.4}},
+    {"1,000 passes, probes", {.passes = 1000, .probe_share = 0.25}},
+};
+
+static double cpu_ms(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &now);
+    return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
+}
+
+static void make_runs(struct script script, size_t samples, struct run runs[2])
+{
+    struct dice dice = {1};
+    script.frames = (size_t)((double)samples / ((double)script.passes + 2 * script.probe_share));
+    script.noise = 0.01;
+    script.probe_noise = 0.002;
+    script.core = (struct course){.start = 0, .end = 0.1};
+    runs[0] = simulate(&script, &dice);
+    script.change = 0.05;
+    script.core = (struct course){.start = 0.04, .end = 0.14};
+    runs[1] = simulate(&script, &dice);
+}
+
+/* From runs in memory to the reply's JSON tree. */
+static double time_comparison(const struct run runs[2])
+{
+    struct compare_request request = {.baseline = &runs[0],
+                                      .candidate = &runs[1],
+                                      .baseline_count = 1,
+                                      .candidate_count = 1,
+                                      .threshold = COMPARE_DEFAULT_THRESHOLD,
+                                      .from_ns = TIME_UNKNOWN,
+                                      .to_ns = TIME_UNKNOWN};
+    double times_ms[ROUNDS];
+    for (int round = 0; round < ROUNDS; round++) {
+        struct comparison *comparison;
+        struct error err;
+        double start = cpu_ms();
+        if (!compare_runs(&request, &comparison, &err))
+            abort();
+        json_decref(report_comparison(comparison));
+        comparison_free(comparison);
+        times_ms[round] = cpu_ms() - start;
+    }
+    return stats_median(times_ms, ROUNDS);
+}
+
+static double *sorted_durations(const struct samples *samples)
+{
+    double *values = malloc(samples->count * sizeof *values);
+    if (!values)
+        abort();
+    for (size_t i = 0; i < samples->count; i++)
+        values[i] = (double)samples->durations_ns[i];
+    stats_sort(values, samples->count);
+    return values;
+}
+
+/* The U statistic of every series, by sorting both sides as benchmark tools do. */
+static double time_mann_whitney(const struct run runs[2])
+{
+    double start = cpu_ms(), u = 0;
+    for (size_t series = 0; series < runs[0].series_count; series++) {
+        const struct samples *a = &runs[0].series[series].samples,
+                             *b = &runs[1].series[series].samples;
+        double *x = sorted_durations(a), *y = sorted_durations(b);
+        for (size_t k = 0, below = 0; k < b->count; k++) {
+            while (below < a->count && x[below] < y[k])
+                below++;
+            u += (double)below;
+        }
+        free(x);
+        free(y);
+    }
+    return u > 0 ? cpu_ms() - start : NAN;
+}
+
+static double measure(struct script script, size_t samples, double *peer_ms)
+{
+    struct run runs[2];
+    make_runs(script, samples, runs);
+    double ms = time_comparison(runs);
+    if (peer_ms)
+        *peer_ms = time_mann_whitney(runs);
+    run_free(&runs[0]);
+    run_free(&runs[1]);
+    return ms;
+}
+
+int main(void)
+{
+    bool met = true;
+    printf("Comparing two runs: CPU time, the median of %d rounds\n", ROUNDS);
+    printf("%-22s %12s %12s %8s %16s\n", "", "1M samples", "10M samples", "growth",
+           "Mann-Whitney, 1M");
+    for (const struct shape *shape = SHAPES; shape < SHAPES + COUNT_OF(SHAPES); shape++) {
+        double peer_ms, ms = measure(shape->script, SAMPLES, &peer_ms);
+        double large_ms = measure(shape->script, 10 * SAMPLES, NULL);
+        printf("%-22s %9.0f ms %9.0f ms %7.1fx %13.0f ms\n", shape->name, ms, large_ms,
+               large_ms / ms, peer_ms);
+        fflush(stdout);
+        met &= ms < TARGET_MS && large_ms <= TARGET_GROWTH * ms;
+    }
+    printf("targets (under %.0f ms, growth at most %.0fx): %s\n", TARGET_MS, TARGET_GROWTH,
+           met ? "met" : "MISSED");
+    return !met;
+}
