@@ -6,12 +6,20 @@
 #define SD_PER_MAD 1.4826
 #define NORMAL_FREEDOM 1e6 /* from here on, t and normal quantiles agree to five digits */
 
+/* Four sums, so that each addition need not wait for the last. */
 double stats_mean(const double *values, size_t count)
 {
-    double sum = 0;
-    for (size_t i = 0; i < count; i++)
-        sum += values[i];
-    return count ? sum / (double)count : NAN;
+    double a = 0, b = 0, c = 0, d = 0;
+    size_t i = 0;
+    for (; i + 4 <= count; i += 4) {
+        a += values[i];
+        b += values[i + 1];
+        c += values[i + 2];
+        d += values[i + 3];
+    }
+    for (; i < count; i++)
+        a += values[i];
+    return count ? (a + b + c + d) / (double)count : NAN;
 }
 
 double stats_variance(const double *values, size_t count)

@@ -26,9 +26,10 @@ void axis_from_readings(const struct reel *reel, enum state_field field, struct 
 static inline void axis_fill(struct axis *axis, size_t first, size_t end, double slowness,
                              bool settled)
 {
+    const struct axis arrays = *axis; /* a copy, which the stores cannot alias */
     for (size_t slot = first; slot < end; slot++) {
-        axis->slowness[slot] = (float)slowness;
-        axis->settled[slot] = settled;
+        arrays.slowness[slot] = (float)slowness;
+        arrays.settled[slot] = settled;
     }
 }
 

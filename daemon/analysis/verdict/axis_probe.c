@@ -12,7 +12,8 @@ enum {
 
 #define WANTED_ERROR 0.003 /* a noisier probe is averaged until it is this good */
 #define AGREEMENT 0.005    /* readings this close agree: less than one step of a GPU's clock */
-#define LONE_ERROR 0.05    /* assumed of a probe with too few readings to show its noise */
+#define LEAST_FLIPS 0.1
+#define LONE_ERROR 0.05 /* assumed of a probe with too few readings to show its noise */
 
 /* The mean of consecutive readings. */
 struct mark {
@@ -20,6 +21,16 @@ struct mark {
     double slowness;
     bool agrees; /* with the next mark */
 };
+
+/* On a coarse clock most readings are equal, and the rest flip by one tick.
+ * A few flips are changes of state, between times that happen to be round numbers. */
+static double tick_error(const double *steps, size_t count, double tick)
+{
+    double flips = 0;
+    for (size_t i = 0; i < count; i++)
+        flips += steps[i] > 0 && steps[i] < 1.5 * tick;
+    return flips >= LEAST_FLIPS * (double)count && flips > 1 ? tick / 2 : 0;
+}
 
 /* The error of one reading. Steps between readings are noise or changes of state, so it looks at
  * the pairs that lie closest in time, and takes the smallest third of their steps to be noise. */
@@ -43,8 +54,8 @@ static double reading_error(const struct costs *readings)
         if (readings->slots[i + 1] - readings->slots[i] <= close)
             steps[count++] = fabs(readings->ns[i + 1] - readings->ns[i]) / mean;
     }
-    return fmax(stats_quantile(steps, count, 1.0 / 3) / third_step_in_sd,
-                readings->step_ns / 2 / mean);
+    double ticking = tick_error(steps, count, readings->step_ns / mean);
+    return fmax(stats_quantile(steps, count, 1.0 / 3) / third_step_in_sd, ticking);
 }
 
 /* Readings are a sample of the frames, so a restless state blurs their mean as noise does. */

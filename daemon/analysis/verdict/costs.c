@@ -36,27 +36,37 @@ static bool sort_by_slot(struct costs *costs, struct pool *pool)
     return true;
 }
 
-/* Keeps the samples of this arm, with NAN for a lost one. True if they are in order. */
-static bool keep_samples(const struct reel *reel, const struct series *series, int arm,
-                         struct costs *costs)
+struct disorder {
+    bool unsorted, repeats; /* slots that descend; slots that come again */
+};
+
+/* Keeps the samples of this arm, with NAN for a lost one, and counts those. */
+static struct disorder keep_samples(const struct reel *reel, const struct series *series, int arm,
+                                    struct costs *costs)
 {
-    const struct samples *samples = &series->samples;
+    const struct samples samples = series->samples;
     const uint8_t *frame_arms = arm == ARM_BOTH ? NULL : reel->arms;
-    const uint8_t *own_arms = reel_holds(reel, series) ? NULL : samples->arms;
-    size_t count = 0;
-    uint32_t previous = 0;
-    bool ordered = true;
-    for (size_t i = 0; i < samples->count; i++) {
-        uint32_t slot = costs->slots[i];
+    const uint8_t *own_arms = reel_holds(reel, series) ? NULL : samples.arms;
+    struct costs kept = *costs;
+    struct disorder disorder = {0};
+    int64_t previous = -1;
+    for (size_t i = 0; i < samples.count; i++) {
+        uint32_t slot = kept.slots[i];
         if (slot == NO_SLOT || (frame_arms && (own_arms ? own_arms[i] : frame_arms[slot]) != arm))
             continue;
-        int64_t duration = samples->durations_ns[i];
-        ordered &= slot >= previous;
-        costs->slots[count] = previous = slot;
-        costs->ns[count++] = duration == DURATION_LOST ? NAN : (double)duration;
+        if (slot <= previous) {
+            disorder.repeats = true;
+            disorder.unsorted |= slot < previous;
+        }
+        previous = kept.slots[kept.count] = slot;
+        kept.ns[kept.count++] = (double)samples.durations_ns[i];
+        if (samples.durations_ns[i] == DURATION_LOST) {
+            kept.ns[kept.count - 1] = NAN;
+            kept.lost++;
+        }
     }
-    costs->count = count;
-    return ordered;
+    *costs = kept;
+    return disorder;
 }
 
 static void sum_frames(struct costs *costs)
@@ -107,10 +117,11 @@ static bool gather(const struct reel *reel, const struct series *series, int arm
     if (!POOL_TAKE(pool, out->slots, count) || !POOL_TAKE(pool, out->ns, count))
         return false;
     reel_place(reel, series, out->slots);
-    if (!keep_samples(reel, series, arm, out) && !sort_by_slot(out, pool))
+    struct disorder disorder = keep_samples(reel, series, arm, out);
+    if (disorder.unsorted && !sort_by_slot(out, pool))
         return false;
     bool numbered = series_is_numbered(series);
-    if (numbered)
+    if (numbered && disorder.repeats)
         sum_frames(out);
     out->frames = numbered ? frames_of(reel, arm) : out->count;
     return true;
@@ -121,7 +132,8 @@ bool costs_of_series(const struct reel *reel, const struct series *series, int a
 {
     if (!gather(reel, series, arm, pool, out))
         return false;
-    drop_lost(out);
+    if (out->lost > 0)
+        drop_lost(out);
     return true;
 }
 
@@ -143,6 +155,19 @@ bool series_is_outermost(const struct run *run, size_t series)
     return is_measured_gpu_work(&run->series[series]);
 }
 
+const struct series *series_sole_part(const struct run *run)
+{
+    const struct series *part = NULL;
+    for (size_t i = 0; i < run->series_count; i++) {
+        if (!series_is_outermost(run, i))
+            continue;
+        if (part)
+            return NULL;
+        part = &run->series[i];
+    }
+    return part;
+}
+
 /* A lost reading counts as the one before it. Dropping its frame could leave no frame at all,
  * since some clients time only a few passes in each. */
 static void add_part(struct costs *total, const struct costs *part)
@@ -150,10 +175,11 @@ static void add_part(struct costs *total, const struct costs *part)
     double last = NAN;
     for (size_t i = 0; i < part->count && isnan(last); i++)
         last = part->ns[i];
-    for (size_t i = 0; i < part->count && !isnan(last); i++) {
-        last = isnan(part->ns[i]) ? last : part->ns[i];
-        total->ns[part->slots[i]] += last;
-        total->slots[part->slots[i]] = 1;
+    const struct costs ours = *part, sum = *total;
+    for (size_t i = 0; i < ours.count && !isnan(last); i++) {
+        last = isnan(ours.ns[i]) ? last : ours.ns[i];
+        sum.ns[ours.slots[i]] += last;
+        sum.slots[ours.slots[i]] = 1;
     }
     total->calls += part->calls * (double)part->count / fmax((double)part->frames, 1);
     total->step_ns = total->step_ns > 1 ? fmin(total->step_ns, part->step_ns) : part->step_ns;

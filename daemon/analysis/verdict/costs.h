@@ -25,6 +25,9 @@ bool costs_of_series(const struct reel *reel, const struct series *series, int a
 bool costs_of_total(const struct reel *reel, int arm, struct pool *pool, struct costs *out,
                     size_t *parts);
 
+/* The only such part, or NULL. */
+const struct series *series_sole_part(const struct run *run);
+
 /* Whether the series is one of those parts. */
 bool series_is_outermost(const struct run *run, size_t series);
 

@@ -36,6 +36,15 @@ static inline struct cell read_slot(const struct sorter *sorter, size_t slot)
     return one;
 }
 
+static inline bool repeats_previous(const struct sorter *sorter, size_t slot)
+{
+    bool same = true;
+    for (const struct axis *axis = sorter->axes; axis < sorter->axes + sorter->axis_count; axis++)
+        same &= (axis->slowness[slot] == axis->slowness[slot - 1]) &
+                (axis->settled[slot] == axis->settled[slot - 1]);
+    return same;
+}
+
 /* The cell for this frame, which is made if it is new. NO_CELL if there is no room for it. */
 static inline uint16_t find_cell(struct sorter *sorter, const struct cell *one, struct gauge *gauge)
 {
@@ -63,15 +72,16 @@ static bool sort_frames(struct sorter *sorter, size_t slots, struct gauge *gauge
 {
     memset(sorter->cells, 0xff, sizeof sorter->cells);
     gauge->cell_count = 0;
-    for (size_t slot = 0; slot < slots; slot++) {
+    for (size_t slot = 0, end; slot < slots; slot = end) {
         struct cell one = read_slot(sorter, slot);
-        uint16_t cell = gauge->cell_of[slot] =
-            one.frames ? find_cell(sorter, &one, gauge) : NO_CELL;
-        if (cell != NO_CELL) {
-            state_add(&gauge->cells[cell].state, &one.state, 1);
-            gauge->cells[cell].frames++;
-        } else if (one.frames) {
+        uint16_t cell = one.frames ? find_cell(sorter, &one, gauge) : NO_CELL;
+        if (one.frames && cell == NO_CELL)
             return false;
+        for (end = slot; end == slot || (end < slots && repeats_previous(sorter, end)); end++)
+            gauge->cell_of[end] = cell;
+        if (cell != NO_CELL) {
+            state_add(&gauge->cells[cell].state, &one.state, (double)(end - slot));
+            gauge->cells[cell].frames += end - slot;
         }
     }
     return true;

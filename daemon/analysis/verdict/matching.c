@@ -4,6 +4,9 @@
 
 #define FIRST_REACH 0.003
 #define REACH_GROWTH 1.3
+#define REACH_STEPS 28 /* up to a state 30 times as slow */
+#define ENOUGH_MATCHED 0.95
+#define SHARP_ENOUGH 0.01 /* a width that matching across a gap would not better */
 #define MOMENT_FRAMES 4
 #define NOTHING 1e-9 /* of a run: what rounding leaves of a cell that was used up */
 
@@ -18,9 +21,10 @@ struct walker {
 static void walk_to_next(struct walker *walker, const struct cell_cost *from)
 {
     for (walker->cell = from; walker->cell < walker->end; walker->cell++) {
-        walker->left = walker->cell->frames / walker->frames;
-        if (walker->cell->cell->settled || !walker->settled_only)
+        if (walker->cell->cell->settled || !walker->settled_only) {
+            walker->left = walker->cell->frames / walker->frames;
             return;
+        }
     }
 }
 
@@ -53,7 +57,8 @@ static void match_cells(struct walker a, struct walker b, double reach, const st
 {
     while (a.cell < a.end && b.cell < b.end) {
         struct matched x = matched_at(&a), y = matched_at(&b);
-        double share = fmin(a.left, b.left), lead = state_rank(y.state) - state_rank(x.state);
+        double share = a.left < b.left ? a.left : b.left,
+               lead = state_rank(y.state) - state_rank(x.state);
         if (state_distance(x.state, y.state) <= reach) {
             overlap_add(&overlaps[bands ? bands_index(bands, x.state, y.state) : 0], x, y, share);
             use_up(&a, share);
@@ -137,9 +142,12 @@ struct outcome matching_compare(const struct sketch *pair[SIDES], const struct r
 
     struct walker a = walk(pair[BASELINE], true), b = walk(pair[CANDIDATE], true);
     double matched = 0;
-    for (int step = 0; matched < 1 - 1e-6 && step < 32; step++) {
+    for (int step = 0; matched < ENOUGH_MATCHED && step < REACH_STEPS; step++) {
+        double reach = FIRST_REACH * pow(REACH_GROWTH, step);
+        if (reach > OVERLAP_SAME_STATE && estimate_width(best.estimate) < SHARP_ENOUGH)
+            break;
         struct overlap overlap = {0};
-        match_cells(a, b, FIRST_REACH * pow(REACH_GROWTH, step), NULL, &overlap);
+        match_cells(a, b, reach, NULL, &overlap);
         bool grew = overlap.weight > matched + NOTHING;
         matched = overlap.weight;
         if (!grew || matched * fmin(a.frames, b.frames) < OVERLAP_LEAST_FRAMES - 1e-6 ||

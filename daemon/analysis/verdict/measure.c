@@ -6,14 +6,21 @@
 #include "daemon/analysis/verdict/key.h"
 #include "daemon/analysis/verdict/tail.h"
 
+static const struct series *series_at(const struct plan *plan, size_t row, int side, size_t run)
+{
+    uint32_t series = plan->comparison->series_of[side][run][row];
+    return series == SERIES_ABSENT ? NULL : &plan->takes[side][run].run->series[series];
+}
+
 /* The costs of the row in one take, which are empty if it has no such series. */
 static bool find_costs(struct plan *plan, size_t row, int side, size_t run, struct costs *out)
 {
     const struct take *take = &plan->takes[side][run];
-    *out = row == NO_ROW ? take->total : (struct costs){0};
-    uint32_t series = row == NO_ROW ? SERIES_ABSENT : plan->comparison->series_of[side][run][row];
-    return series == SERIES_ABSENT ||
-           costs_of_series(&take->reel, &take->run->series[series], take->arm, &plan->scratch, out);
+    const struct series *series = row == NO_ROW ? NULL : series_at(plan, row, side, run);
+    if (series && series != take->sole_part)
+        return costs_of_series(&take->reel, series, take->arm, &plan->scratch, out);
+    *out = series || row == NO_ROW ? take->total : (struct costs){0};
+    return true;
 }
 
 static bool make_sketches(struct plan *plan, size_t index, bool gauged, struct row *row,
@@ -115,31 +122,25 @@ bool measure_row(struct plan *plan, size_t row)
     return measure(plan, row, &plan->comparison->rows[row]);
 }
 
-/* The row that is the whole total in every run, if there is one. */
-static const struct row *sole_part(const struct plan *plan)
+static bool is_whole_total(const struct plan *plan, size_t row)
 {
-    const struct comparison *comparison = plan->comparison;
-    size_t row = 0;
-    while (row < comparison->row_count &&
-           !series_is_outermost(comparison->rows[row].run, comparison->rows[row].series))
-        row++;
-    for (int side = 0; side < SIDES && row < comparison->row_count; side++) {
-        for (size_t i = 0; i < comparison->run_counts[side]; i++) {
-            const struct take *take = &plan->takes[side][i];
-            uint32_t series = comparison->series_of[side][i][row];
-            if (take->total_parts != 1 || series == SERIES_ABSENT ||
-                !series_is_outermost(take->run, series))
-                return NULL;
+    for (int side = 0; side < SIDES; side++) {
+        for (size_t i = 0; i < plan->comparison->run_counts[side]; i++) {
+            const struct series *part = plan->takes[side][i].sole_part;
+            if (!part || part != series_at(plan, row, side, i))
+                return false;
         }
     }
-    return row < comparison->row_count ? &comparison->rows[row] : NULL;
+    return true;
 }
 
 bool measure_total(struct plan *plan)
 {
     struct comparison *comparison = plan->comparison;
     struct row *total = &comparison->total;
-    const struct row *part = sole_part(plan);
+    const struct row *part = NULL;
+    for (size_t i = 0; i < comparison->row_count && !part; i++)
+        part = is_whole_total(plan, i) ? &comparison->rows[i] : NULL;
     *total = part ? *part : (struct row){.kind = KIND_GROUP, .key = KEY_OF_TOTAL};
     total->run = NULL;
     total->parent = NO_ROW;

@@ -36,7 +36,7 @@ static double swing_of(double *means, size_t count)
     size_t skipped = count / 12;
     double low = stats_select(means, count, skipped);
     double high = stats_select(means, count, count - 1 - skipped);
-    return 2 * atanh(fmin((high - low) / fmax(2 + high + low, 1), 0.9));
+    return 2 * atanh(fmin((high - low) / 2, 0.9));
 }
 
 struct noise noise_measure(const double *values, size_t count)

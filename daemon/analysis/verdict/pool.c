@@ -3,6 +3,7 @@
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 
 #include "common/buffer.h"
 
@@ -10,6 +11,20 @@ struct pool_block {
     void *bytes;
     size_t size;
 };
+
+/* Faulting in small pages would take a third of the time of a large comparison. */
+static void *allocate(size_t size)
+{
+#ifdef MADV_HUGEPAGE
+    const size_t huge_page_bytes = (size_t)2 << 20;
+    void *bytes;
+    if (size >= huge_page_bytes && posix_memalign(&bytes, huge_page_bytes, size) == 0) {
+        madvise(bytes, size, MADV_HUGEPAGE);
+        return bytes;
+    }
+#endif
+    return malloc(size);
+}
 
 void *pool_take(struct pool *pool, size_t count, size_t item_size)
 {
@@ -22,7 +37,7 @@ void *pool_take(struct pool *pool, size_t count, size_t item_size)
     size_t size = count ? count * item_size : 1;
     if (block->size < size) {
         free(block->bytes);
-        block->bytes = malloc(size);
+        block->bytes = allocate(size);
         block->size = block->bytes ? size : 0;
     }
     return block->bytes;

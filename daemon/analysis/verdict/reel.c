@@ -75,22 +75,43 @@ static size_t sort_numbers(struct numbers *seen)
     return kept;
 }
 
-static bool list_frames(struct reel *reel, struct pool *pool)
+static const struct series *longest_series(const struct run *run)
+{
+    const struct series *longest = run->series;
+    for (size_t i = 1; i < run->series_count; i++)
+        longest = run->series[i].samples.count > longest->samples.count ? &run->series[i] : longest;
+    return longest;
+}
+
+/* The usual case: one series runs once in every frame, so its column is the list of frames. */
+static bool lists_every_frame(const struct run *run, const struct samples *longest)
+{
+    if (!longest->frames || longest->frames[0] == FRAME_NONE)
+        return false;
+    int64_t first = longest->frames[0];
+    bool listed = true;
+    for (size_t i = 0; i < longest->count; i++)
+        listed &= longest->frames[i] == first + (int64_t)i;
+    for (size_t i = 0; i < run->series_count && listed; i++) {
+        const struct samples *samples = &run->series[i].samples;
+        for (size_t k = 0; samples->frames && samples != longest && k < samples->count; k++)
+            listed &= (uint64_t)(samples->frames[k] - first) < longest->count ||
+                      samples->frames[k] == FRAME_NONE;
+    }
+    return listed;
+}
+
+static bool collect_frames(struct reel *reel, const struct samples *longest, struct pool *pool)
 {
     const struct run *run = reel->run;
-    const struct samples none = {0}, *longest = &none;
+    struct numbers seen = {0};
     size_t samples = 0;
-    for (size_t i = 0; i < run->series_count; i++) {
-        reel->numbered |= series_is_numbered(&run->series[i]);
+    for (size_t i = 0; i < run->series_count; i++)
         samples += run->series[i].samples.count;
-        if (run->series[i].samples.count > longest->count)
-            longest = &run->series[i].samples;
-    }
-    if (!POOL_TAKE(pool, reel->frames, samples))
+    if (!POOL_TAKE(pool, seen.values, samples))
         return false;
 
     /* The longest series goes first, since it leaves the fewest numbers out of order. */
-    struct numbers seen = {.values = reel->frames};
     add_numbers(&seen, longest);
     for (size_t i = 0; i < run->series_count; i++) {
         if (&run->series[i].samples != longest)
@@ -98,9 +119,21 @@ static bool list_frames(struct reel *reel, struct pool *pool)
     }
     reel->count = reel->numbered ? sort_numbers(&seen) : longest->count;
     for (size_t i = 0; !reel->numbered && i < reel->count; i++)
-        reel->frames[i] = (int64_t)i;
+        seen.values[i] = (int64_t)i;
+    reel->frames = seen.values;
+    return true;
+}
+
+static bool list_frames(struct reel *reel, const struct samples *longest, struct pool *pool)
+{
+    for (size_t i = 0; i < reel->run->series_count; i++)
+        reel->numbered |= series_is_numbered(&reel->run->series[i]);
+    reel->frames = longest->frames;
+    reel->count = longest->count;
+    if (!lists_every_frame(reel->run, longest) && !collect_frames(reel, longest, pool))
+        return false;
     reel->whole_count = reel->count;
-    reel->first_frame = reel->count ? reel->frames[0] : 0;
+    reel->first_frame = reel->frames[0];
     return true;
 }
 
@@ -112,12 +145,18 @@ bool reel_holds(const struct reel *reel, const struct series *series)
 static void place_by_frame(const struct reel *reel, const struct series *series, uint32_t *slots)
 {
     const int64_t *frames = series_is_numbered(series) ? series->samples.frames : NULL;
-    size_t place = 0;
-    for (size_t i = 0; i < series->samples.count; i++) {
-        int64_t frame = frames ? frames[i] : reel->first_frame + (int64_t)i;
-        place = count_up_to(reel->frames, reel->count, frame, place);
-        bool found = place > 0 && reel->frames[place - 1] == frame;
-        slots[i] = found ? (uint32_t)(place - 1) : NO_SLOT;
+    size_t count = reel->count, place = 0;
+    int64_t first = count ? reel->frames[0] : 0, unnumbered_from = reel->first_frame;
+    bool gapless = count == 0 || reel->frames[count - 1] - first + 1 == (int64_t)count;
+    for (size_t i = 0, end = series->samples.count; i < end; i++) {
+        int64_t frame = frames ? frames[i] : unnumbered_from + (int64_t)i;
+        if (gapless) {
+            slots[i] = (uint64_t)(frame - first) < count ? (uint32_t)(frame - first) : NO_SLOT;
+        } else {
+            place = count_up_to(reel->frames, count, frame, place);
+            slots[i] =
+                place > 0 && reel->frames[place - 1] == frame ? (uint32_t)(place - 1) : NO_SLOT;
+        }
     }
 }
 
@@ -161,7 +200,7 @@ static void describe_frames(const struct reel *reel, const struct series *series
                             const uint32_t *slots, int64_t *starts_ns)
 {
     const struct samples *samples = &series->samples;
-    for (size_t i = 0; is_timed(series) && i < samples->count; i++) {
+    for (size_t i = 0; starts_ns && is_timed(series) && i < samples->count; i++) {
         int64_t start = samples->starts_ns[i];
         if (slots[i] != NO_SLOT && start != TIME_UNKNOWN && start < starts_ns[slots[i]])
             starts_ns[slots[i]] = start;
@@ -170,6 +209,18 @@ static void describe_frames(const struct reel *reel, const struct series *series
         if (slots[i] != NO_SLOT)
             reel->arms[slots[i]] |= samples->arms[i] != 0;
     }
+}
+
+/* Whether the series that lists the frames also says when each began. */
+static bool times_every_frame(const struct reel *reel, const struct series *longest)
+{
+    const int64_t *starts_ns = longest->samples.starts_ns;
+    if (!is_timed(longest) || (reel->numbered && reel->frames != longest->samples.frames))
+        return false;
+    bool ordered = starts_ns[0] != TIME_UNKNOWN;
+    for (size_t i = 1; i < reel->count; i++)
+        ordered &= starts_ns[i] >= starts_ns[i - 1];
+    return ordered;
 }
 
 /* Fills gaps and keeps time from going back. False if no frame has a start. */
@@ -188,29 +239,37 @@ static bool smooth_starts(int64_t *starts_ns, size_t count)
     return true;
 }
 
-static bool find_starts_and_arms(struct reel *reel, struct pool *pool)
+static bool add_starts_and_arms(struct reel *reel, const struct series *series, int64_t *starts_ns,
+                                struct pool *pool)
 {
-    const struct run *run = reel->run;
-    int64_t *starts_ns;
-    if (!POOL_TAKE(pool, starts_ns, reel->count))
+    uint32_t *slots;
+    if (!reel_holds(reel, series) || !((starts_ns && is_timed(series)) || series->samples.arms))
+        return true;
+    if ((series->samples.arms && !reel->arms && !POOL_ZEROS(pool, reel->arms, reel->count)) ||
+        !POOL_TAKE(pool, slots, series->samples.count))
         return false;
-    for (size_t i = 0; i < reel->count; i++)
+    reel_place(reel, series, slots);
+    describe_frames(reel, series, slots, starts_ns);
+    pool_rewind(pool, pool->used - 1);
+    return true;
+}
+
+static bool find_starts_and_arms(struct reel *reel, const struct series *longest, struct pool *pool)
+{
+    int64_t *starts_ns = NULL;
+    if (times_every_frame(reel, longest))
+        reel->starts_ns = longest->samples.starts_ns;
+    else if (!POOL_TAKE(pool, starts_ns, reel->count))
+        return false;
+    for (size_t i = 0; starts_ns && i < reel->count; i++)
         starts_ns[i] = INT64_MAX;
 
-    for (const struct series *series = run->series; series < run->series + run->series_count;
-         series++) {
-        if (series->samples.arms && !reel->arms && !POOL_ZEROS(pool, reel->arms, reel->count))
+    for (size_t i = 0; i < reel->run->series_count; i++) {
+        if (!add_starts_and_arms(reel, &reel->run->series[i], starts_ns, pool))
             return false;
-        if (!reel_holds(reel, series) || !(is_timed(series) || series->samples.arms))
-            continue;
-        uint32_t *slots;
-        if (!POOL_TAKE(pool, slots, series->samples.count))
-            return false;
-        reel_place(reel, series, slots);
-        describe_frames(reel, series, slots, starts_ns);
-        pool_rewind(pool, pool->used - 1);
     }
-    reel->starts_ns = smooth_starts(starts_ns, reel->count) ? starts_ns : NULL;
+    if (starts_ns && smooth_starts(starts_ns, reel->count))
+        reel->starts_ns = starts_ns;
     return true;
 }
 
@@ -233,7 +292,10 @@ static void apply_excerpt(struct reel *reel, struct excerpt excerpt)
 bool reel_make(const struct run *run, struct excerpt excerpt, struct pool *pool, struct reel *out)
 {
     *out = (struct reel){.run = run, .excerpt = {TIME_UNKNOWN, TIME_UNKNOWN}};
-    if (!list_frames(out, pool) || !find_starts_and_arms(out, pool))
+    const struct series *longest = longest_series(run);
+    if (run->series_count == 0 || longest->samples.count == 0)
+        return true;
+    if (!list_frames(out, &longest->samples, pool) || !find_starts_and_arms(out, longest, pool))
         return false;
     if (out->starts_ns)
         apply_excerpt(out, excerpt);

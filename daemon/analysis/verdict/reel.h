@@ -15,15 +15,16 @@ struct reel {
     const struct run *run;
     struct excerpt excerpt; /* open if the run has no start times to apply it to */
     size_t count;
-    int64_t *frames;    /* ascending */
-    int64_t *starts_ns; /* never descending; NULL if no start is on the run's clock */
-    uint8_t *arms;      /* NULL unless the run is interleaved */
+    const int64_t *frames;    /* ascending */
+    const int64_t *starts_ns; /* never descending; NULL if no start is on the run's clock */
+    uint8_t *arms;            /* NULL unless the run is interleaved */
     size_t arm_frames[2];
     int64_t first_frame; /* before the excerpt was applied */
     size_t whole_count;  /* likewise */
     bool numbered;       /* some series has frame numbers */
 };
 
+/* The reel borrows from the run and the pool. */
 bool reel_make(const struct run *run, struct excerpt excerpt, struct pool *pool, struct reel *out);
 
 /* Whether the series has frame numbers. If not, each of its samples counts as a frame. */

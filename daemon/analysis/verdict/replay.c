@@ -9,6 +9,7 @@ enum {
 };
 
 #define FIRST_RING 0.005
+#define LEAST_SIGNAL 4     /* times the variance of the gauges' errors */
 #define LEAST_MISFIT 0.005 /* a change that varies less along the replay counts as even */
 
 struct frame_pair {
@@ -22,6 +23,8 @@ struct pairing {
     struct frame_pair *pairs;
     size_t count;
     double *deviations; /* room for one for each pair */
+    double stretches_per_point;
+    struct overlap tallies[RINGS][NOISE_BATCHES];
     struct overlap rings[RINGS], stretches[NOISE_BATCHES], bands[BAND_COUNT];
     double slope; /* of the pairs' ratios on their steps */
     struct responses curves;
@@ -33,7 +36,7 @@ static int64_t view_of(const struct sketch *sketch, size_t point)
 }
 
 /* The state is NULL where the gauge does not know it. */
-static struct matched frame_of(const struct sketch *sketch, size_t point, bool *settled)
+static inline struct matched frame_of(const struct sketch *sketch, size_t point, bool *settled)
 {
     const struct gauge *gauge = &sketch->take->gauge;
     const struct cell *cell = sketch->cells[0].cell;
@@ -53,32 +56,70 @@ static uint8_t ring_of(double distance)
     return ring;
 }
 
-static void add_pair(struct pairing *pairing, size_t i, size_t k, const struct bands *bands)
+/* Consecutive pairs in the same two states, which are tallied together. */
+struct streak {
+    struct matched sums[SIDES];
+    double pairs;
+    size_t stretch;
+    uint8_t ring;
+};
+
+static void end_streak(struct pairing *pairing, const struct streak *streak,
+                       const struct bands *bands)
+{
+    struct matched x = streak->sums[BASELINE], y = streak->sums[CANDIDATE];
+    if (streak->pairs == 0)
+        return;
+    x.ns /= streak->pairs;
+    y.ns /= streak->pairs;
+    overlap_add(&pairing->tallies[streak->ring][streak->stretch], x, y, streak->pairs);
+    if (streak->ring <= SAME_STATE_RING)
+        overlap_add(&pairing->bands[bands_index(bands, x.state, y.state)], x, y, streak->pairs);
+}
+
+static void add_pair(struct pairing *pairing, size_t i, size_t k, const struct bands *bands,
+                     struct streak *streak)
 {
     const struct sketch *a = pairing->sketches[BASELINE], *b = pairing->sketches[CANDIDATE];
     bool settled = true;
     struct matched x = frame_of(a, i, &settled), y = frame_of(b, k, &settled);
     if (!x.state || !y.state)
         return;
-    uint8_t ring = settled ? ring_of(state_distance(x.state, y.state)) : RINGS - 1;
-    size_t stretch = (i + k) * NOISE_BATCHES / (a->body.count + b->body.count);
-    overlap_add(&pairing->rings[ring], x, y, 1);
-    overlap_add(&pairing->stretches[stretch], x, y, 1);
-    if (ring <= SAME_STATE_RING)
-        overlap_add(&pairing->bands[bands_index(bands, x.state, y.state)], x, y, 1);
-    pairing->pairs[pairing->count++] = (struct frame_pair){
-        {(float)x.ns, (float)y.ns}, (float)(state_rank(y.state) - state_rank(x.state)), ring};
+    size_t stretch = (size_t)((double)(i + k) * pairing->stretches_per_point);
+    if (x.state != streak->sums[BASELINE].state || y.state != streak->sums[CANDIDATE].state ||
+        stretch != streak->stretch) {
+        end_streak(pairing, streak, bands);
+        *streak = (struct streak){.sums = {{x.state, 0}, {y.state, 0}},
+                                  .stretch = stretch,
+                                  .ring = settled ? ring_of(state_distance(x.state, y.state))
+                                                  : RINGS - 1};
+    }
+    streak->sums[BASELINE].ns += x.ns;
+    streak->sums[CANDIDATE].ns += y.ns;
+    streak->pairs++;
+    float step = (float)(state_rank(y.state) - state_rank(x.state));
+    pairing->pairs[pairing->count++] =
+        (struct frame_pair){{(float)x.ns, (float)y.ns}, step, streak->ring};
 }
 
 static void pair_frames(struct pairing *pairing, const struct bands *bands)
 {
     const struct sketch *a = pairing->sketches[BASELINE], *b = pairing->sketches[CANDIDATE];
+    struct streak streak = {0};
+    pairing->stretches_per_point = NOISE_BATCHES / (double)(a->body.count + b->body.count);
     for (size_t i = 0, k = 0; i < a->body.count && k < b->body.count;) {
         int64_t lead = view_of(b, k) - view_of(a, i);
         if (lead == 0)
-            add_pair(pairing, i, k, bands);
+            add_pair(pairing, i, k, bands, &streak);
         i += lead >= 0;
         k += lead <= 0;
+    }
+    end_streak(pairing, &streak, bands);
+    for (size_t ring = 0; ring < RINGS; ring++) {
+        for (size_t stretch = 0; stretch < NOISE_BATCHES; stretch++) {
+            overlap_merge(&pairing->rings[ring], &pairing->tallies[ring][stretch]);
+            overlap_merge(&pairing->stretches[stretch], &pairing->tallies[ring][stretch]);
+        }
     }
 }
 
@@ -136,7 +177,10 @@ static struct noise learn_response(struct pairing *pairing)
         products += deviation * step;
         squares += square(step);
     }
-    if (squares < square(FIRST_RING) * all.weight)
+    /* Steps that are mostly the gauges' own error would flatten the slope. */
+    double least = fmax(square(FIRST_RING / 2),
+                        LEAST_SIGNAL * overlap_gauge_error(pairing->sketches, false).variance);
+    if (squares < least * all.weight)
         return noise_within(pairing, RINGS - 1);
 
     pairing->slope = fmin(fmax(products / squares, 0), STATE_MOST_RESPONSE);

@@ -7,6 +7,7 @@
 
 #define KNOT_WIDTH 0.02
 #define KNOT_FRAMES 4
+#define LEAST_CHORD 0.005
 #define LEAST_BEND 0.05
 #define SIMILAR_COST 0.2 /* a shader much dearer or cheaper may be bound by something else */
 
@@ -74,7 +75,7 @@ static bool find_extremes(const struct sketch *sketch, struct state *fast, struc
         return false;
     *fast = trend_group(sketch->cells, faster, 0, INFINITY).state;
     *slow = trend_group(sketch->cells, sketch->cell_count, faster, INFINITY).state;
-    return state_distance(fast, slow) >= KNOT_WIDTH;
+    return state_distance(fast, slow) >= LEAST_CHORD;
 }
 
 struct response response_from_slope(const struct sketch *pair[SIDES], double slope, double slope_sd)
@@ -194,8 +195,9 @@ static struct estimate effect_by(const struct response *curve, const struct cros
     for (size_t i = 0; i < curve->count; i++) {
         for (size_t k = 0; k < i; k++) {
             struct chord chord = chord_between(&curve->knots[k], &curve->knots[i]);
-            struct estimate effect =
-                chord.length >= KNOT_WIDTH ? effect_along(&chord, crossing) : best;
+            struct estimate effect = chord.length >= (curve->count == 2 ? LEAST_CHORD : KNOT_WIDTH)
+                                         ? effect_along(&chord, crossing)
+                                         : best;
             best = estimate_width(effect) < estimate_width(best) ? effect : best;
         }
     }

@@ -75,11 +75,12 @@ static void sum_cells(struct sketch *sketch)
     const struct gauge *gauge = &sketch->take->gauge;
     struct cell_cost *cells = sketch->cells;
     memset(cells, 0, gauge->cell_count * sizeof *cells);
-    for (size_t i = 0; i < sketch->body.count; i++) {
-        uint16_t cell = gauge->cell_of[sketch->body.slots[i]];
+    const struct costs body = sketch->body;
+    for (size_t i = 0; i < body.count; i++) {
+        uint16_t cell = gauge->cell_of[body.slots[i]];
         if (cell != NO_CELL) {
             cells[cell].frames++;
-            cells[cell].mean_ns += sketch->body.ns[i];
+            cells[cell].mean_ns += body.ns[i];
         }
     }
     for (size_t i = 0; i < gauge->cell_count; i++) {
@@ -90,27 +91,42 @@ static void sum_cells(struct sketch *sketch)
     }
 }
 
-static struct noise gauged_noise(const struct sketch *sketch, bool settled_only, double *deviations)
+/* For each cell of the gauge, one over the cost to expect there; 0 for those left out. */
+static void expect_costs(const struct sketch *sketch, bool settled_only, double *per_expected)
 {
     const struct gauge *gauge = &sketch->take->gauge;
     struct cell_cost cells[GAUGE_MAX_CELLS];
-    double expected_ns[GAUGE_MAX_CELLS], per_expected[GAUGE_MAX_CELLS];
-    size_t cell_count = sketch_cells(sketch, settled_only, cells), count = 0;
-    if (cell_count == 0)
-        return (struct noise){0};
-    trend_fit(cells, cell_count, expected_ns);
+    double expected_ns[GAUGE_MAX_CELLS];
+    size_t count = sketch_cells(sketch, settled_only, cells);
     memset(per_expected, 0, gauge->cell_count * sizeof *per_expected);
-    for (size_t i = 0; i < cell_count; i++)
+    if (count == 0)
+        return;
+    trend_fit(cells, count, expected_ns);
+    for (size_t i = 0; i < count; i++)
         per_expected[cells[i].cell - gauge->cells] =
             1 / (expected_ns[i] > 0 ? expected_ns[i] : sketch->body_ns);
+}
 
-    for (size_t i = 0; i < sketch->body.count; i++) {
-        uint16_t cell = gauge->cell_of[sketch->body.slots[i]];
-        double factor = cell == NO_CELL ? 0 : per_expected[cell];
-        deviations[count] = sketch->body.ns[i] * factor - 1;
-        count += factor > 0;
+/* `room` holds two values for each frame. */
+static void measure_gauged_noise(struct sketch *sketch, double *room)
+{
+    const struct costs body = sketch->body;
+    const uint16_t *cell_of = sketch->take->gauge.cell_of;
+    double per_expected[GAUGE_MAX_CELLS], per_settled[GAUGE_MAX_CELLS],
+        *settled = room + body.count;
+    expect_costs(sketch, false, per_expected);
+    expect_costs(sketch, true, per_settled);
+    size_t count = 0, settled_count = 0;
+    for (size_t i = 0; i < body.count; i++) {
+        uint16_t cell = cell_of[body.slots[i]];
+        if (cell == NO_CELL)
+            continue;
+        room[count++] = body.ns[i] * per_expected[cell] - 1;
+        settled[settled_count] = body.ns[i] * per_settled[cell] - 1;
+        settled_count += per_settled[cell] > 0;
     }
-    return noise_measure(deviations, count);
+    sketch->noise = noise_measure(room, count);
+    sketch->settled_noise = noise_measure(settled, settled_count);
 }
 
 static void measure_plain_noise(struct sketch *sketch, double *deviations)
@@ -131,7 +147,7 @@ bool sketch_make(const struct take *take, const struct costs *costs, bool gauged
     *out = (struct sketch){.take = take, .body = *costs, .raw_ns = costs->ns};
     if (!POOL_TAKE(pool, out->body.ns, costs->count) ||
         !POOL_TAKE(pool, out->cells, take->gauge.cell_count + 1) ||
-        !POOL_TAKE(pool, deviations, costs->count))
+        !POOL_TAKE(pool, deviations, 2 * costs->count))
         return false;
 
     separate_spikes(out, costs);
@@ -139,12 +155,10 @@ bool sketch_make(const struct take *take, const struct costs *costs, bool gauged
     if (gauged && take->gauge.cell_count > 0)
         sum_cells(out);
     out->gauged = out->body_ns > 0 && out->cell_count > 0;
-    if (out->gauged) {
-        out->noise = gauged_noise(out, false, deviations);
-        out->settled_noise = gauged_noise(out, true, deviations);
-    } else if (out->body_ns > 0) {
+    if (out->gauged)
+        measure_gauged_noise(out, deviations);
+    else if (out->body_ns > 0)
         measure_plain_noise(out, deviations);
-    }
     pool_rewind(pool, pool->used - 1);
     return true;
 }

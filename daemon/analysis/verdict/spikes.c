@@ -24,9 +24,15 @@ static const double *neighbours_of(const struct costs *costs, size_t i)
 
 static double median_near(const struct costs *costs, size_t i)
 {
-    double window[NEIGHBOURS];
-    memcpy(window, neighbours_of(costs, i), sizeof window);
-    return stats_select(window, NEIGHBOURS, NEIGHBOURS / 2);
+    const double *window = neighbours_of(costs, i);
+    double median = -INFINITY;
+    for (int k = 0; k < NEIGHBOURS; k++) {
+        int below = 0;
+        for (int other = 0; other < NEIGHBOURS; other++)
+            below += window[other] < window[k];
+        median = below <= NEIGHBOURS / 2 && window[k] > median ? window[k] : median;
+    }
+    return median;
 }
 
 /* How many times its neighbours' median a frame must cost to be a spike. */
@@ -45,15 +51,28 @@ static double find_fence(const struct costs *costs)
 }
 
 /* Whether most neighbours lie below `limit`, which is to say that their median does. */
-static inline bool stands_out(const struct costs *costs, size_t i, double limit)
+static bool stands_out(const struct costs *costs, size_t i, double limit)
 {
     const double *window = neighbours_of(costs, i);
-    int below = (window[0] < limit) + (window[2] < limit) + (window[3] < limit) +
-                (window[5] < limit) + (window[8] < limit);
-    if (below == 0)
-        return false;
-    below += (window[1] < limit) + (window[4] < limit) + (window[6] < limit) + (window[7] < limit);
+    int below = 0;
+    for (int k = 0; k < NEIGHBOURS; k++)
+        below += window[k] < limit;
     return below > NEIGHBOURS / 2;
+}
+
+/* The first frame from `first` on that may be a spike. A spike stands above five of its eight
+ * neighbours, and so above one of the nearest four. */
+static size_t skip_even_frames(const struct costs *costs, size_t first, double ticks)
+{
+    const double *ns = costs->ns, share = 1 / (1 + LEAST_FENCE);
+    size_t i = first;
+    for (; i >= NEIGHBOURS / 2 && i + NEIGHBOURS / 2 < costs->count; i++) {
+        double before = ns[i - 1] < ns[i - 2] ? ns[i - 1] : ns[i - 2];
+        double after = ns[i + 1] < ns[i + 2] ? ns[i + 1] : ns[i + 2];
+        if ((before < after ? before : after) < (ns[i] - ticks) * share)
+            break;
+    }
+    return i;
 }
 
 /* The tick of a coarse clock is no spike. A "tick" longer than any real clock's comes from round
@@ -71,10 +90,13 @@ struct spikes spikes_remove(const struct costs *costs, double *body)
     if (costs->count < NEIGHBOURS)
         return spikes;
 
-    double share = 1 / find_fence(costs), ticks = tick_allowance(costs);
+    double fence = NAN, ticks = tick_allowance(costs);
     size_t episodes = 0;
-    for (size_t i = 0; i < costs->count; i++) {
-        if (!stands_out(costs, i, (costs->ns[i] - ticks) * share))
+    for (size_t i = 0; i < costs->count; i = skip_even_frames(costs, i + 1, ticks)) {
+        if (!stands_out(costs, i, (costs->ns[i] - ticks) / (1 + LEAST_FENCE)))
+            continue;
+        fence = isnan(fence) ? find_fence(costs) : fence;
+        if (!stands_out(costs, i, (costs->ns[i] - ticks) / fence))
             continue;
         body[i] = median_near(costs, i);
         episodes += episodes == 0 || (double)i > spikes.events.last + 1;

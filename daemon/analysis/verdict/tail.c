@@ -6,7 +6,7 @@
 #include "daemon/analysis/stats.h"
 
 enum {
-    SAMPLES = 512,
+    SAMPLES = 128,
     LEAST_FRAMES = 20,
 };
 
@@ -23,8 +23,8 @@ static size_t keep_from(const double *ns, size_t count, double least, double *ke
 {
     size_t size = 0;
     for (size_t i = 0; i < count; i++) {
-        kept[size] = ns[i];
-        size += ns[i] >= least;
+        if (ns[i] >= least)
+            kept[size++] = ns[i];
     }
     return size;
 }

@@ -5,9 +5,12 @@
 bool take_open(const struct run *run, int arm, struct excerpt excerpt, struct pool *pool,
                struct take *out)
 {
-    *out = (struct take){.run = run, .arm = arm};
-    return reel_make(run, excerpt, pool, &out->reel) &&
-           costs_of_total(&out->reel, arm, pool, &out->total, &out->total_parts);
+    size_t parts;
+    *out = (struct take){.run = run, .arm = arm, .sole_part = series_sole_part(run)};
+    if (!reel_make(run, excerpt, pool, &out->reel))
+        return false;
+    return out->sole_part ? costs_of_series(&out->reel, out->sole_part, arm, pool, &out->total)
+                          : costs_of_total(&out->reel, arm, pool, &out->total, &parts);
 }
 
 bool take_gauge(struct take *take, const struct instruments *instruments, struct pool *pool,
@@ -21,16 +24,18 @@ bool take_gauge(struct take *take, const struct instruments *instruments, struct
     if (!gauge_make(reel, instruments, pool, scratch, &take->gauge))
         return false;
 
-    struct state sum = {0};
-    double frames = 0;
-    for (size_t slot = 0; slot < reel->count; slot++) {
-        uint16_t cell = take->gauge.cell_of[slot];
-        if (cell != NO_CELL && (!reel->arms || reel->arms[slot] == take->arm)) {
-            state_add(&sum, &take->gauge.cells[cell].state, 1);
-            frames++;
-        }
+    size_t frames[GAUGE_MAX_CELLS] = {0};
+    for (size_t slot = 0; reel->arms && slot < reel->count; slot++) {
+        if (take->gauge.cell_of[slot] != NO_CELL)
+            frames[take->gauge.cell_of[slot]] += reel->arms[slot] == take->arm;
     }
-    take->state = state_divided(sum, frames > 0 ? frames : 1);
+    double known = 0;
+    for (size_t i = 0; i < take->gauge.cell_count; i++) {
+        double weight = (double)(reel->arms ? frames[i] : take->gauge.cells[i].frames);
+        state_add(&take->state, &take->gauge.cells[i].state, weight);
+        known += weight;
+    }
+    take->state = state_divided(take->state, known > 0 ? known : 1);
     return true;
 }
 

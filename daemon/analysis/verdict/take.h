@@ -11,7 +11,7 @@ struct take {
     struct gauge gauge; /* without cells if state was not measured */
     struct state state; /* the mean */
     struct costs total;
-    size_t total_parts;
+    const struct series *sole_part; /* the series that is all of the total, or NULL */
 
     bool replayed;        /* it shows the same changing scene as the first baseline */
     int64_t replay_frame; /* its number for a frame that all such takes share */

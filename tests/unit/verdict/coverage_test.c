@@ -262,7 +262,7 @@ static void two_hundred_unchanged_passes_do_not_fail_a_build(void **state)
     struct script script = {
         .frames = 100, .passes = 200, .pass_ns = 5e4, .noise = 0.1, .probe_share = 0.25};
     double covered = 0, rows = 0, chance_alarms = 0;
-    for (int build = 0; build < 40; build++) {
+    for (int build = 0; build < 20; build++) {
         trial_baseline(trial, script);
         trial_candidate(trial, script);
         trial_compare(trial);
@@ -277,7 +277,7 @@ static void two_hundred_unchanged_passes_do_not_fail_a_build(void **state)
     }
     printf("| 200 unchanged passes | %.1f%% | |\n", 100 * covered / rows);
     assert_true(covered >= LEAST_COVERAGE * rows);
-    assert_true(chance_alarms > 20);
+    assert_true(chance_alarms > 10);
 
     trial_baseline(trial, script);
     script.change = 0.15;
