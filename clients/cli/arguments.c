@@ -176,12 +176,13 @@ bool arguments_switch(const struct arguments *arguments, const char *key)
     return value && strcmp(value, "true") == 0;
 }
 
-bool arguments_limit(const struct arguments *arguments, size_t *limit, struct error *err)
+bool arguments_limit(const struct arguments *arguments, const char *lifted_by, size_t *limit,
+                     struct error *err)
 {
     const char *text = arguments_value(arguments, "limit");
-    if (arguments_switch(arguments, "all")) {
+    if (arguments_switch(arguments, lifted_by)) {
         *limit = SIZE_MAX;
-        return !text || error_input(err, "give either --all or --limit");
+        return !text || error_input(err, "give either --%s or --limit", lifted_by);
     }
     if (!text)
         return true;

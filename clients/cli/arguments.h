@@ -26,7 +26,8 @@ void arguments_free(struct arguments *arguments);
 const char *arguments_value(const struct arguments *arguments, const char *key); /* the last */
 bool arguments_switch(const struct arguments *arguments, const char *key);
 
-/* For commands that take --limit N and --all, which gives SIZE_MAX. Else *limit is left alone. */
-bool arguments_limit(const struct arguments *arguments, size_t *limit, struct error *err);
+/* Reads --limit N, or SIZE_MAX for the switch `lifted_by`. With neither, *limit is left alone. */
+bool arguments_limit(const struct arguments *arguments, const char *lifted_by, size_t *limit,
+                     struct error *err);
 
 #endif

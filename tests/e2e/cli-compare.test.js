@@ -76,7 +76,7 @@ test("a long table puts regressions first, and counts what it leaves out", async
   const text = await output(compare(files), 1);
   assert.match(text, /^series .*\nlighting +slower/m);
   assert.match(text, /^Not shown: 11 same/m);
-  assert.equal((await output(compare([...files, "--all"]), 1)).match(/^pass \d+ /gm).length, 50);
+  assert.equal((await output(compare([...files, "-v"]), 1)).match(/^pass \d+ /gm).length, 50);
 });
 
 for (const signal of ["SIGINT", "SIGTERM"]) {

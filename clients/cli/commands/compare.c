@@ -85,7 +85,8 @@ static bool run_compare(struct invocation *call, struct error *err)
 {
     size_t limit = DEFAULT_ROWS;
     json_t *comparison;
-    if (!arguments_limit(call->arguments, &limit, err) || !fetch_comparison(call, &comparison, err))
+    if (!arguments_limit(call->arguments, "verbose", &limit, err) ||
+        !fetch_comparison(call, &comparison, err))
         return false;
     if (call->json)
         print_json(call->out, comparison);
@@ -96,12 +97,13 @@ static bool run_compare(struct invocation *call, struct error *err)
     return true;
 }
 
+/* --all is taken: it tells the importer to keep every process of a trace. */
 static const struct flag FLAGS[] = {
     {"threshold", "SIZE", "the least change that counts, as 2% (the default) or 0.02", 0},
     {"strict", NULL, "exit with 3 if the verdict is inconclusive", 0},
     {"force", NULL, "judge even runs that are incomparable", 0},
     {"limit", "N", "show the N series that matter most (40)", 0},
-    {"all", NULL, "show every series, and every reason", 0},
+    {"verbose", NULL, "show every series, and every reason", 'v'},
     {0},
 };
 

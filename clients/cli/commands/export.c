@@ -32,6 +32,12 @@ static bool export_to_stdout(struct invocation *call, const struct buffer *path,
     return ok;
 }
 
+/* Replacing the file behind /dev/stdout would lose a log that is being appended to. */
+static bool names_a_file(const char *name)
+{
+    return name && strcmp(name, "-") != 0 && strcmp(name, "/dev/stdout") != 0;
+}
+
 static bool run_export(struct invocation *call, struct error *err)
 {
     struct run_id id;
@@ -45,8 +51,8 @@ static bool run_export(struct invocation *call, struct error *err)
     buffer_print(&path, "/export");
     if (format)
         api_path_parameter(&path, "format", format);
-    bool ok = name && strcmp(name, "-") != 0 ? export_to_file(call->api, &path, name, err)
-                                             : export_to_stdout(call, &path, err);
+    bool ok = names_a_file(name) ? export_to_file(call->api, &path, name, err)
+                                 : export_to_stdout(call, &path, err);
     buffer_free(&path);
     return ok;
 }

@@ -90,7 +90,7 @@ static bool run_runs(struct invocation *call, struct error *err)
     const char *cursor = arguments_value(call->arguments, "cursor");
     json_t *list = json_pack("{s:[], s:s?}", "runs", "next", cursor);
     bool ok = (list || error_input(err, "--cursor is not one that an earlier list gave")) &&
-              arguments_limit(call->arguments, &limit, err) &&
+              arguments_limit(call->arguments, "all", &limit, err) &&
               gather_filters(call->arguments, &filters, err) && invocation_connect(call, err) &&
               fetch_list(call->api, &filters, limit, list, err);
     if (ok && call->json)

@@ -10,7 +10,7 @@ static bool run_show(struct invocation *call, struct error *err)
 {
     size_t limit = DEFAULT_ROWS;
     json_t *run;
-    if (!arguments_limit(call->arguments, &limit, err) || !invocation_connect(call, err) ||
+    if (!arguments_limit(call->arguments, "all", &limit, err) || !invocation_connect(call, err) ||
         !api_get_run(call->api, call->arguments->operands[0], &run, err))
         return false;
     if (call->json)

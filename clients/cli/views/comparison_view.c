@@ -51,7 +51,8 @@ static double weigh(const json_t *row)
     if (is_probe(row))
         return 0;
     double ns = fmax(fmax(reply_number(row, "baseline_ns"), reply_number(row, "candidate_ns")), 0);
-    return (double)(LOOKS + COUNT_OF(LOOKS) - look_of(row)) + ns / (ns + (double)NS_PER_MS);
+    size_t urgency = COUNT_OF(LOOKS) - (size_t)(look_of(row) - LOOKS);
+    return (double)urgency + ns / (ns + (double)NS_PER_MS);
 }
 
 static void describe_run(const json_t *run, struct buffer *out)
@@ -149,7 +150,7 @@ static void print_left_out(struct printer *printer, const struct outline *outlin
         buffer_print(&list, " %s", LOOKS[i].verdict);
     }
     if (list.size > 0)
-        print_paragraph(printer, STYLE_DIM, "", "Not shown: %s; --all shows them.", list.bytes);
+        print_paragraph(printer, STYLE_DIM, "", "Not shown: %s; --verbose shows them.", list.bytes);
     buffer_free(&list);
 }
 
@@ -212,7 +213,8 @@ static void print_reasons(struct printer *printer, const struct outline *outline
          at = json_object_iter_next(groups, at), shown++)
         print_reason(printer, json_object_iter_key(at), json_object_iter_value(at));
     if (shown < count)
-        print_paragraph(printer, STYLE_DIM, "", "  and %zu more; --all shows them", count - shown);
+        print_paragraph(printer, STYLE_DIM, "", "  and %zu more; --verbose shows them",
+                        count - shown);
     json_decref(groups);
 }
 
