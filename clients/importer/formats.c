@@ -15,10 +15,7 @@ static const struct format FORMATS[] = {
      table_read},
 };
 
-#define MAGIC(bytes)                                                                               \
-    {                                                                                              \
-        bytes, sizeof(bytes) - 1                                                                   \
-    }
+#define MAGIC(bytes) bytes, sizeof(bytes) - 1
 
 #define GPU_CAPTURE_ADVICE                                                                         \
     "Xcode's .gputrace captures cannot be read: type in their figures with `samegear add "         \
@@ -27,7 +24,8 @@ static const struct format FORMATS[] = {
 /* Files that people try, and what to do instead. */
 static const struct {
     size_t offset;
-    struct view magic;
+    const char *magic;
+    size_t size;
     const char *advice;
 } UNREADABLE[] = {
     {0, MAGIC("MTSP"), "this is part of a GPU capture. " GPU_CAPTURE_ADVICE},
@@ -61,7 +59,7 @@ const struct format *format_at(size_t index)
 static const char *advice_for(struct view head)
 {
     for (size_t i = 0; i < COUNT_OF(UNREADABLE); i++) {
-        struct view magic = UNREADABLE[i].magic;
+        struct view magic = {UNREADABLE[i].magic, UNREADABLE[i].size};
         if (head.size >= UNREADABLE[i].offset + magic.size &&
             memcmp(head.bytes + UNREADABLE[i].offset, magic.bytes, magic.size) == 0)
             return UNREADABLE[i].advice;

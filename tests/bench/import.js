@@ -24,7 +24,8 @@ function writeTrace(bytes) {
   const path = join(scratch(), "trace.json");
   writeFileSync(path, '{"traceEvents":[\n');
   for (let copy = 0; statSync(path).size < bytes; copy++) {
-    const shift = (/** @type {string} */ part, /** @type {number} */ i) => i % 2 ? Number(part) + copy * COPY_US : part;
+    const shift = (/** @type {string} */ part, /** @type {number} */ i) =>
+      i % 2 ? Number(part) + copy * COPY_US : part;
     appendFileSync(path, (copy ? ",\n" : "") + parts.map(shift).join(""));
   }
   appendFileSync(path, "]}\n");
@@ -60,7 +61,11 @@ const median = (values) => values.sort((a, b) => a - b)[values.length >> 1];
 const small = writeTrace(RATE_BYTES);
 const trials = [];
 for (let i = 0; i < REPEATS; i++) {
-  trials.push({ peer: await parse("jansson", small), own: await parse("samegear", small), stored: await store(small) });
+  trials.push({
+    peer: await parse("jansson", small),
+    own: await parse("samegear", small),
+    stored: await store(small),
+  });
 }
 /** @param {number[]} seconds */
 const rate = (seconds) => statSync(small).size / 1e6 / median(seconds);
@@ -75,9 +80,13 @@ const { seconds } = await store(large);
 
 const ratio = stored / peer;
 const peerShare = trials[0].peer.peakBytes / statSync(small).size;
-console.log(`import: through to stored  ${stored.toFixed(0)} MB/s, ${ratio.toFixed(1)} times jansson's ${peer.toFixed(1)} (target: 8 times)`);
+console.log(
+  `import: through to stored  ${stored.toFixed(0)} MB/s, ${ratio.toFixed(1)} times jansson's ${peer.toFixed(1)} (target: 8 times)`,
+);
 console.log(`import: by CPU time alone  ${ownCpu.toFixed(0)} MB/s, jansson ${peerCpu.toFixed(1)}`);
-console.log(`import: memory for 1 GB    ${(peakBytes / 1e6).toFixed(0)} MB (target: under 400); jansson takes ${peerShare.toFixed(1)} times its file`);
+console.log(
+  `import: memory for 1 GB    ${(peakBytes / 1e6).toFixed(0)} MB (target: under 400); jansson takes ${peerShare.toFixed(1)} times its file`,
+);
 console.log(`import: 1 GB stored in     ${seconds.toFixed(1)} s`);
 if (ratio < 8 || peakBytes >= 400e6) {
   console.error("import: a target was missed");

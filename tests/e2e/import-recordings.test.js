@@ -34,7 +34,9 @@ describe("importing real recordings", () => {
   test("only the page and the GPU process are stored, without ids or the command line", async () => {
     const id = await daemon.post(recording("devtools.json.gz"), { budget: "30fps" });
     const file = await daemon.get(`/runs/${id}/export`);
-    const processes = new Set(file.series.filter((series) => series.track).map(({ track }) => track.split("/")[0]));
+    const processes = new Set(
+      file.series.filter((series) => series.track).map(({ track }) => track.split("/")[0]),
+    );
     assert.deepEqual([...processes].sort(), ["GPU Process", "Renderer"]);
     assert.equal(file.budget_ns, 33_333_333);
     assert.doesNotMatch(JSON.stringify(file), /--headless|xxx_|"[^":,]*19641[^":,]*"/);
@@ -64,16 +66,28 @@ describe("importing real recordings", () => {
     const names = execFileSync("tar", ["-tzf", archive], { encoding: "utf8" }).split("\n");
     const member = names.find((name) => name.endsWith("001_settle_1000_1000_0.csv"));
     const text = execFileSync("tar", ["-xzOf", archive, member], { encoding: "utf8" });
-    const [header, ...rows] = text.trim().split(/\r?\n/).map((line) => line.split(","));
+    const [header, ...rows] = text
+      .trim()
+      .split(/\r?\n/)
+      .map((line) => line.split(","));
     const run = await imported(text, { unit: "ns" });
 
     const passes = run.series.filter((series) => series.kind === "pass");
-    assert.deepEqual(passes.map((pass) => pass.name), ["lighting", "blur", "ssao", "tonemap"]);
+    assert.deepEqual(
+      passes.map((pass) => pass.name),
+      ["lighting", "blur", "ssao", "tonemap"],
+    );
     for (const pass of passes) {
       const column = header.indexOf(pass.name);
-      assert.equal(pass.total_ns, rows.reduce((sum, row) => sum + Number(row[column]), 0));
+      assert.equal(
+        pass.total_ns,
+        rows.reduce((sum, row) => sum + Number(row[column]), 0),
+      );
     }
     assert.deepEqual([run.interleaved, run.warnings], [false, []]);
-    assert.ok(run.states.length > 1 && run.states.at(-1).end_ns > 2e9, "states lie on its time axis");
+    assert.ok(
+      run.states.length > 1 && run.states.at(-1).end_ns > 2e9,
+      "states lie on its time axis",
+    );
   });
 });

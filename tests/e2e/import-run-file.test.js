@@ -18,7 +18,9 @@ const withState = (keys) => ({ ...SMALLEST, states: [{ start: 0, ...keys }] });
 const GOOD = [
   SMALLEST,
   JSON.parse(read("tests/fuzz/seeds/run-file/everything.json")),
-  ...[...read("docs/run-file.md").matchAll(/```json\n(.*?)```/gs)].map(([, text]) => JSON.parse(text)),
+  ...[...read("docs/run-file.md").matchAll(/```json\n(.*?)```/gs)].map(([, text]) =>
+    JSON.parse(text),
+  ),
   { ...SMALLEST, branch: null, device: null, extra: [1] },
   withSeries({ parent: null, starts: [-2], frames: [null], arms: null }),
   withState({ end: null, level: "unknown", throttle: false, temperature_c: -5 }),
@@ -32,14 +34,35 @@ const BAD = [
   { unit: "ms", series: [{ name: "blur" }] },
   { unit: "ms", series: [{ durations: [1] }] },
   ...[
-    { unit: "minutes" }, { version: 2 }, { timing: "replay" }, { dirty: "perhaps" }, { status: "recording" },
-    { started_at: "yesterday" }, { budget_ns: 16.7 }, { lost: -1 }, { device: "M3" }, { tags: "nightly" },
-    { conditions: { size: [1, 2] } }, { conditions: { "": "x" } }, { shaders: { a: "source" } },
-    { notes: "x".repeat(4097) }, { states: [{ level: "medium" }] },
+    { unit: "minutes" },
+    { version: 2 },
+    { timing: "replay" },
+    { dirty: "perhaps" },
+    { status: "recording" },
+    { started_at: "yesterday" },
+    { budget_ns: 16.7 },
+    { lost: -1 },
+    { device: "M3" },
+    { tags: "nightly" },
+    { conditions: { size: [1, 2] } },
+    { conditions: { "": "x" } },
+    { shaders: { a: "source" } },
+    { notes: "x".repeat(4097) },
+    { states: [{ level: "medium" }] },
   ].map((keys) => ({ ...SMALLEST, ...keys })),
   ...[
-    { name: "" }, { kind: "shader" }, { durations: [-1] }, { durations: ["1"] }, { durations: 1 }, { frames: [-1] },
-    { frames: [0.5] }, { arms: [2] }, { arms: [null] }, { parent: -1 }, { shaders: [""] }, { own_clock: 1 },
+    { name: "" },
+    { kind: "shader" },
+    { durations: [-1] },
+    { durations: ["1"] },
+    { durations: 1 },
+    { frames: [-1] },
+    { frames: [0.5] },
+    { arms: [2] },
+    { arms: [null] },
+    { parent: -1 },
+    { shaders: [""] },
+    { own_clock: 1 },
   ].map(withSeries),
   ...[{ level: "high" }, { locked: "yes" }, { clock_mhz: -1 }, { thermal: 2 }].map(withState),
 ];
@@ -76,7 +99,8 @@ describe("the run file", () => {
 });
 
 test("the importer's exit status says whose fault it was", async () => {
-  const importing = (file, ...args) => run("samegear-importer", args, { input: JSON.stringify(file) });
+  const importing = (file, ...args) =>
+    run("samegear-importer", args, { input: JSON.stringify(file) });
   const good = await importing(SMALLEST, "variant=a=b");
   assert.equal(good.status, 0);
   assert.match(good.stdout, /^GEAR.*variant.a=b/s);

@@ -18,10 +18,14 @@ function check(run, { named_slices, complete_slices, counts }) {
   for (const [name, figures] of Object.entries(named_slices)) {
     assert.deepEqual(slicesNamed(run, name), figures, name);
   }
-  const isSlice = ({ kind, track }) => kind !== "frame" && kind !== "js" && !/\/(async|user timing)$/.test(track);
+  const isSlice = ({ kind, track }) =>
+    kind !== "frame" && kind !== "js" && !/\/(async|user timing)$/.test(track);
   assert.equal(sumOf(run, isSlice).count, complete_slices);
   assert.equal(tally(run, "never began"), counts.stray_end ?? 0);
-  assert.equal(tally(run, "never ended"), (counts.unclosed ?? 0) + (counts.X_without_valid_dur ?? 0));
+  assert.equal(
+    tally(run, "never ended"),
+    (counts.unclosed ?? 0) + (counts.X_without_valid_dur ?? 0),
+  );
   if (counts.cpu_samples) assert.ok(run.series.some((series) => series.kind === "js"));
   if (counts.kernels) {
     const kernels = sumOf(run, ({ kind, name }) => kind === "draw" && !/^Mem(cpy|set)/.test(name));

@@ -159,9 +159,12 @@ static bool no_such_page(const struct trace *trace, const char *wanted, struct e
 {
     struct buffer pages = {0};
     for (uint32_t i = 1; i < trace->process_count && pages.size < 700; i++) {
-        if (page_name(trace, i).size > 0)
-            buffer_print(&pages, "%s%.*s", pages.size ? ", " : "",
-                         VIEW_QUOTED(page_name(trace, i)));
+        struct view name = page_name(trace, i);
+        if (name.size > 0)
+            buffer_print(&pages, "%s%.*s", pages.size ? ", " : "", VIEW_QUOTED(name));
+        else if (is_called(trace, i, RENDERER))
+            buffer_print(&pages, "%san unnamed one (--process %.20s)", pages.size ? ", " : "",
+                         dictionary_key(&trace->process_keys, i).bytes);
     }
     error_input(err, "no page matches \"%.80s\"; the trace %s%s", wanted,
                 pages.size ? "has " : "names none, so choose with --process", buffer_text(&pages));
