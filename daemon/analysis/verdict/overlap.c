@@ -54,7 +54,8 @@ static struct crossing crossing_of(const struct overlap *overlap)
             overlap->rank_squares[side] / overlap->weight - square(state_rank(&means[side]));
         sds[side] = sqrt(fmax(variance, 0));
     }
-    return (struct crossing){means[BASELINE], means[CANDIDATE], sds[BASELINE], sds[CANDIDATE]};
+    double gap = range_width(overlap->effect) / overlap->effect_weight / STATE_MOST_RESPONSE;
+    return (struct crossing){means[BASELINE], means[CANDIDATE], gap, sds[BASELINE], sds[CANDIDATE]};
 }
 
 struct estimate overlap_change(const struct overlap *overlap, const struct responses *curves,

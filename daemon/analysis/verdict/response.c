@@ -7,7 +7,6 @@
 
 #define KNOT_WIDTH 0.02
 #define KNOT_FRAMES 4
-#define LEAST_CHORD 0.005
 #define LEAST_BEND 0.05
 #define SIMILAR_COST 0.2 /* a shader much dearer or cheaper may be bound by something else */
 
@@ -75,7 +74,7 @@ static bool find_extremes(const struct sketch *sketch, struct state *fast, struc
         return false;
     *fast = trend_group(sketch->cells, faster, 0, INFINITY).state;
     *slow = trend_group(sketch->cells, sketch->cell_count, faster, INFINITY).state;
-    return state_distance(fast, slow) >= LEAST_CHORD;
+    return state_distance(fast, slow) >= KNOT_WIDTH;
 }
 
 struct response response_from_slope(const struct sketch *pair[SIDES], double slope, double slope_sd)
@@ -151,13 +150,14 @@ static double nearest_on(const struct chord *chord, const struct state *state, s
     return along;
 }
 
-/* The most by which frames with this mean and scatter can, on average, lie beyond the chord's slow
- * end (Scarf's bound). */
-static double overhang(const struct chord *chord, const struct state *mean, double sd)
+/* How much of the way between matched frames can, on average, lie beyond the chord's slow end,
+ * given their mean and scatter: by Scarf's bound on the excess, and Cantelli's on the share out
+ * there. */
+static double overhang(const struct chord *chord, const struct state *mean, double sd, double gap)
 {
     double end = state_rank(&chord->start) + fmax(state_rank(&chord->step), 0) + KNOT_WIDTH / 2;
-    double margin = fmax(end - state_rank(mean), 0);
-    return (sqrt(square(sd) + square(margin)) - margin) / 2;
+    double margin = fmax(end - state_rank(mean), 0), squares = square(sd) + square(margin);
+    return sd > 0 ? fmin((sqrt(squares) - margin) / 2, gap / 2 * square(sd) / squares) : 0;
 }
 
 /* How far a bend in the response could take it from this part of the chord. A bend between the
@@ -169,10 +169,10 @@ static double bend_error(const struct chord *chord, const struct crossing *cross
     double slope = fabs(chord->rise) / chord->length,
            steeper = fmax(STATE_MOST_RESPONSE - slope, 0);
     double room = fmin(LEAST_BEND + 2 * fmin(slope, steeper), STATE_MOST_RESPONSE / 2);
-    double between =
-        fmin(part, fabs(1 - part)) * chord->length + (crossing->from_sd + crossing->to_sd) / 2;
-    double beyond = overhang(chord, &crossing->from, crossing->from_sd) +
-                    overhang(chord, &crossing->to, crossing->to_sd);
+    double between = fmin(part, fabs(1 - part)) * chord->length +
+                     fmin((crossing->from_sd + crossing->to_sd) / 2, crossing->gap);
+    double beyond = overhang(chord, &crossing->from, crossing->from_sd, crossing->gap) +
+                    overhang(chord, &crossing->to, crossing->to_sd, crossing->gap);
     return room * between + steeper * beyond;
 }
 
@@ -195,9 +195,8 @@ static struct estimate effect_by(const struct response *curve, const struct cros
     for (size_t i = 0; i < curve->count; i++) {
         for (size_t k = 0; k < i; k++) {
             struct chord chord = chord_between(&curve->knots[k], &curve->knots[i]);
-            struct estimate effect = chord.length >= (curve->count == 2 ? LEAST_CHORD : KNOT_WIDTH)
-                                         ? effect_along(&chord, crossing)
-                                         : best;
+            struct estimate effect =
+                chord.length >= KNOT_WIDTH ? effect_along(&chord, crossing) : best;
             best = estimate_width(effect) < estimate_width(best) ? effect : best;
         }
     }

@@ -41,6 +41,7 @@ void responses_add(struct responses *curves, const struct response *curve,
 /* From the mean state of some frames to that of others. */
 struct crossing {
     struct state from, to;
+    double gap;            /* the mean distance between matched frames */
     double from_sd, to_sd; /* of the frames' ranks */
 };
 
