@@ -155,7 +155,7 @@ CREATE TABLE summaries (
     interleaved INTEGER NOT NULL,
     gpu_ns REAL, -- the time that the GPU was busy; without start times, the sum of its work
     digest BLOB NOT NULL,
-    document BLOB NOT NULL -- JSON, compressed with zstd
+    document BLOB NOT NULL -- see daemon/report/document.h; compressed with zstd
 );
 
 CREATE TABLE writers (

@@ -109,7 +109,7 @@ bool api_post_states(const struct request *request, struct reply *reply, struct 
 
 bool api_show_run(const struct request *request, struct reply *reply, struct error *err)
 {
-    return runs_show(request->service, request->id, &reply->json, err) &&
+    return runs_show(request->service, request->id, &reply->json, &reply->members, err) &&
            add_url(request, &reply->json, err);
 }
 

@@ -21,6 +21,7 @@ void reply_header(struct reply *reply, const char *name, const char *format, ...
 void reply_error(struct reply *reply, unsigned status, const char *code, const char *message)
 {
     json_decref(reply->json);
+    buffer_free(&reply->members);
     reply->status = status;
     reply->json =
         json_pack("{s:{s:s, s:o}}", "error", "code", code, "message", value_text(message));

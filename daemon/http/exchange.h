@@ -28,8 +28,9 @@ struct request {
 struct reply {
     unsigned status; /* starts as 200 */
     json_t *json;
-    int fd;            /* a file to send whole; starts as -1 */
-    const void *bytes; /* static */
+    struct buffer members; /* more of them for `json`, already printed; it must have some */
+    int fd;                /* a file to send whole; starts as -1 */
+    const void *bytes;     /* static */
     size_t size;
     const char *content_type; /* for `fd` and `bytes` */
     char header_name[32], header_value[160];

@@ -1,8 +1,8 @@
 #include "daemon/http/respond.h"
 
-#include <stdlib.h>
-#include <string.h>
 #include <sys/stat.h>
+
+#include "daemon/report/values.h"
 
 static const struct setting HEADERS[] = {
     {"Content-Security-Policy",
@@ -14,18 +14,21 @@ static const struct setting HEADERS[] = {
     {"Cache-Control", "no-cache"},
 };
 
-static struct MHD_Response *json_response(const json_t *json)
+static struct MHD_Response *json_response(const struct reply *reply)
 {
-    /* Twelve digits are more than any measurement has, and print 0.1 as 0.1. */
-    char *text = json_dumps(json, JSON_COMPACT | JSON_REAL_PRECISION(12));
-    if (!text)
-        return NULL;
-    size_t size = strlen(text);
-    text[size] = '\n';
+    struct buffer text = {0};
+    value_print(reply->json, &text);
+    if (reply->members.size > 0 && !text.failed) {
+        text.bytes[text.size - 1] = ',';
+        buffer_append(&text, reply->members.bytes, reply->members.size);
+        buffer_append(&text, "}", 1);
+    }
+    buffer_append(&text, "\n", 1);
     struct MHD_Response *response =
-        MHD_create_response_from_buffer(size + 1, text, MHD_RESPMEM_MUST_FREE);
+        text.failed ? NULL
+                    : MHD_create_response_from_buffer(text.size, text.bytes, MHD_RESPMEM_MUST_FREE);
     if (!response)
-        free(text);
+        buffer_free(&text);
     return response;
 }
 
@@ -44,7 +47,7 @@ static struct MHD_Response *file_response(struct reply *reply)
 static struct MHD_Response *make_response(struct reply *reply)
 {
     if (reply->json)
-        return json_response(reply->json);
+        return json_response(reply);
     if (reply->fd >= 0)
         return file_response(reply);
     return MHD_create_response_from_buffer(reply->size, (void *)reply->bytes,

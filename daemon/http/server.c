@@ -178,6 +178,7 @@ static void on_done(void *context, struct MHD_Connection *connection, void **sta
     free(exchange->request.parameters);
     buffer_free(&exchange->request.body);
     json_decref(exchange->reply.json);
+    buffer_free(&exchange->reply.members);
     free(exchange);
     *state = NULL;
 }

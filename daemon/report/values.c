@@ -95,3 +95,16 @@ json_t *value_merge(json_t *object, json_t *more)
     json_decref(object);
     return NULL;
 }
+
+static int append_text(const char *text, size_t size, void *buffer)
+{
+    buffer_append(buffer, text, size);
+    return ((struct buffer *)buffer)->failed ? -1 : 0;
+}
+
+void value_print(const json_t *value, struct buffer *out)
+{
+    /* Twelve digits are more than any measurement has, and print 0.1 as 0.1. */
+    if (json_dump_callback(value, append_text, out, JSON_COMPACT | JSON_REAL_PRECISION(12)) != 0)
+        out->failed = true;
+}

@@ -29,4 +29,7 @@ void value_set(json_t **object, const char *key, json_t *value);
 /* Moves the members of `more` into `object`, taking both references. NULL if either is. */
 json_t *value_merge(json_t *object, json_t *more);
 
+/* Appends the value as replies spell it, on one line. A failure sets out->failed. */
+void value_print(const json_t *value, struct buffer *out);
+
 #endif

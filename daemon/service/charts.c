@@ -207,26 +207,26 @@ static json_t *draw_timeline(const struct layout *layout, struct flame_request r
 }
 
 static bool begin_layout(struct service *service, const char *id, struct job *job,
-                         struct layout *layout, struct error *err)
+                         const struct layout **layout, struct error *err)
 {
     return begin_job(service, (struct subject){.id = id}, job, err) &&
-           (layout_make(job->views[0], &job->pool, layout) || error_memory(err));
+           ((*layout = shelved_layout(job->loans.items[0])) || error_memory(err));
 }
 
 bool charts_timeline(struct service *service, const char *id, const struct timeline_query *query,
                      json_t **out, struct error *err)
 {
     struct job job;
-    struct layout layout;
+    const struct layout *layout = NULL;
     struct focus found, *focus = query->frame == FRAME_NONE ? NULL : &found;
     json_t *value = NULL;
     bool ok = begin_layout(service, id, &job, &layout, err) &&
-              (!focus || focus_find(&layout, query->frame, focus) ||
+              (!focus || focus_find(layout, query->frame, focus) ||
                error_of(err, ERROR_NOT_FOUND,
                         "this run has no frame %" PRId64 "; leave it out to see the whole run",
                         query->frame));
     if (ok)
-        value = draw_timeline(&layout, choose_window(&layout, query, focus), focus, &job.pool);
+        value = draw_timeline(layout, choose_window(layout, query, focus), focus, &job.pool);
     return end_job(&job, ok, value, out, err);
 }
 
@@ -234,9 +234,9 @@ bool charts_search(struct service *service, const char *id, const char *text, in
                    json_t **out, struct error *err)
 {
     struct job job;
-    struct layout layout;
+    const struct layout *layout = NULL;
     struct search search;
     bool ok = begin_layout(service, id, &job, &layout, err);
-    bool made = ok && search_make(&layout, text, from_ns, &job.pool, &search);
-    return end_job(&job, ok, made ? report_search(layout.view->run, &search) : NULL, out, err);
+    bool made = ok && search_make(layout, text, from_ns, &job.pool, &search);
+    return end_job(&job, ok, made ? report_search(layout->view->run, &search) : NULL, out, err);
 }

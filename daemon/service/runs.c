@@ -6,6 +6,7 @@
 
 #include "common/wire.h"
 #include "daemon/log.h"
+#include "daemon/report/document.h"
 #include "daemon/report/run_json.h"
 #include "daemon/report/values.h"
 #include "daemon/service/benchmarks.h"
@@ -110,14 +111,26 @@ bool runs_describe(struct service *service, const char *id, json_t **out, struct
     return service_find_run(service, id, &row, err) && describe(service, row, out, err);
 }
 
-bool runs_show(struct service *service, const char *id, json_t **out, struct error *err)
+static bool read_summary(struct service *service, int64_t row, json_t **out, struct buffer *members,
+                         struct error *err)
+{
+    struct buffer text = {0};
+    bool ok =
+        summarizer_show(service->summarizer, row, &text, err) &&
+        ((*out = document_read(&text, members)) || error_set(err, "cannot read the run's summary"));
+    buffer_free(&text);
+    return ok;
+}
+
+bool runs_show(struct service *service, const char *id, json_t **out, struct buffer *members,
+               struct error *err)
 {
     /* The head comes first and last. A run that ends in between would otherwise be shown as
      * complete beside a summary that lacks its last samples. */
     int64_t row;
     json_t *before = NULL, *summary = NULL, *after = NULL, *findings = NULL;
     bool ok = service_find_run(service, id, &row, err) && describe(service, row, &before, err) &&
-              summarizer_get(service->summarizer, row, &summary, err) &&
+              read_summary(service, row, &summary, members, err) &&
               benchmarks_findings(service, row, &findings, err) &&
               describe(service, row, &after, err);
     if (ok && json_array_extend(json_object_get(summary, "findings"), findings) == 0 &&

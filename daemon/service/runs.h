@@ -10,9 +10,11 @@ bool runs_list(struct service *service, const struct run_query *query, json_t **
                struct error *err);
 bool runs_list_devices(struct service *service, json_t **out, struct error *err);
 
-/* The run as in a list, with its warnings. runs_show adds the summary. */
+/* The run as in a list, with its warnings. runs_show adds the summary, and appends its
+ * series to `members` as document_read does. */
 bool runs_describe(struct service *service, const char *id, json_t **out, struct error *err);
-bool runs_show(struct service *service, const char *id, json_t **out, struct error *err);
+bool runs_show(struct service *service, const char *id, json_t **out, struct buffer *members,
+               struct error *err);
 bool runs_shaders(struct service *service, const char *id, json_t **out, struct error *err);
 
 /* Writes the whole run with `write`, to a scratch file. The caller closes *fd. */

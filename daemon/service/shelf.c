@@ -6,7 +6,7 @@
 
 #include "common/system.h"
 #include "common/units.h"
-#include "daemon/analysis/chart/view.h"
+#include "daemon/analysis/chart/layout.h"
 #include "daemon/service/summarizer.h"
 #include "daemon/store/load.h"
 
@@ -23,10 +23,12 @@ struct shelved {
     size_t users;
     bool superseded;
 
-    pthread_mutex_t making; /* held while the run or the view is made */
-    bool loaded, viewed;
+    pthread_mutex_t making; /* held while what follows is made */
+    bool loaded, viewed, laid_out;
     struct run run;
     struct view view;
+    struct layout layout;
+    struct pool pool; /* the layout's */
 };
 
 struct shelf {
@@ -42,6 +44,7 @@ static void free_items(struct shelved *item)
 {
     for (struct shelved *next; item; item = next) {
         next = item->next;
+        pool_free(&item->pool);
         view_close(&item->view);
         run_free(&item->run);
         pthread_mutex_destroy(&item->making);
@@ -226,4 +229,17 @@ const struct view *shelved_view(struct shelved *item)
         view_close(&item->view);
     pthread_mutex_unlock(&item->making);
     return ok ? &item->view : NULL;
+}
+
+const struct layout *shelved_layout(struct shelved *item)
+{
+    const struct view *view = shelved_view(item);
+    pthread_mutex_lock(&item->making);
+    if (view && !item->laid_out) {
+        pool_rewind(&item->pool, 0);
+        item->laid_out = layout_make(view, &item->pool, &item->layout);
+    }
+    bool ok = item->laid_out;
+    pthread_mutex_unlock(&item->making);
+    return ok ? &item->layout : NULL;
 }

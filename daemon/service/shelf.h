@@ -16,6 +16,7 @@ enum {
 struct shelf;
 struct shelved;
 struct view;
+struct layout;
 
 bool shelf_open(struct store *store, struct shelf **out, struct error *err);
 void shelf_close(struct shelf *shelf); /* accepts NULL; every run must have been returned */
@@ -30,8 +31,10 @@ bool shelf_borrow(struct shelf *shelf, const struct run_head *head, enum shelf_a
                   struct shelved **out, struct error *err);
 void shelf_return(struct shelf *shelf, struct shelved *item); /* accepts NULL */
 
-/* These last until the item is returned. A view is made on first use; NULL when out of memory. */
+/* These last until the item is returned. The last two are made on first use, and are NULL when out
+ * of memory. */
 const struct run *shelved_run(const struct shelved *item);
 const struct view *shelved_view(struct shelved *item);
+const struct layout *shelved_layout(struct shelved *item);
 
 #endif

@@ -8,7 +8,8 @@
 #include "common/units.h"
 #include "daemon/analysis/digest.h"
 #include "daemon/log.h"
-#include "daemon/report/summary_json.h"
+#include "daemon/report/document.h"
+#include "daemon/service/watchlist.h"
 #include "daemon/store/load.h"
 #include "daemon/store/summaries.h"
 
@@ -32,6 +33,7 @@ struct summarizer {
     pthread_cond_t woken, released;
     bool wanted;
     struct claim *claims;
+    struct watchlist watchlist;
 };
 
 static bool is_claimed(const struct summarizer *summarizer, int64_t run)
@@ -63,84 +65,88 @@ static void release_run(struct summarizer *summarizer, const struct claim *claim
     pthread_mutex_unlock(&summarizer->mutex);
 }
 
-static int append_text(const char *text, size_t size, void *buffer)
-{
-    buffer_append(buffer, text, size);
-    return ((struct buffer *)buffer)->failed ? -1 : 0;
-}
-
 static bool save(struct store *store, const struct run *run, const struct summary *summary,
-                 const json_t *document, struct error *err)
+                 const struct buffer *document, struct error *err)
 {
-    struct buffer text = {0}, digest = {0};
-    bool ok = (json_dump_callback(document, append_text, &text, JSON_COMPACT) == 0 ||
-               error_memory(err)) &&
-              digest_make(run, &digest, err);
+    struct buffer digest = {0};
+    bool ok = digest_make(run, &digest, err);
     if (ok) {
-        summaries_save(store_write(store), run, summary, &text, &digest);
+        summaries_save(store_write(store), run, summary, document, &digest);
         ok = store_commit(store, err);
     }
-    buffer_free(&text);
     buffer_free(&digest);
     return ok;
 }
 
-static bool summarize(struct store *store, const struct run *run, json_t **out, struct error *err)
+static bool summarize(struct store *store, const struct run *run, struct buffer *out,
+                      struct error *err)
 {
     struct summary summary;
     if (!summary_make(run, &summary, err))
         return false;
-    json_t *document = report_summary(run, &summary);
-    bool saved = document ? save(store, run, &summary, document, err) : error_memory(err);
+    struct buffer unwanted = {0}, *document = out ? out : &unwanted;
+    bool printed = document_print(run, &summary, document) || error_memory(err);
+    bool saved = printed && save(store, run, &summary, document, err);
     summary_free(&summary);
-    if (!out) {
-        json_decref(document);
-        return saved;
-    }
-    *out = document;
-    return document != NULL;
+    buffer_free(&unwanted);
+    return out ? printed : saved;
 }
 
-static bool remake(struct summarizer *summarizer, int64_t row, json_t **document, struct error *err)
+static bool remake(struct summarizer *summarizer, int64_t row, struct buffer *document,
+                   struct error *err)
 {
     struct db *db;
     struct run run = {0};
     gate_enter(summarizer->gate);
+    int64_t began_ns = system_monotonic_ns();
     bool ok = store_read(summarizer->store, &db, err);
     if (ok) {
         load_run(db, row, &run);
         ok = store_end_read(summarizer->store, db, err) &&
              summarize(summarizer->store, &run, document, err);
     }
+    if (ok && run.head.status == RUN_RECORDING &&
+        run.head.sample_count > SUMMARIZER_SMALL_RUN_SAMPLES) {
+        pthread_mutex_lock(&summarizer->mutex);
+        watchlist_made(&summarizer->watchlist, row, began_ns, system_monotonic_ns());
+        pthread_mutex_unlock(&summarizer->mutex);
+    }
     run_free(&run);
     gate_leave(summarizer->gate);
     return ok;
 }
 
-static bool find_stored(struct store *store, int64_t run, json_t **document)
+static bool find_stored(struct store *store, int64_t run, bool may_lag, struct buffer *document)
 {
     struct db *db;
     struct error ignored; /* remaking it meets the same fault, and reports it */
     if (!store_read(store, &db, &ignored))
         return false;
-    struct buffer text = {0};
-    bool found = document ? summaries_load_document(db, run, &text) : summaries_is_current(db, run);
+    bool found = document ? summaries_load_document(db, run, may_lag, document)
+                          : summaries_is_current(db, run);
     found = store_end_read(store, db, &ignored) && found;
-    if (found && document)
-        found = (*document = json_loadb(text.bytes, text.size, 0, NULL)) != NULL;
-    buffer_free(&text);
+    if (!found && document)
+        buffer_free(document);
     return found;
 }
 
-bool summarizer_get(struct summarizer *summarizer, int64_t run, json_t **document,
+/* Brings the stored summary up to date. `document` may be NULL. */
+static bool refresh(struct summarizer *summarizer, int64_t run, struct buffer *document,
                     struct error *err)
 {
     struct claim claim = {.run = run};
     claim_run(summarizer, &claim);
-    bool ok =
-        find_stored(summarizer->store, run, document) || remake(summarizer, run, document, err);
+    bool ok = find_stored(summarizer->store, run, false, document) ||
+              remake(summarizer, run, document, err);
     release_run(summarizer, &claim);
     return ok;
+}
+
+static void refresh_unasked(struct summarizer *summarizer, int64_t run)
+{
+    struct error err;
+    if (!refresh(summarizer, run, NULL, &err) && err.kind != ERROR_NOT_FOUND)
+        log_error("summarising a run", &err);
 }
 
 static int64_t next_stale(struct store *store, int64_t before, int64_t most_samples)
@@ -158,9 +164,7 @@ static void sweep(struct summarizer *summarizer, int64_t most_samples, int64_t d
 {
     for (int64_t run = INT64_MAX; !summarizer->stopping && system_monotonic_ns() < deadline_ns &&
                                   (run = next_stale(summarizer->store, run, most_samples)) != 0;) {
-        struct error err;
-        if (!summarizer_get(summarizer, run, NULL, &err) && err.kind != ERROR_NOT_FOUND)
-            log_error("summarising a run", &err);
+        refresh_unasked(summarizer, run);
     }
 }
 
@@ -181,10 +185,22 @@ static void wait_for_work(struct summarizer *summarizer, bool briefly)
     pthread_mutex_unlock(&summarizer->mutex);
 }
 
+static void refresh_watched(struct summarizer *summarizer)
+{
+    for (int64_t run = 1; run != 0 && !summarizer->stopping;) {
+        pthread_mutex_lock(&summarizer->mutex);
+        run = watchlist_take_due(&summarizer->watchlist);
+        pthread_mutex_unlock(&summarizer->mutex);
+        if (run != 0)
+            refresh_unasked(summarizer, run);
+    }
+}
+
 static void *work(void *context)
 {
     struct summarizer *summarizer = context;
     while (!summarizer->stopping) {
+        refresh_watched(summarizer);
         bool quiet = system_monotonic_ns() - summarizer->ingested_at_ns >= QUIET_NS;
         sweep(summarizer, quiet ? INT64_MAX : SUMMARIZER_SMALL_RUN_SAMPLES, INT64_MAX);
         wait_for_work(summarizer, !quiet && next_stale(summarizer->store, INT64_MAX, INT64_MAX));
@@ -198,6 +214,18 @@ static void wake(struct summarizer *summarizer)
     summarizer->wanted = true;
     pthread_cond_signal(&summarizer->woken);
     pthread_mutex_unlock(&summarizer->mutex);
+}
+
+bool summarizer_show(struct summarizer *summarizer, int64_t run, struct buffer *document,
+                     struct error *err)
+{
+    pthread_mutex_lock(&summarizer->mutex);
+    bool watched = watchlist_serves(&summarizer->watchlist, run, system_monotonic_ns());
+    pthread_mutex_unlock(&summarizer->mutex);
+    if (watched)
+        wake(summarizer);
+    return (watched && find_stored(summarizer->store, run, true, document)) ||
+           refresh(summarizer, run, document, err);
 }
 
 void summarizer_notify(struct summarizer *summarizer, bool a_run_may_have_stopped)

@@ -5,8 +5,7 @@
  * memory, so a large run waits until ingest has paused, or until someone asks for it. */
 #ifndef GEAR_SUMMARIZER_H
 #define GEAR_SUMMARIZER_H
-#include <jansson.h>
-
+#include "common/buffer.h"
 #include "daemon/service/gate.h"
 #include "daemon/store/store.h"
 
@@ -24,10 +23,11 @@ void summarizer_close(struct summarizer *summarizer); /* accepts NULL */
 /* Ingest calls this after each commit. */
 void summarizer_notify(struct summarizer *summarizer, bool a_run_may_have_stopped);
 
-/* Brings the stored summary of the run with this row up to date. With `document`, it also gives
- * the summary as a new reference, and does so even if a full disk keeps it from being stored. */
-bool summarizer_get(struct summarizer *summarizer, int64_t run, json_t **document,
-                    struct error *err);
+/* Fills an empty buffer with the summary of the run with this row, as document_print spells it, and
+ * makes it first if need be. That works even if a full disk keeps it from being stored. Of a large
+ * run that is still recording, it may be some seconds old: see watchlist.h. */
+bool summarizer_show(struct summarizer *summarizer, int64_t run, struct buffer *document,
+                     struct error *err);
 
 /* Does at once the few small runs that have just arrived, so that a list shows their states. */
 void summarizer_catch_up(struct summarizer *summarizer);

@@ -74,9 +74,13 @@ bool summaries_is_current(struct db *db, int64_t run)
     return db_int(db, "SELECT 1 " CURRENT, ARGS(sql_int(run)));
 }
 
-bool summaries_load_document(struct db *db, int64_t run, struct buffer *out)
+bool summaries_load_document(struct db *db, int64_t run, bool may_lag, struct buffer *out)
 {
-    struct rows *row = db_query(db, "SELECT document " CURRENT, ARGS(sql_int(run)));
+    struct rows *row =
+        db_query(db,
+                 "SELECT document FROM summaries JOIN runs ON runs.id = run WHERE run = ? "
+                 "AND (summary_revision = revision OR (? AND status = 'recording'))",
+                 ARGS(sql_int(run), sql_int(may_lag)));
     if (!db_next(db, row))
         return false;
     size_t packed_size;

@@ -13,7 +13,6 @@ struct painter {
     struct flame *out;
     struct flame_slice *bins; /* short slices by their starts; empty where `count` is 0 */
     size_t bin_count;
-    double bins_per_ns;
     bool overflowed;
 };
 
@@ -45,27 +44,56 @@ static bool is_coarsest(const struct painter *painter)
     return painter->out->merged_below_ns >= painter->request.to_ns - painter->request.from_ns;
 }
 
+static inline bool is_in_window(struct sample sample, int64_t from_ns, int64_t to_ns)
+{
+    return sample.start_ns < to_ns && (sample.start_ns >= from_ns || sample_end(sample) > from_ns);
+}
+
+/* Samples mostly come in order, so those that follow a short one into its bin are taken with it.
+ * Their frames ascend, which leaves only the last to compare. Returns that one's index. */
+static size_t take_followers(const struct placing *placing, size_t index, int64_t until_ns,
+                             int64_t short_ns, struct flame_slice *slice)
+{
+    int64_t end_ns = slice->end_ns;
+    size_t last = index;
+    for (struct sample next;
+         last + 1 < placing->series->samples.count && placing_sample(placing, last + 1, &next) &&
+         next.duration_ns < short_ns && next.start_ns >= slice->start_ns &&
+         next.start_ns < until_ns;
+         last++)
+        end_ns = most_of(end_ns, sample_end(next));
+    slice->end_ns = end_ns;
+    slice->count += last - index;
+    return last;
+}
+
 static void gather(struct painter *painter, const struct placing *placing)
 {
     const int64_t from_ns = painter->request.from_ns, to_ns = painter->request.to_ns;
-    const int64_t short_ns = is_coarsest(painter) ? INT64_MAX : painter->out->merged_below_ns;
+    const int64_t bin_ns = painter->out->merged_below_ns;
+    const int64_t short_ns = is_coarsest(painter) ? INT64_MAX : bin_ns;
     if (placing->first_ns >= to_ns || placing->last_ns < from_ns)
         return;
-    struct flame_slice slice = {.series = (size_t)(placing - painter->layout->placings),
-                                .count = 1};
     for (size_t i = 0; i < placing->series->samples.count; i++) {
         struct sample sample;
-        if (!placing_sample(placing, i, &sample) || sample.start_ns >= to_ns ||
-            (sample.start_ns < from_ns && sample_end(sample) <= from_ns))
+        if (!placing_sample(placing, i, &sample) || !is_in_window(sample, from_ns, to_ns))
             continue;
-        slice.start_ns = sample.start_ns;
-        slice.end_ns = sample_end(sample);
-        slice.frame = layout_frame(painter->layout, placing->series, i);
-        double bin = (double)most_of(sample.start_ns - from_ns, 0) * painter->bins_per_ns;
-        if (sample.duration_ns >= short_ns)
+        struct flame_slice slice = {.start_ns = sample.start_ns,
+                                    .end_ns = sample_end(sample),
+                                    .frame = layout_frame(painter->layout, placing->series, i),
+                                    .series = (size_t)(placing - painter->layout->placings),
+                                    .count = 1};
+        if (sample.duration_ns >= short_ns) {
             add_slice(painter, &slice);
-        else
-            merge(&painter->bins[(size_t)bin], &slice);
+            continue;
+        }
+        int64_t bin = most_of(sample.start_ns - from_ns, 0) / bin_ns;
+        if (sample.start_ns >= from_ns)
+            i = take_followers(placing, i, least_of(from_ns + (bin + 1) * bin_ns, to_ns), short_ns,
+                               &slice);
+        if (layout_frame(painter->layout, placing->series, i) != slice.frame)
+            slice.frame = FRAME_NONE;
+        merge(&painter->bins[bin], &slice);
     }
 }
 
@@ -147,7 +175,6 @@ static void paint(struct painter *painter, int64_t merged_below_ns)
     out->count = out->omitted = 0;
     out->merged_below_ns = merged_below_ns;
     painter->overflowed = false;
-    painter->bins_per_ns = 1 / (double)merged_below_ns;
     painter->bin_count = (size_t)(window_ns / merged_below_ns) + 2;
     for (size_t i = 0; i < painter->layout->track_count; i++) {
         if (out->shown[i] && (!painter->overflowed || is_coarsest(painter)))

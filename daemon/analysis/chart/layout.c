@@ -164,11 +164,3 @@ bool layout_make(const struct view *view, struct pool *pool, struct layout *out)
     find_extent(out, drawn, count);
     return true;
 }
-
-int64_t layout_frame(const struct layout *layout, const struct series *series, size_t index)
-{
-    const struct reel *reel = &layout->view->reel;
-    if (reel->numbered)
-        return series->samples.frames ? series->samples.frames[index] : FRAME_NONE;
-    return series->samples.count == reel->whole_count ? (int64_t)index : FRAME_NONE;
-}

@@ -57,6 +57,13 @@ static inline bool placing_sample(const struct placing *placing, size_t index, s
 }
 
 /* The frame that a sample belongs to, or FRAME_NONE. */
-int64_t layout_frame(const struct layout *layout, const struct series *series, size_t index);
+static inline int64_t layout_frame(const struct layout *layout, const struct series *series,
+                                   size_t index)
+{
+    const struct reel *reel = &layout->view->reel;
+    if (reel->numbered)
+        return series->samples.frames ? series->samples.frames[index] : FRAME_NONE;
+    return series->samples.count == reel->whole_count ? (int64_t)index : FRAME_NONE;
+}
 
 #endif
