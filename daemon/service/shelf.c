@@ -8,7 +8,7 @@
 #include "common/units.h"
 #include "daemon/analysis/chart/layout.h"
 #include "daemon/service/summarizer.h"
-#include "daemon/store/load.h"
+#include "daemon/store/load_shared.h"
 
 enum {
     SAMPLES_FOR_SERIES = 8, /* what a series weighs by itself, in samples */
@@ -162,12 +162,8 @@ static struct shelved *find_or_add(struct shelf *shelf, const struct run_head *h
 
 static bool load(struct shelf *shelf, struct shelved *item, struct error *err)
 {
-    struct db *db;
     int64_t began_ns = system_monotonic_ns();
-    if (!store_read(shelf->store, &db, err))
-        return false;
-    load_run(db, item->row, &item->run);
-    if (!store_end_read(shelf->store, db, err)) {
+    if (!load_shared(shelf->store, item->row, &item->run, err)) {
         run_free(&item->run);
         return false;
     }

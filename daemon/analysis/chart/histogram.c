@@ -7,6 +7,10 @@
 
 #define TAIL 0.005 /* left outside at each end, or one hitch would squeeze the rest into a bin */
 
+enum {
+    EXTENT_SAMPLES = 4093, /* a prime, so that no rhythm of the frames is in step with them */
+};
+
 struct extent {
     double low_ns, high_ns, step_ns;
 };
@@ -23,6 +27,17 @@ static void join_costs(const struct side_runs *side, double *values, struct exte
     }
 }
 
+static void widen(const double *values, size_t count, struct extent *extent)
+{
+    double some[EXTENT_SAMPLES];
+    size_t kept = count < EXTENT_SAMPLES ? count : EXTENT_SAMPLES;
+    for (size_t i = 0; i < kept; i++)
+        some[i] = values[i * count / kept];
+    size_t tail = (size_t)(TAIL * (double)kept);
+    extent->low_ns = fmin(extent->low_ns, stats_select(some, kept, tail));
+    extent->high_ns = fmax(extent->high_ns, stats_select(some, kept, kept - 1 - tail));
+}
+
 static bool measure_side(const struct side_runs *side, struct pool *pool,
                          struct histogram_side *out, struct extent *extent)
 {
@@ -32,13 +47,10 @@ static bool measure_side(const struct side_runs *side, struct pool *pool,
         return false;
     join_costs(side, values, extent);
     out->mean_ns = stats_mean(values, count);
+    if (count > 0)
+        widen(values, count, extent);
     out->median_ns = stats_median(values, count);
     out->p99_ns = stats_quantile(values, count, 0.99);
-    if (count > 0) {
-        size_t tail = (size_t)(TAIL * (double)count);
-        extent->low_ns = fmin(extent->low_ns, stats_select(values, count, tail));
-        extent->high_ns = fmax(extent->high_ns, stats_select(values, count, count - 1 - tail));
-    }
     pool_rewind(pool, pool->used - 1);
     return true;
 }
