@@ -33,7 +33,8 @@ static void on_cpu_limit(int signal_number)
     _exit(written < 0 ? EXIT_FAILURE : EXIT_PAST_LIMIT);
 }
 
-static void lower_limit(int resource, rlim_t most)
+/* A resource is an int in POSIX and an unsigned enum in glibc. This type converts to both. */
+static void lower_limit(uint8_t resource, rlim_t most)
 {
     struct rlimit limit;
     if (getrlimit(resource, &limit) == 0 && limit.rlim_cur > most) {

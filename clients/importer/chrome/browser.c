@@ -111,10 +111,10 @@ static bool shows(const struct trace *trace, uint32_t process, const char *part)
     return false;
 }
 
-/* Each consideration outweighs all that follow it. The tool that records draws too. */
+/* Each consideration outweighs all that follow it. The browser and its tools draw too. */
 static double merit(const struct trace *trace, uint32_t process, size_t drawing, size_t marks)
 {
-    bool tool = shows(trace, process, "chrome://tracing") || shows(trace, process, "devtools://") ||
+    bool tool = shows(trace, process, "chrome://") || shows(trace, process, "devtools://") ||
                 shows(trace, process, "ui.perfetto.dev") || shows(trace, process, "Perfetto UI");
     int rank = 4 * !tool + 2 * (drawing > 1) + trace->processes[process].inspected;
     return 1e10 * rank + (double)drawing + (double)marks / (TRACE_MAX_MARKS + 1.0);

@@ -308,6 +308,7 @@ bool scan_any_key(struct scanner *in, struct view *key)
         return false;
     if (peek(in) != SCAN_STRING)
         return malformed(in, "a key in double quotes");
+    *key = view_of("");
     if (!take_string(in, key))
         return false;
     if (*in->input->at != ':' && key->bytes != buffer_text(&in->text)) {

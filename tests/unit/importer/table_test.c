@@ -11,8 +11,8 @@ static void saved_files_read_like_the_clean_one(void **state)
         "Frame;lighting in ms;blur/ms\n0;1,5;0,25\n1;1,25;2\n",
         "sep=;\nlighting (ns);blur (ns)\n1.500.000;250.000\n1.250.000;2.000.000\n",
         "lighting_ns,blur_ns\n`1,500,000`,`250,000`\n`1,250,000.0`,2 000 000\n",
-        "My benchmark,,\nGPU,H100\nRuns,2\n,,\nFrame "
-        "#,lightingMs,blurMs,\n0,1.5,.25,\n\n1,1.25,2e0,\n",
+        "My benchmark,,\nGPU,H100\nRuns,2\n,,\nFrame #,lightingMs,blurMs\n0,1.5,.25\n1,1.25,2\n",
+        "lighting_ms,blur_ms,\n1.5,0.25,\n\n1.25,2e0,\n",
         "frame,lighting,blur\n,ms,µs\n0,1.5,250\n1,1.25,2000\n",
         "lighting,blur\n1.5 ms,250us\n1.25ms,0.002 s\n",
         ",lighting_ms,blur_ms\n0, 1.5 ,`0.25`\n# pause\n1,+1.25,=`2`\n",
