@@ -109,11 +109,12 @@ static json_t *report_row(const struct comparison *comparison, const struct row 
     const struct row_side *a = &row->sides[BASELINE], *b = &row->sides[CANDIDATE];
     struct buffer reason = {0};
     words_row_reason(comparison, row, &reason);
-    json_t *verdict = json_pack(
-        "{s:s, s:s, s:b, s:o, s:o, s:o, s:o, s:o}", "verdict", words_verdict(row->verdict),
-        "evidence", words_evidence(row->evidence), "decides", row->decides, "change",
-        value_number(row->change), "low", value_number(row->low), "high", value_number(row->high),
-        "raw_change", value_number(row->raw_change), "reason", take_text(&reason));
+    json_t *verdict =
+        json_pack("{s:s, s:s, s:b, s:o, s:o, s:o, s:o, s:o, s:o}", "verdict",
+                  words_verdict(row->verdict), "evidence", words_evidence(row->evidence), "decides",
+                  row->decides, "change", value_number(row->change), "low", value_number(row->low),
+                  "high", value_number(row->high), "raw_change", value_number(row->raw_change),
+                  "tolerance", value_number(row->tolerance), "reason", take_text(&reason));
     json_t *figures =
         json_pack("{s:o, s:o, s:o, s:o, s:o, s:o}", "baseline_ns", value_number(a->mean_ns),
                   "candidate_ns", value_number(b->mean_ns), "baseline_frames",

@@ -49,7 +49,7 @@ static inline bool repeats_previous(const struct sorter *sorter, size_t slot)
 static inline uint16_t find_cell(struct sorter *sorter, const struct cell *one, struct gauge *gauge)
 {
     const double positive = 1e6 + 0.5; /* so that the cast rounds */
-    uint64_t key = KEY_START + one->settled;
+    uint64_t key = key_add_number(KEY_START, one->settled);
     if (gauge->cell_count == 0)
         sorter->origin = one->state;
     for (size_t i = 0; i < sorter->axis_count; i++) {

@@ -2,12 +2,6 @@
 
 #include "daemon/analysis/verdict/judge.h"
 
-/* The threshold, or the least tolerance in time if that is more, as a share of the baseline. */
-static double tolerance_of(const struct comparison *comparison, const struct row *row)
-{
-    return fmax(comparison->threshold, LEAST_TOLERANCE_NS / row->sides[BASELINE].mean_ns);
-}
-
 static bool is_within(struct range interval, double shift, double tolerance)
 {
     return expm1(interval.low + shift) >= -tolerance && expm1(interval.high + shift) <= tolerance;
@@ -57,7 +51,7 @@ static void judge_estimate(const struct comparison *comparison, struct row *row)
 {
     bool disturbed = allow_for_disturbance(comparison, row);
     struct range interval = estimate_interval(row->estimate, ESTIMATE_RISK);
-    double tolerance = tolerance_of(comparison, row);
+    double tolerance = row->tolerance;
     double strays = row->sides[CANDIDATE].stray - row->sides[BASELINE].stray;
     row->change = expm1(range_middle(interval));
     row->low = expm1(interval.low);
@@ -98,6 +92,8 @@ void judge_row(const struct comparison *comparison, struct row *row)
     const struct row_side *a = &row->sides[BASELINE], *b = &row->sides[CANDIDATE];
     row->change = row->low = row->high = NAN;
     row->raw_change = a->mean_ns > 0 ? b->mean_ns / a->mean_ns - 1 : NAN;
+    row->tolerance =
+        a->mean_ns > 0 ? fmax(comparison->threshold, LEAST_TOLERANCE_NS / a->mean_ns) : NAN;
     row->verdict = VERDICT_INCONCLUSIVE;
 
     if (comparison->fairness.mismatch && !comparison->forced)

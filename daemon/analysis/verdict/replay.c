@@ -216,7 +216,8 @@ static size_t choose_ring(const struct pairing *pairing, double jitter)
             continue;
         enum bridge bridge;
         struct estimate estimate = overlap_change(&overlap, &pairing->curves, &bridge);
-        estimate.spread.variance += jitter / overlap.weight;
+        estimate.spread =
+            spread_sum(estimate.spread, spread_allowance(sqrt(jitter / overlap.weight)));
         double width = estimate_width(estimate);
         if (width < least) {
             least = width;

@@ -80,8 +80,9 @@ struct row {
     enum evidence evidence;
     enum doubt doubt;
     double change, low, high, raw_change;
-    bool decides;   /* it has a say in the verdict on the whole */
-    bool confirmed; /* faster or slower even allowing for the number of series */
+    double tolerance; /* the threshold, or the least tolerance in time if that is more */
+    bool decides;     /* it has a say in the verdict on the whole */
+    bool confirmed;   /* faster or slower even allowing for the number of series */
     struct row_side sides[SIDES];
     struct shared_state *states;
     size_t state_count;

@@ -36,6 +36,19 @@ static void the_probe_sees_through_throttling_and_says_so(void **state)
     assert_verdict(trial_row(trial, "arithmetic"), "same");
 }
 
+static void a_calm_run_is_used_nearly_whole(void **state)
+{
+    struct trial *trial = *state;
+    struct script script = probed((struct course){.end = 0.03}, 0);
+    trial_baseline(trial, script);
+    trial_candidate(trial, script);
+    const json_t *states = json_object_get(trial_compare(trial), "states");
+    double frames = 0;
+    for (size_t i = 0; i < json_array_size(states); i++)
+        frames += number_at(json_array_get(states, i), "baseline_frames");
+    assert_true(frames > 550);
+}
+
 static void clock_readings_stand_in_for_a_probe(void **state)
 {
     struct trial *trial = *state;
@@ -232,6 +245,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         TRIAL_TEST(the_probe_sees_through_throttling_and_says_so),
+        TRIAL_TEST(a_calm_run_is_used_nearly_whole),
         TRIAL_TEST(clock_readings_stand_in_for_a_probe),
         TRIAL_TEST(without_a_shared_state_the_change_is_bounded),
         TRIAL_TEST(a_response_learned_from_history_closes_the_gap),

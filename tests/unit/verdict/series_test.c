@@ -126,6 +126,7 @@ static void a_change_under_a_microsecond_is_the_same(void **state)
     add_steady(trial->candidate, "tiny", KIND_PASS, 8400, 1);
     trial_compare(trial);
     assert_verdict(trial_row(trial, "tiny"), "same");
+    assert_near(number_at(trial_row(trial, "tiny"), "tolerance"), 0.125, 1e-9);
 }
 
 static void a_part_of_the_runs_can_be_compared(void **state)
