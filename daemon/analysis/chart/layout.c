@@ -18,9 +18,9 @@ static int stage_of(const struct series *series)
 {
     static const int STAGES[] = {
         [TRACK_PAGE] = 1,   [TRACK_USER_TIMING] = 2, [TRACK_GPU_PROCESS] = 3,
-        [TRACK_THREAD] = 5, [TRACK_ASYNC] = 6,
+        [TRACK_THREAD] = 4, [TRACK_ASYNC] = 6,
     };
-    const int gpu_stage = 4, default_thread_stage = 1;
+    const int gpu_stage = 5, default_thread_stage = 1;
     if (layout_sort(series) == SORT_FRAMES || layout_sort(series) == SORT_GPU)
         return layout_sort(series) == SORT_GPU ? gpu_stage : 0;
     return *series->track ? STAGES[track_role(series->track)] : default_thread_stage;
