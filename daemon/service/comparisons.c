@@ -9,6 +9,11 @@
 #include "daemon/store/load.h"
 #include "daemon/store/summaries.h"
 
+enum {
+    RECALLED_LEAST_SAMPLES = 100000,
+    RECALLED_MOST_SERIES = 1000, /* each takes some kilobytes */
+};
+
 struct material {
     struct loans loans;
     struct past_run history[COMPARE_MAX_HISTORY];
@@ -92,17 +97,29 @@ static bool judge(const struct comparison_query *query, const struct material *m
     return *out || error_memory(err);
 }
 
+static bool is_worth_recalling(const struct loans *loans, const json_t *report)
+{
+    return loans_samples(loans) >= RECALLED_LEAST_SAMPLES &&
+           json_array_size(json_object_get(report, "series")) <= RECALLED_MOST_SERIES;
+}
+
 bool comparisons_make(struct service *service, const struct comparison_query *query, json_t **out,
                       struct error *err)
 {
+    summarizer_catch_up(service->summarizer); /* runs that have just arrived are history too */
+    uint64_t turn = store_turns(service->store);
+    if ((*out = recall_find(&service->comparisons, turn, query, sizeof *query)))
+        return true;
+
     struct material *material = calloc(1, sizeof *material);
     if (!material)
         return error_memory(err);
-    summarizer_catch_up(service->summarizer); /* runs that have just arrived are history too */
     gate_enter(&service->analyses);
     bool ok = gather(service->store, query, material, err) &&
               loans_borrow(service, SHELF_CURRENT, &material->loans, err) &&
               judge(query, material, out, err);
+    if (ok && is_worth_recalling(&material->loans, *out))
+        recall_keep(&service->comparisons, turn, query, sizeof *query, *out);
     free_material(service, material);
     gate_leave(&service->analyses);
     return ok;

@@ -11,7 +11,8 @@ struct comparison_query {
     int64_t from_ns, to_ns;
 };
 
-/* The report, with the heads of the runs as `baseline` and `candidate`. */
+/* The report, with the heads of the runs as `baseline` and `candidate`. The caller may add
+ * members to it, but must not change those that it has. */
 bool comparisons_make(struct service *service, const struct comparison_query *query, json_t **out,
                       struct error *err);
 

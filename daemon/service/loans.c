@@ -40,11 +40,17 @@ bool loans_add_side(struct db *db, const struct id_list *side, struct loans *loa
     return ok;
 }
 
-static bool check_size(const struct loans *loans, struct error *err)
+int64_t loans_samples(const struct loans *loans)
 {
     int64_t samples = 0;
     for (size_t i = 0; i < loans->count; i++)
         samples += loans->runs[i].head.sample_count;
+    return samples;
+}
+
+static bool check_size(const struct loans *loans, struct error *err)
+{
+    int64_t samples = loans_samples(loans);
     return samples <= MAX_LENT_SAMPLES ||
            error_input(err,
                        "these runs hold %lld samples, and a comparison takes at most %lld; "

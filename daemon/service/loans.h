@@ -26,6 +26,7 @@ bool loans_borrow(struct service *service, enum shelf_age age, struct loans *loa
                   struct error *err);
 void loans_return(struct service *service, struct loans *loans); /* even after a failure */
 
+int64_t loans_samples(const struct loans *loans);
 bool loans_hold(const struct loans *loans, size_t first, int64_t row); /* from index `first` on */
 
 #endif

@@ -13,6 +13,7 @@ bool service_open(const char *db_path, struct service **out, struct error *err)
     struct service *service = calloc(1, sizeof *service);
     if (!service)
         return error_memory(err);
+    recall_init(&service->comparisons);
     gate_init(&service->analyses, MAX_ANALYSES);
     if (!store_open(db_path, &service->store, err) ||
         !shelf_open(service->store, &service->shelf, err) ||
@@ -31,6 +32,7 @@ void service_close(struct service *service)
     summarizer_close(service->summarizer);
     shelf_close(service->shelf);
     store_close(service->store);
+    recall_destroy(&service->comparisons);
     gate_destroy(&service->analyses);
     free(service);
 }

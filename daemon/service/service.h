@@ -5,6 +5,7 @@
 #include <jansson.h>
 
 #include "daemon/service/gate.h"
+#include "daemon/service/recall.h"
 #include "daemon/service/shelf.h"
 #include "daemon/service/summarizer.h"
 #include "daemon/store/store.h"
@@ -13,6 +14,7 @@ struct service {
     struct store *store;
     struct summarizer *summarizer;
     struct shelf *shelf;
+    struct recall comparisons;
     struct gate analyses; /* enter it before loading samples, since they can be large */
 };
 

@@ -156,9 +156,13 @@ test("a chart and a comparison follow a run that grows or is edited", async () =
   await writer.send(wire.end());
   writer.close();
 
-  const other = await postSeries(daemon, [{ name: "blur", durations: [5, 6] }]);
-  const compare = () => daemon.get(`/compare?baseline=${writer.id}&candidate=${other.id}`);
-  assert.notEqual((await compare()).verdict, "incomparable");
+  const other = await postSeries(daemon, [{ name: "blur", durations: range(100_000, () => 5) }]);
+  const compare = (more = "") =>
+    daemon.get(`/compare?baseline=${writer.id}&candidate=${other.id}${more}`);
+  const first = await compare();
+  assert.notEqual(first.verdict, "incomparable");
+  assert.deepEqual(await compare(), first);
+  assert.equal((await compare("&threshold=0.5")).threshold, 0.5);
   await daemon.request("PATCH", `/runs/${writer.id}`, { body: { benchmark: "bistro" } });
   assert.equal((await compare()).verdict, "incomparable");
   await daemon.request("DELETE", `/runs/${writer.id}`);

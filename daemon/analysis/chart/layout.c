@@ -77,7 +77,7 @@ static unsigned depth_of(const struct layout *layout, const struct series *serie
 
 static void list_tracks(struct layout *layout, struct placing **drawn, size_t count)
 {
-    qsort((void *)drawn, count, sizeof *drawn, top_first);
+    qsort(drawn, count, sizeof(struct placing *), top_first);
     for (size_t i = 0; i < count; i++) {
         const struct series *series = drawn[i]->series;
         if (i == 0 || track_order(drawn[i - 1]->series, series) != 0)
@@ -145,7 +145,7 @@ bool layout_make(const struct view *view, struct pool *pool, struct layout *out)
     *out = (struct layout){.view = view};
     if (!POOL_ZEROS(pool, out->placings, run->series_count) ||
         !POOL_TAKE(pool, out->tracks, run->series_count) ||
-        !POOL_TAKE(pool, drawn, run->series_count))
+        !(drawn = pool_take(pool, run->series_count, sizeof(struct placing *))))
         return false;
     for (size_t i = 0; i < run->series_count; i++) {
         struct placing *placing = &out->placings[i];

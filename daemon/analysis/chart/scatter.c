@@ -176,9 +176,11 @@ bool scatters_make(const struct side_runs *sides, size_t side_count, struct pool
     }
     const struct instruments shared[] = {instruments_probes(runs, count),
                                          instruments_readings(runs, count)};
+    if (shared[0].count + shared[1].count == 0)
+        return true;
     struct cloud clouds[SIDES] = {0};
     bool ok = true;
-    for (size_t i = 0; ok && i < side_count && shared[0].count + shared[1].count > 0; i++)
+    for (size_t i = 0; ok && i < side_count; i++)
         ok = gather_costs(&sides[i], pool, &clouds[i]);
     for (size_t kind = 0; kind < COUNT_OF(shared); kind++) {
         for (size_t i = 0; ok && i < shared[kind].count; i++)
