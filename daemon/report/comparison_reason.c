@@ -95,8 +95,7 @@ static const char *doubt_text(enum doubt doubt)
         [DOUBT_DISTURBED] = " Its spikes may come from another program on the GPU.",
         [DOUBT_STATE_UNSEEN] = "",
         [DOUBT_NO_SHARED_STATE] = "",
-        [DOUBT_SCENE] = " Its cost wanders within the runs, and they are not the same replay, "
-                        "which widens the interval.",
+        [DOUBT_SCENE] = " Its cost wanders within the runs, and they are not the same replay.",
         [DOUBT_FEW_FRAMES] = " There are too few readings to decide.",
         [DOUBT_NOISE] = " The interval is too wide to call it changed or the same.",
     };

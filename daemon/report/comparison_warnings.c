@@ -66,7 +66,7 @@ static void warn_of_state(const struct comparison *comparison, struct buffer *li
     if (comparison->probes_unusable)
         WORDS_ITEM(list, "The probes say little here: they are missing from a run, differ in name, "
                          "or are too few or too short for the timer.");
-    for (int side = 0; side < SIDES; side++) {
+    for (enum side side = 0; side < SIDES; side++) {
         if (comparison->disturbed[side])
             WORDS_ITEM(
                 list,

@@ -117,8 +117,9 @@ static double measure(struct script script, size_t samples, double *peer_ms)
     return ms;
 }
 
-int main(void) {
- bool met = true;
+int main(void)
+{
+    bool met = true;
     printf("Comparing two runs: CPU time, the median of %d rounds\n", ROUNDS);
     printf("%-22s %12s %12s %8s %16s\n", "", "1M samples", "10M samples", "growth",
            "Mann-Whitney, 1M");

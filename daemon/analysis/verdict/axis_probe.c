@@ -161,7 +161,7 @@ bool axis_from_probe(const struct reel *reel, const struct series *probe, struct
     if (!costs_of_series(reel, probe, ARM_BOTH, pool, &readings) ||
         !drop_preempted(&readings, pool))
         return false;
-    bool ok = !(stats_mean(readings.ns, readings.count) > 0) ||
+    bool ok = readings.count == 0 || stats_mean(readings.ns, readings.count) == 0 ||
               fill_from_readings(&readings, reel->count, pool, axis);
     pool_rewind(pool, used);
     return ok;

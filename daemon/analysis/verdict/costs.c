@@ -139,7 +139,9 @@ bool costs_of_series(const struct reel *reel, const struct series *series, int a
 
 static bool is_measured_gpu_work(const struct series *series)
 {
-    for (size_t i = 0; kind_is_gpu(series->kind) && i < series->samples.count; i++) {
+    if (!kind_is_gpu(series->kind) || (series->flags & SERIES_NOT_MEASURABLE))
+        return false;
+    for (size_t i = 0; i < series->samples.count; i++) {
         if (series->samples.durations_ns[i] != DURATION_LOST)
             return true;
     }

@@ -127,11 +127,22 @@ static bool modes_differ(const struct run *a, const struct run *b)
                (fairness_highest(b, STATE_LOW_POWER) == 1);
 }
 
+/* The take that the others are held against. One that names no device would match every device. */
+static const struct take *reference_take(const struct take *const *takes, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        if (takes[i]->run->head.device)
+            return takes[i];
+    }
+    return takes[0];
+}
+
 struct fairness fairness_examine(const struct take *const *takes, size_t count)
 {
-    const struct run *first = takes[0]->run;
-    struct fairness fairness = {.runs = {first}, .locks = {lock_of(takes[0])}, .locked = true};
-    for (size_t i = 1; i < count; i++) {
+    const struct take *reference = reference_take(takes, count);
+    const struct run *first = reference->run;
+    struct fairness fairness = {.runs = {first}, .locks = {lock_of(reference)}, .locked = true};
+    for (size_t i = 0; i < count; i++) {
         const struct run *run = takes[i]->run;
         struct lock lock = lock_of(takes[i]);
         enum mismatch mismatch = find_mismatch(&first->head, &run->head);

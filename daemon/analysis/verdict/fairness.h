@@ -20,7 +20,7 @@ struct lock {
 
 struct fairness {
     enum mismatch mismatch;
-    const struct run *runs[SIDES]; /* the first run, and the first that differs from it */
+    const struct run *runs[SIDES]; /* one run, and the first that differs from it */
     const char *condition;         /* the name of the one that differs */
     struct lock locks[SIDES];      /* of those two runs */
 

@@ -31,7 +31,7 @@ static bool is_disturbed(const struct comparison *comparison, enum side side)
 void judge_disturbance(struct comparison *comparison)
 {
     /* Whatever disturbs an interleaved run disturbs both of its arms. */
-    for (int side = 0; side < SIDES && comparison->evidence != EVIDENCE_INTERLEAVED; side++)
+    for (enum side side = 0; side < SIDES && comparison->evidence != EVIDENCE_INTERLEAVED; side++)
         comparison->disturbed[side] = is_disturbed(comparison, side);
 }
 

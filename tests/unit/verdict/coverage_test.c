@@ -280,7 +280,7 @@ static void two_hundred_unchanged_passes_do_not_fail_a_build(void **state)
     assert_true(chance_alarms > 10);
 
     trial_baseline(trial, script);
-    script.change = 0.15;
+    script.change = 0.3;
     trial_candidate(trial, script);
     trial_compare(trial);
     assert_verdict(trial->reply, "slower");

@@ -124,6 +124,12 @@ static void another_device_benchmark_or_condition_is_named(void **state)
     head->device = 2;
     trial_compare(trial);
     assert_true(mentions(trial->reply, "reason", "different devices"));
+
+    add_captures(trial, 1, 1);
+    trial->baseline->head.device = 0;
+    run_set(trial->candidate, FIELD_BENCHMARK, "default");
+    trial_compare(trial);
+    assert_true(mentions(trial->reply, "reason", "different devices"));
 }
 
 static void a_changed_driver_and_an_unnamed_device_are_warned_of(void **state)
