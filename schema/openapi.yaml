@@ -118,6 +118,19 @@ paths:
         "204": { description: It is gone. }
         default: { $ref: "#/components/responses/Error" }
 
+  /runs/{id}/head:
+    parameters: [{ $ref: "#/components/parameters/Id" }]
+    get:
+      operationId: runHead
+      summary: A run as it is listed, with its warnings
+      description: It never waits for the run to be analysed.
+      responses:
+        "200":
+          description: The run.
+          content:
+            application/json: { schema: { $ref: "#/components/schemas/DescribedRun" } }
+        default: { $ref: "#/components/responses/Error" }
+
   /runs/{id}/export:
     parameters: [{ $ref: "#/components/parameters/Id" }]
     get:
@@ -516,6 +529,7 @@ components:
               label: { type: string }
               share: { type: number, description: Of the run }
         frames: { $ref: "#/components/schemas/Integer" }
+        interleaved: { type: boolean }
         gpu_per_frame_ns: { $ref: "#/components/schemas/Number" }
 
     DescribedRun:
@@ -574,7 +588,6 @@ components:
             busy_ns: { type: [number, "null"], description: "The union, since work overlaps" }
             span_ns: { $ref: "#/components/schemas/Number" }
         duration_ns: { $ref: "#/components/schemas/Integer" }
-        interleaved: { type: boolean }
         state_source: { enum: [locked, probe, readings, timings] }
         states: { type: array, items: { $ref: "#/components/schemas/Stretch" } }
         findings: { type: array, items: { $ref: "#/components/schemas/Finding" } }

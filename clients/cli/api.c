@@ -295,7 +295,8 @@ bool api_call(struct api *api, const char *method, const struct buffer *path, js
     return ok;
 }
 
-bool api_get_run(struct api *api, const char *id, json_t **out, struct error *err)
+static bool get_run(struct api *api, const char *id, const char *part, json_t **out,
+                    struct error *err)
 {
     if (!reply_is_id(id))
         return error_of(err, ERROR_NOT_FOUND,
@@ -304,15 +305,26 @@ bool api_get_run(struct api *api, const char *id, json_t **out, struct error *er
                         id);
     struct buffer path = {0};
     api_path_run(&path, id);
+    buffer_print(&path, "%s", part);
     bool ok = api_call(api, "GET", &path, out, err);
     buffer_free(&path);
     return ok;
 }
 
+bool api_get_run(struct api *api, const char *id, json_t **out, struct error *err)
+{
+    return get_run(api, id, "", out, err);
+}
+
+bool api_get_head(struct api *api, const char *id, json_t **out, struct error *err)
+{
+    return get_run(api, id, "/head", out, err);
+}
+
 bool api_find_run(struct api *api, const char *start, struct run_id *out, struct error *err)
 {
     json_t *run;
-    if (!api_get_run(api, start, &run, err))
+    if (!api_get_head(api, start, &run, err))
         return false;
     snprintf(out->text, sizeof out->text, "%s", reply_text(run, "id"));
     json_decref(run);

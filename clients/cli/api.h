@@ -25,7 +25,8 @@ void api_path_parameter(struct buffer *path, const char *key, const char *value)
 bool api_call(struct api *api, const char *method, const struct buffer *path, json_t **out,
               struct error *err);
 
-/* GET /runs/ID, for an id or the start of one. */
+/* GET /runs/ID, for an id or the start of one. The head alone never waits for an analysis. */
+bool api_get_head(struct api *api, const char *id, json_t **out, struct error *err);
 bool api_get_run(struct api *api, const char *id, json_t **out, struct error *err);
 
 /* The whole id, for the start of one. */

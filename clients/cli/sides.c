@@ -67,7 +67,7 @@ static bool tell_warnings(struct api *daemon, const struct member *member, struc
                           struct error *err)
 {
     json_t *run;
-    if (!api_get_run(daemon, member->id.text, &run, err))
+    if (!api_get_head(daemon, member->id.text, &run, err))
         return false;
     prose_warnings(notes, member->name, json_object_get(run, "warnings"));
     json_decref(run);

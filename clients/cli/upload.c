@@ -144,7 +144,7 @@ bool upload_announce(struct invocation *call, const char *name, const char *id, 
     if (!call->json)
         print_paragraph(call->out, STYLE_PLAIN, "", "%s", id);
     json_t *run;
-    if (!printer_flush(call->out, err) || !api_get_run(call->api, id, &run, err))
+    if (!printer_flush(call->out, err) || !api_get_head(call->api, id, &run, err))
         return error_at(err, "%s is stored as run %s", name, id);
 
     json_t *warnings = json_object_get(run, "warnings");

@@ -113,6 +113,12 @@ bool api_show_run(const struct request *request, struct reply *reply, struct err
            add_url(request, &reply->json, err);
 }
 
+bool api_run_head(const struct request *request, struct reply *reply, struct error *err)
+{
+    return runs_describe(request->service, request->id, &reply->json, err) &&
+           add_url(request, &reply->json, err);
+}
+
 bool api_run_shaders(const struct request *request, struct reply *reply, struct error *err)
 {
     return runs_shaders(request->service, request->id, &reply->json, err);
@@ -124,8 +130,7 @@ bool api_edit_run(const struct request *request, struct reply *reply, struct err
     bool ok = changes_parse(&request->body, &parsed, err) &&
               runs_edit(request->service, request->id, &parsed.changes, err);
     changes_free(&parsed);
-    return ok && runs_describe(request->service, request->id, &reply->json, err) &&
-           add_url(request, &reply->json, err);
+    return ok && api_run_head(request, reply, err);
 }
 
 bool api_delete_run(const struct request *request, struct reply *reply, struct error *err)

@@ -20,6 +20,7 @@ static const struct route ROUTES[] = {
     {"GET", API "/runs/*", api_show_run, "", BODY_NONE},
     {"PATCH", API "/runs/*", api_edit_run, "", BODY_SMALL},
     {"DELETE", API "/runs/*", api_delete_run, "", BODY_NONE},
+    {"GET", API "/runs/*/head", api_run_head, "", BODY_NONE},
     {"GET", API "/runs/*/export", api_export_run, "format", BODY_NONE},
     {"GET", API "/runs/*/shaders", api_run_shaders, "", BODY_NONE},
     {"GET", API "/runs/*/chart", api_run_chart,

@@ -22,8 +22,8 @@ struct route {
 const struct route *routes_find(const char *method, struct request *request, struct reply *reply);
 
 /* api_runs.c */
-handler api_list_runs, api_post_run, api_show_run, api_edit_run, api_delete_run, api_export_run,
-    api_post_states, api_run_shaders, api_list_devices;
+handler api_list_runs, api_post_run, api_show_run, api_run_head, api_edit_run, api_delete_run,
+    api_export_run, api_post_states, api_run_shaders, api_list_devices;
 
 /* api_compare.c */
 handler api_compare;

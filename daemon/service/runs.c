@@ -28,10 +28,11 @@ static json_t *listed_run(struct db *db, const struct run_head *head)
     struct labels states;
     struct run_figures figures = list_run_figures(db, head->row);
     list_run_states(db, head->row, &states);
-    json_t *more = json_pack("{s:o, s:o, s:o, s:o}", "state",
-                             value_text(states.count > 0 ? states.items[0].label : NULL), "states",
-                             labels_value(&states, "share"), "frames", value_number(figures.frames),
-                             "gpu_per_frame_ns", value_number(figures.gpu_per_frame_ns));
+    json_t *more =
+        json_pack("{s:b, s:o, s:o, s:o, s:o}", "interleaved", figures.interleaved, "state",
+                  value_text(states.count > 0 ? states.items[0].label : NULL), "states",
+                  labels_value(&states, "share"), "frames", value_number(figures.frames),
+                  "gpu_per_frame_ns", value_number(figures.gpu_per_frame_ns));
     labels_free(&states);
     return value_merge(report_run_head(head), more);
 }

@@ -166,11 +166,12 @@ void list_history(struct db *db, const struct run_head *head, size_t limit, stru
 
 struct run_figures list_run_figures(struct db *db, int64_t run)
 {
-    struct rows *row = db_query(db, "SELECT frames, gpu_ns / frames FROM summaries WHERE run = ?",
-                                ARGS(sql_int(run)));
+    struct rows *row =
+        db_query(db, "SELECT frames, gpu_ns / frames, interleaved FROM summaries WHERE run = ?",
+                 ARGS(sql_int(run)));
     if (!db_next(db, row))
-        return (struct run_figures){NAN, NAN};
-    return (struct run_figures){row_real(row, 0), row_real(row, 1)};
+        return (struct run_figures){NAN, NAN, false};
+    return (struct run_figures){row_real(row, 0), row_real(row, 1), row_int(row, 2)};
 }
 
 static void fill_labels(struct db *db, const char *sql, int64_t row, struct labels *out)

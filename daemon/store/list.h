@@ -34,6 +34,7 @@ void list_history(struct db *db, const struct run_head *head, size_t limit, stru
 /* From the run's latest summary; NAN without one. */
 struct run_figures {
     double frames, gpu_per_frame_ns;
+    bool interleaved;
 };
 
 struct run_figures list_run_figures(struct db *db, int64_t run);

@@ -122,6 +122,7 @@ test("real replies of every route match the description", () =>
     await api.call("PATCH /runs/{id}", { id: phone, body: { notes: "n", pinned: true } });
     for (const id of [phone, bare, ramp, interleaved]) {
       await api.call("GET /runs/{id}", { id });
+      await api.call("GET /runs/{id}/head", { id });
       await api.call("GET /runs/{id}/export", { id });
       await api.call("GET /runs/{id}/shaders", { id });
       await api.call("GET /runs/{id}/chart", { id });
