@@ -14,8 +14,9 @@ struct sheet_column {
     bool unit_in_header;
     bool used; /* a value has been read from it */
     uint32_t series;
-    int64_t gaps;        /* empty cells */
-    double steady_value; /* of a state, where the table has no times */
+    int64_t gaps;         /* empty cells */
+    int64_t latest_count; /* of a column that counts rows */
+    double steady_value;  /* of a state, where the table has no times */
 };
 
 struct sheet {

@@ -131,6 +131,17 @@ static bool add_state(struct sheet *sheet, struct sheet_column *column, struct v
     return true;
 }
 
+/* A pass might be called "sample" too, and must not vanish without a word. */
+static void check_counts_rows(struct sheet *sheet, struct sheet_column *column, struct view cell)
+{
+    struct error ignored;
+    int64_t count;
+    if (cell_frame(sheet, cell, &count, &ignored) && count >= column->latest_count)
+        column->latest_count = count;
+    else
+        leave_out(sheet, column, "is named like an index; if it is a pass, add its unit");
+}
+
 static bool holds_text(const struct sheet_column *column, struct view cell)
 {
     return !column->used && !column->unit_in_header && !is_missing(cell) && !cell_is_value(cell);
@@ -145,7 +156,9 @@ static bool add_cell(struct sheet *sheet, struct sheet_column *column, struct vi
                                 "column for each pass, or leave this column out with --ignore");
     if (role == ROLE_STATE || role == ROLE_REASONS)
         return add_state(sheet, column, cell, moment, err);
-    if (role <= ROLE_TOTAL && holds_text(column, cell))
+    if (role == ROLE_ROW && !is_missing(cell))
+        check_counts_rows(sheet, column, cell);
+    else if (role <= ROLE_TOTAL && holds_text(column, cell))
         leave_out(sheet, column, "holds text");
     else if (role <= ROLE_TOTAL)
         return add_duration(sheet, column, cell, *moment, err);

@@ -231,6 +231,17 @@ static void deep_nesting_is_refused(void **state)
     buffer_free(&file);
 }
 
+static void too_many_names_are_refused(void **state)
+{
+    (void)state;
+    struct buffer file = {0};
+    buffer_print(&file, "[");
+    for (int i = 0; i <= MODEL_MAX_SERIES; i++)
+        buffer_print(&file, "{`ph`:`X`,`name`:`%d`,`ts`:%d,`dur`:1},", i, i);
+    assert_has(imported(file.bytes, NULL), "limit: too many distinct series at \"100000\"");
+    buffer_free(&file);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -250,6 +261,7 @@ int main(void)
         cmocka_unit_test(names_lose_what_differs_between_runs),
         cmocka_unit_test(long_kernel_names_stay_distinct),
         cmocka_unit_test(deep_nesting_is_refused),
+        cmocka_unit_test(too_many_names_are_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -82,6 +82,7 @@ static void what_is_left_out_is_reported(void **state)
     assert_has(run, "\"load (%)\", which is neither a duration nor a state");
     assert_has(run, "\"mhz\", which changes, but no time column says when");
     assert_has(run, "Skipped rows of totals or notes: 2, the first on line 4.");
+    assert_has(imported("sample,a\n9,1\n8,1\n", "unit=ns"), "is named like an index");
     assert_string_equal(imported("a_ns,draws,b_ns\n1,9,2\n", "ignore=draws,b"), "pass |a: 1#0\n");
 }
 
