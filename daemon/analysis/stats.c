@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #define SD_PER_MAD 1.4826
-#define NORMAL_FREEDOM 1e6 /* from here on, t and normal quantiles agree to five digits */
+#define NORMAL_FREEDOM 1e5 /* from here on, t and normal quantiles agree to four digits */
 
 /* Four sums, so that each addition need not wait for the last. */
 double stats_mean(const double *values, size_t count)
@@ -170,12 +170,13 @@ static double t_density(double t, double freedom)
 
 double stats_t_quantile(double p, double freedom)
 {
-    /* The tail is convex, so Newton's method climbs from 0 without overshooting. */
-    double tail = fmin(p, 1 - p), t = 0;
+    /* The tail is convex, so Newton's method climbs from below without overshooting. The normal
+     * quantile is a start that is both near and below. */
+    double tail = fmin(p, 1 - p), t = freedom < NORMAL_FREEDOM ? -stats_normal_quantile(tail) : 0;
     for (int i = 0; i < 200; i++) {
         double step = (stats_t_tail(t, freedom) - tail) / t_density(t, freedom);
         t += step;
-        if (step <= 1e-7 * t)
+        if (step <= 1e-4 * t)
             break;
     }
     return p < 0.5 ? -t : t;

@@ -1,5 +1,7 @@
 #include "daemon/report/comparison_words.h"
 
+// NOLINTBEGIN(bugprone-suspicious-missing-comma): sentences run over two lines
+
 /* In the order in which they are given: the most effective first. */
 enum remedy {
     INTERLEAVE,
@@ -95,3 +97,5 @@ void words_advice(const struct comparison *comparison, struct buffer *list)
     if (remedies == 0 && comparison->verdict == VERDICT_INCONCLUSIVE)
         WORDS_ITEM(list, "Check that both sides have readings, under the same names.");
 }
+
+// NOLINTEND(bugprone-suspicious-missing-comma)

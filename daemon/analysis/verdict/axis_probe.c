@@ -6,6 +6,8 @@
 
 enum {
     ERROR_SAMPLES = 1024,
+    MOST_MARKS =
+        8192,         /* a run with more readings has calm stretches enough, however they are cut */
     CLOSE_PAIRS = 20, /* at least */
     REACH_GAPS = 4,   /* how many usual gaps between readings a reading speaks for */
 };
@@ -138,7 +140,7 @@ static bool fill_from_readings(const struct costs *readings, size_t slots, struc
 {
     double n = (double)readings->count, error = reading_error(readings);
     double window = fmin(fmax(round(square(error / WANTED_ERROR)), 1), n);
-    size_t count = (size_t)(n / window);
+    size_t count = (size_t)fmin(n / window, MOST_MARKS);
     struct mark *marks;
     if (!POOL_TAKE(pool, marks, count))
         return false;

@@ -2,11 +2,11 @@
 
 #include <math.h>
 
-#define FIRST_REACH 0.003
-#define REACH_GROWTH 1.3
-#define REACH_STEPS 28 /* up to a state 30 times as slow */
+#define FIRST_REACH 0.004
+#define REACH_GROWTH 1.5
+#define REACH_STEPS 18 /* up to a state 30 times as slow */
 #define ENOUGH_MATCHED 0.95
-#define SHARP_ENOUGH 0.01 /* a width that matching across a gap would not better */
+#define SHARP_ENOUGH 0.014 /* a width that matching across a gap would not better */
 #define MOMENT_FRAMES 4
 #define NOTHING 1e-9 /* of a run: what rounding leaves of a cell that was used up */
 

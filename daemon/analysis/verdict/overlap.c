@@ -65,7 +65,7 @@ struct estimate overlap_change(const struct overlap *overlap, const struct respo
                                         overlap->effect.high / overlap->effect_weight}};
     double bound = range_width(effect.range);
     *bridge = bound > OVERLAP_SAME_STATE ? BRIDGE_BOUND : BRIDGE_NONE;
-    if (bound > OVERLAP_SAME_STATE / 4 && curves && curves->count > 0) {
+    if (bound > OVERLAP_SAME_STATE / 2 && curves && curves->count > 0) {
         struct crossing crossing = crossing_of(overlap);
         struct estimate learned = responses_effect(curves, &crossing);
         if (range_width(learned.range) < LEAST_GAIN * bound && estimate_improves(learned, effect)) {

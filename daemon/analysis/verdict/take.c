@@ -21,8 +21,10 @@ bool take_gauge(struct take *take, const struct instruments *instruments, struct
     take->state = (struct state){0};
     if (instruments->count == 0)
         return true;
-    if (!gauge_make(reel, instruments, pool, scratch, &take->gauge))
+    struct gauge gauge;
+    if (!gauge_make(reel, instruments, pool, scratch, &gauge))
         return false;
+    take->gauge = gauge;
 
     size_t frames[GAUGE_MAX_CELLS] = {0};
     for (size_t slot = 0; reel->arms && slot < reel->count; slot++) {
