@@ -1,0 +1,81 @@
+// Drives the dashboard in headless Chromium. One browser serves a whole test file.
+import assert from "node:assert/strict";
+import { existsSync, readFileSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { load, locate } from "./packages.js";
+
+const NAMES = ["chromium", "chromium-browser", "google-chrome"];
+const MAC_APPS = ["Google Chrome", "Chromium"].map(
+  (name) => `/Applications/${name}.app/Contents/MacOS/${name}`,
+);
+const FLAGS = ["--disable-gpu", "--disable-quic"];
+const TIMEOUT_MS = 30_000;
+
+function findChromium() {
+  const folders = (process.env.PATH ?? "").split(delimiter);
+  const names = process.env.CHROMIUM ? [process.env.CHROMIUM] : NAMES;
+  const onPath = names.flatMap((name) => folders.map((folder) => join(folder, name)));
+  const found = [process.env.CHROMIUM ?? "", ...onPath, ...MAC_APPS].find(existsSync);
+  if (!found) throw new Error("cannot find Chromium; install it, or set CHROMIUM to its path");
+  return found;
+}
+
+export function launchBrowser() {
+  return load("playwright-core").chromium.launch({ executablePath: findChromium(), args: FLAGS });
+}
+
+/** A page of `daemon`'s dashboard. `page.problems` gathers its console errors and exceptions. */
+export async function openPage(browser, daemon, options = {}) {
+  const page = await browser.newPage({
+    baseURL: daemon.url,
+    viewport: { width: 1280, height: 900 },
+    permissions: ["clipboard-read", "clipboard-write"],
+    ...options,
+  });
+  page.setDefaultTimeout(TIMEOUT_MS);
+  page.problems = [];
+  page.on("pageerror", (error) => page.problems.push(error.stack ?? String(error)));
+  page.on("console", (message) => {
+    if (["error", "warning"].includes(message.type()))
+      page.problems.push(`${message.text()} (${message.location().url})`);
+  });
+  return page;
+}
+
+/** Waits until nothing is loading, and every chart has been painted. */
+export async function drawn(page) {
+  await page.waitForFunction(() => !document.querySelector("[aria-busy=true], .plot:empty"));
+}
+
+export async function visit(page, path) {
+  await page.goto(path);
+  await drawn(page);
+}
+
+/** Fails on any serious or critical finding of axe-core in what the page shows now. */
+export async function assertAccessible(page) {
+  // A script element would be stopped by the content security policy; the debugger is not.
+  if (!(await page.evaluate(() => "axe" in window)))
+    await page.evaluate(readFileSync(locate("axe-core/axe.min.js"), "utf8"));
+  const { violations } = await page.evaluate(() => window.axe.run({ resultTypes: ["violations"] }));
+  const serious = violations.filter(({ impact }) => impact === "serious" || impact === "critical");
+  const found = serious.map(
+    ({ id, nodes }) => `${id}: ${nodes[0].html} ${nodes[0].failureSummary}`,
+  );
+  assert.deepEqual(found, []);
+}
+
+/**
+ * Runs `body` with a new page, which must end with a clean console. Chromium logs every refused
+ * request, so `expected` matches the ones that a test provokes.
+ */
+export async function withPage(browser, daemon, body, { expected, ...options } = {}) {
+  const page = await openPage(browser, daemon, options);
+  try {
+    await body(page);
+    const unexpected = page.problems.filter((problem) => !expected?.test(problem));
+    assert.deepEqual(unexpected, []);
+  } finally {
+    await page.close();
+  }
+}

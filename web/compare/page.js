@@ -1,0 +1,107 @@
+// Compare: the answer first, then each pass, then the evidence for the selected one.
+import { here, numberParameter, parameter, parameters, redraw } from "../core/address.js";
+import { get } from "../core/api.js";
+import { poll } from "../core/connection.js";
+import { h, nodes, spoken } from "../core/dom.js";
+import { later, Region } from "../core/region.js";
+import { icon } from "../ui/icon.js";
+import { setTitle } from "../ui/labels.js";
+import { emptyState, note, notes } from "../ui/notice.js";
+import { candidatesTable } from "./candidates.js";
+import { evidence } from "./evidence.js";
+import { passesTable } from "./passes.js";
+import { candidateLists, comparisonQuery } from "./query.js";
+import { toolbar } from "./toolbar.js";
+
+/** @import { Scope } from "../core/region.js" */
+/** @import { Comparison, Row, Run } from "../core/types.js" */
+
+/**
+ * The first sentence is the answer, and the rest explains it.
+ * @param {Comparison} comparison
+ */
+function headline({ verdict, summary }) {
+  const [, answer = summary, rest] = /^(.*?\.) (.*)$/s.exec(summary) ?? [];
+  const forced = parameter("force") === "true";
+  const override = verdict === "incomparable" ? "Compare them anyway" : forced && "Stop forcing";
+  return h(
+    "div",
+    `headline ${verdict}`,
+    h("span", { class: "emblem", title: verdict }, icon(verdict), spoken(`Verdict: ${verdict}`)),
+    h("h1", null, answer),
+    h(
+      "p",
+      null,
+      rest,
+      " ",
+      override && h("a", { href: here({ force: forced ? null : "true" }) }, override),
+    ),
+  );
+}
+
+/** @param {Comparison} comparison */
+function remarks({ warnings, advice }) {
+  const cautions = warnings.map((text) => note("warning", text));
+  return notes([...cautions, ...advice.map((text) => note("advice", text))]);
+}
+
+/**
+ * Fetches each run at most once, however many passes are looked at.
+ * @param {AbortSignal} signal
+ * @returns {(id: string) => Promise<Run>}
+ */
+function runCache(signal) {
+  const runs = new Map();
+  return (id) => {
+    if (!runs.has(id)) runs.set(id, get(`/runs/${id}`, {}, signal));
+    return runs.get(id);
+  };
+}
+
+/**
+ * @param {AbortSignal} signal
+ * @param {Comparison} comparison
+ */
+function followLiveRuns(signal, { baseline, candidate }) {
+  const live = [...baseline, ...candidate].filter((run) => run.status === "recording");
+  if (live.length === 0) return;
+  poll(signal, async () => {
+    /** @type {{ runs: Run[] }} */
+    const { runs } = await get("/runs", { status: "recording" }, signal);
+    const still = live.every((old) =>
+      runs.some((run) => run.id === old.id && run.revision === old.revision),
+    );
+    if (!still) redraw({ quiet: true });
+  });
+}
+
+function nothingChosen() {
+  const how = "Tick A beside a baseline and B beside a candidate.";
+  return emptyState("Choose the runs to compare", how, h("a", { href: "/runs" }, "See the runs"));
+}
+
+/** @param {Scope} scope */
+export async function draw(scope) {
+  setTitle("Compare");
+  if (!["baseline", "candidate", "run"].some(parameter)) return [nothingChosen()];
+  const lists = candidateLists();
+  const shown = Math.max(0, Math.min(lists.length - 1, Math.floor(numberParameter("shown") ?? 0)));
+  const query = comparisonQuery(lists[shown]);
+  /** @type {Comparison} */
+  const comparison = await get("/compare", query, scope.signal);
+  setTitle(comparison.verdict, "Compare");
+  followLiveRuns(scope.signal, comparison);
+
+  const detail = new Region(scope);
+  const context = { comparison, query, runOf: runCache(scope.signal) };
+  const showRow = (/** @type {Row} */ row) => detail.show((inner) => evidence(inner, context, row));
+  const several = parameters("also").length > 0;
+  return nodes([
+    toolbar(comparison),
+    several && later(scope, (inner) => candidatesTable(inner, comparison, shown)),
+    headline(comparison),
+    remarks(comparison),
+    passesTable(scope, comparison, showRow),
+    detail.node,
+  ]);
+}

@@ -1,0 +1,105 @@
+// What changed in the shaders that a pass ran.
+import { get } from "../core/api.js";
+import { h } from "../core/dom.js";
+import { counted } from "../core/format.js";
+import { panel, scroller, SIDES } from "../ui/labels.js";
+import { diffLines, withContext } from "./diff.js";
+import { shownRun } from "./timings.js";
+
+/** @import { Scope } from "../core/region.js" */
+/** @import { Row, Shader } from "../core/types.js" */
+/** @import { Side } from "../ui/labels.js" */
+/** @import { DiffLine } from "./diff.js" */
+/** @import { Context } from "./evidence.js" */
+/** @typedef {Shader & { name: string }} NamedShader */
+
+const CONTEXT_LINES = 3;
+const MAX_LINES = 2000;
+const MAX_SHADERS = 20;
+
+/**
+ * @param {AbortSignal} signal
+ * @param {Context} context
+ * @param {Row} row
+ * @param {Side} side
+ * @returns {Promise<NamedShader[]>}
+ */
+async function shadersOf(signal, { comparison, query, runOf }, row, side) {
+  const { head, series: id } = shownRun(comparison, side, row);
+  const series = (await runOf(head.id)).series.find((one) => one.id === id);
+  const modified = query.run && side === "candidate" ? series?.modified_shaders : undefined;
+  const names = modified ?? series?.shaders ?? [];
+  if (names.length === 0) return [];
+  const { shaders } = await get(`/runs/${head.id}/shaders`, {}, signal);
+  return names.map((name) => ({ ...(Object.hasOwn(shaders, name) && shaders[name]), name }));
+}
+
+/**
+ * Shaders of one name belong together. The others are paired in the order of their listing.
+ * @param {NamedShader[]} before
+ * @param {NamedShader[]} after
+ * @returns {(NamedShader | undefined)[][]}
+ */
+function paired(before, after) {
+  const others = after.filter(({ name }) => !before.some((one) => one.name === name));
+  const pairs = before.map((one) => [
+    one,
+    after.find(({ name }) => name === one.name) ?? others.shift(),
+  ]);
+  return [...pairs, ...others.map((one) => [undefined, one])];
+}
+
+/** @param {DiffLine | number} line */
+function diffRow(line) {
+  if (typeof line === "number")
+    return h("tr", "gap", h("td", { colspan: 4 }, counted(line, "unchanged line")));
+  const look = { "+": "inserted", "-": "deleted", " ": null }[line.sign];
+  const cells = [line.before, line.after, line.sign].map((text) => h("td", "margin", text));
+  return h("tr", look, cells, h("td", "code", line.text));
+}
+
+/** @param {(NamedShader | undefined)[]} pair */
+function shaderPanel([before, after]) {
+  const names = [...new Set([before?.name ?? "none", after?.name ?? "none"])].join(" → ");
+  const title = ["Shader ", h("span", "mono", names)];
+  if ([before, after].some((one) => one && one.source === undefined)) {
+    const hashes = before?.hash && after?.hash && (before.hash === after.hash ? "match" : "differ");
+    return panel(title, `The source was not recorded${hashes ? `; the hashes ${hashes}` : ""}.`);
+  }
+  const lines = diffLines(before?.source ?? "", after?.source ?? "");
+  const [added, removed] = ["+", "-"].map(
+    (sign) => lines.filter((one) => one.sign === sign).length,
+  );
+  if (added + removed === 0) return panel(title, "The source is the same on both sides.");
+
+  const shown = withContext(lines, CONTEXT_LINES);
+  const table = h("table", "diff", h("tbody", null, shown.slice(0, MAX_LINES).map(diffRow)));
+  const cut =
+    shown.length > MAX_LINES && "The diff goes on. Export the runs for the whole sources.";
+  const counts = `${counted(added, "line")} added, ${removed} removed`;
+  return panel(
+    title,
+    counts,
+    scroller(`Changes in ${names}`, table),
+    cut && h("p", "caption", cut),
+  );
+}
+
+/**
+ * @param {Scope} scope
+ * @param {Context} context
+ * @param {Row} row
+ */
+export async function shaderPanels({ signal }, context, row) {
+  const [before, after] = await Promise.all(
+    SIDES.map((side) => shadersOf(signal, context, row, side)),
+  );
+  const changed = (/** @type {(NamedShader | undefined)[]} */ [a, b]) =>
+    Number(a?.source !== b?.source || a?.hash !== b?.hash);
+  const pairs = paired(before, after).sort((a, b) => changed(b) - changed(a));
+  const more = pairs.length - MAX_SHADERS;
+  return [
+    pairs.slice(0, MAX_SHADERS).map(shaderPanel),
+    more > 0 && h("p", "caption", `And ${counted(more, "more shader")}.`),
+  ];
+}

@@ -1,0 +1,62 @@
+// What an empty database shows: how to send a first run from each client.
+import { h } from "../core/dom.js";
+import { button, copyText } from "../ui/controls.js";
+import { panel } from "../ui/labels.js";
+import { attempt, toast } from "../ui/notice.js";
+import { addFilesButton } from "../ui/upload.js";
+
+const DEFAULT_URL = "http://127.0.0.1:4327";
+
+/** @param {string} endpoint */
+function recipes(endpoint) {
+  const url = location.origin === DEFAULT_URL ? "" : ` \\\n  --url ${location.origin}`;
+  const run = '{"unit": "ms", "series": [{"name": "blur", "durations": [1.2, 1.3]}]}';
+  return [
+    {
+      title: "Import a file",
+      text: "A CSV with a column for each pass, a run file or a trace.",
+      code: `samegear import timings.csv --unit ms${url}`,
+    },
+    {
+      title: "Type in what Xcode shows",
+      text: "Several readings from captures at one locked performance state.",
+      code: `samegear add --capture --locked medium \\\n  lighting=2.7,2.5,3.0ms${url}`,
+    },
+    {
+      title: "Post from a script",
+      text: "The body is any file that can be imported.",
+      code: `curl ${location.origin}/api/v1/runs --data-binary \\\n  '${run}'`,
+    },
+    {
+      title: "Record with libsamegear",
+      text: "The run appears here while your program is still drawing.",
+      code: [
+        "struct gear_run *run = gear_open(&(struct gear_options){",
+        `    .benchmark = "sponza", .endpoint = "${endpoint}"});`,
+        'gear_series blur = gear_name(run, &(struct gear_series_options){.name = "blur"});',
+        "gear_span(run, blur, frame, start_ns, duration_ns); /* each frame */",
+        "gear_close(run, NULL);",
+      ].join("\n"),
+    },
+  ];
+}
+
+/** @param {ReturnType<typeof recipes>[number]} recipe */
+function recipePanel({ title, text, code }) {
+  const copy = () => attempt(() => copyText(code).then(() => toast("Copied.")));
+  const action = button("Copy", copy, { "aria-label": `Copy: ${title}` });
+  return panel(title, action, h("p", "faint", text), h("pre", null, h("code", null, code)));
+}
+
+/** @param {string} endpoint the daemon's ZeroMQ address */
+export function welcome(endpoint) {
+  return h(
+    "div",
+    "welcome",
+    h("h1", null, "Send your first run"),
+    h("p", "faint", "Record before and after a change. Runs appear here as they arrive."),
+    h("div", "drop-zone", h("p", null, "Drop a file anywhere on this page"), addFilesButton()),
+    h("h2", "spoken", "Other ways"),
+    recipes(endpoint).map(recipePanel),
+  );
+}
