@@ -8,6 +8,8 @@
 #include "daemon/report/finding.h"
 #include "daemon/report/values.h"
 
+#define ALL_IN_EXPORT "The export for Perfetto has them all."
+
 enum {
     MAX_LISTED_FRAMES = 500,
     TRACK_NAME_BYTES = 160,
@@ -160,10 +162,12 @@ static json_t *notes_value(const struct layout *layout, const struct flame *flam
     for (size_t i = 0; flame && i < layout->track_count; i++)
         hidden += !flame->shown[i];
     note_clocks(layout, &notes);
-    if (hidden > 0 || (flame && flame->omitted > 0))
-        value_append(&notes, json_sprintf("There is too much to draw. Left out are %zu tracks and "
-                                          "%zu more slices; the export for Perfetto has them all.",
-                                          hidden, flame->omitted));
+    if (hidden > 0)
+        value_append(&notes,
+                     json_sprintf("Tracks left out for lack of room: %zu. " ALL_IN_EXPORT, hidden));
+    if (flame && flame->omitted > 0)
+        value_append(&notes, json_sprintf("Slices left out for lack of room: %zu. " ALL_IN_EXPORT,
+                                          flame->omitted));
     if (focus && focus->untimed_omitted > 0)
         value_append(&notes,
                      json_sprintf("Only %d of the %zu series in this frame are listed.",

@@ -10,7 +10,7 @@
 #include "daemon/log.h"
 #include "daemon/report/document.h"
 #include "daemon/service/watchlist.h"
-#include "daemon/store/load.h"
+#include "daemon/store/load_shared.h"
 #include "daemon/store/summaries.h"
 
 #define QUIET_NS (2 * NS_PER_S)
@@ -95,16 +95,11 @@ static bool summarize(struct store *store, const struct run *run, struct buffer 
 static bool remake(struct summarizer *summarizer, int64_t row, struct buffer *document,
                    struct error *err)
 {
-    struct db *db;
-    struct run run = {0};
+    struct run run;
     gate_enter(summarizer->gate);
     int64_t began_ns = system_monotonic_ns();
-    bool ok = store_read(summarizer->store, &db, err);
-    if (ok) {
-        load_run(db, row, &run);
-        ok = store_end_read(summarizer->store, db, err) &&
-             summarize(summarizer->store, &run, document, err);
-    }
+    bool ok = load_shared(summarizer->store, row, &run, err) &&
+              summarize(summarizer->store, &run, document, err);
     if (ok && run.head.status == RUN_RECORDING &&
         run.head.sample_count > SUMMARIZER_SMALL_RUN_SAMPLES) {
         pthread_mutex_lock(&summarizer->mutex);

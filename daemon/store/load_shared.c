@@ -11,6 +11,7 @@
 enum {
     MAX_HELPERS = 3,
     LEAST_SHARED_SAMPLES = 1000000,
+    LEAST_SHARED_SERIES = 4000, /* the queries for that many take as long */
 };
 
 struct task {
@@ -52,8 +53,10 @@ static void share_samples(struct store *store, struct db *db, struct run *run)
     struct task task = {.store = store, .run = run};
     pthread_t helpers[MAX_HELPERS];
     long count = 0, cores = sysconf(_SC_NPROCESSORS_ONLN);
-    while (run->head.sample_count >= LEAST_SHARED_SAMPLES && count < MAX_HELPERS &&
-           count + 1 < cores && pthread_create(&helpers[count], NULL, help, &task) == 0)
+    bool large =
+        run->head.sample_count >= LEAST_SHARED_SAMPLES || run->series_count >= LEAST_SHARED_SERIES;
+    while (large && count < MAX_HELPERS && count + 1 < cores &&
+           pthread_create(&helpers[count], NULL, help, &task) == 0)
         count++;
     load_next_series(db, &task);
     while (count > 0)

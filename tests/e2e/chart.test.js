@@ -183,7 +183,9 @@ test("a large live run catches up while it is polled, and is exact once it ends"
   await until(async () => (await counted()) === 528000);
   await writer.send(...blocks, wire.end());
   writer.close();
-  const [{ frames, min, max }] = (await drawn()).series;
+  const atOnce = ["timeline", "distribution"].map((route) => daemon.get(`${path}/${route}`));
+  const [{ series }] = await Promise.all([drawn(), ...atOnce]);
+  const [{ frames, min, max }] = series;
   assert.deepEqual([await counted(), frames, min, max], [544000, 544000, [3], [3]]);
 });
 

@@ -23,7 +23,7 @@ struct cloud {
 };
 
 struct grid {
-    double first, width;
+    double first, per_width;
 };
 
 struct bin {
@@ -128,7 +128,7 @@ static bool fill_side(const struct cloud *cloud, struct grid grid, const struct 
     for (size_t i = 0; i < SCATTER_BINS; i++)
         bins[i] = (struct bin){.sample = samples + i * QUANTILE_SAMPLES};
     for (size_t i = 0; i < cloud->count; i++) {
-        double bin = (cloud->slowness[i] - grid.first) / grid.width;
+        double bin = (cloud->slowness[i] - grid.first) * grid.per_width;
         if (bin >= 0 && bin < SCATTER_BINS)
             add_frame(&bins[(size_t)bin], cloud->slowness[i], cloud->ns[i]);
     }
@@ -154,7 +154,7 @@ static bool add_scatter(const struct side_runs *sides, struct cloud clouds[SIDES
     if (extent.low > extent.high)
         return true;
     double width = fmax(LEAST_WIDTH, (extent.high - extent.low) / (SCATTER_BINS - 1));
-    struct grid grid = {extent.low - width / 2, width};
+    struct grid grid = {extent.low - width / 2, 1 / width};
     struct scatter *scatter = &out->items[out->count++];
     scatter->probe = instruments->probes[index];
     scatter->field = instruments->fields[index];
