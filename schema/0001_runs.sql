@@ -155,7 +155,8 @@ CREATE TABLE summaries (
     interleaved INTEGER NOT NULL,
     gpu_ns REAL, -- the time that the GPU was busy; without start times, the sum of its work
     digest BLOB NOT NULL,
-    document BLOB NOT NULL -- see daemon/report/document.h; compressed with zstd
+    document BLOB NOT NULL, -- see daemon/report/document.h; compressed with zstd
+    overview BLOB -- of a large run; see daemon/report/overview.h; likewise
 );
 
 CREATE TABLE writers (

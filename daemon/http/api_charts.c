@@ -5,11 +5,11 @@
 #include "daemon/analysis/chart/flame.h"
 #include "daemon/analysis/chart/histogram.h"
 #include "daemon/http/routes.h"
+#include "daemon/report/overview.h"
 #include "daemon/service/benchmarks.h"
 #include "daemon/service/charts.h"
 
 enum {
-    DEFAULT_POINTS = 1000,
     DEFAULT_BINS = 60,
     DEFAULT_WIDTH = 1200,
 };
@@ -61,7 +61,7 @@ static bool read_series(const struct request *request, struct lines_query *query
 
 bool api_run_chart(const struct request *request, struct reply *reply, struct error *err)
 {
-    struct lines_query query = {.points = DEFAULT_POINTS};
+    struct lines_query query = {.points = OVERVIEW_POINTS};
     return read_series(request, &query, err) && read_part(request, &query.part, err) &&
            read_count(request, "points", LINES_MAX_POINTS, &query.points, err) &&
            charts_lines(request->service, request->id, &query, &reply->json, err);

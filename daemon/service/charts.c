@@ -3,7 +3,10 @@
 #include <inttypes.h>
 
 #include "daemon/report/chart_json.h"
+#include "daemon/report/overview.h"
 #include "daemon/report/timeline_json.h"
+#include "daemon/store/load.h"
+#include "daemon/store/summaries.h"
 
 enum {
     MAX_REPLY_BYTES = 1000 * 1000,
@@ -81,9 +84,36 @@ static bool check_arm(const struct view *view, int arm, struct error *err)
                        view->run->head.id);
 }
 
+static bool is_whole_run(const struct view_part *part)
+{
+    return part->from_ns == TIME_UNKNOWN && part->to_ns == TIME_UNKNOWN &&
+           part->from_frame == TIME_UNKNOWN && part->to_frame == TIME_UNKNOWN &&
+           part->arm == ARM_BOTH;
+}
+
+/* NULL unless a stored overview answers the query. */
+static json_t *find_overview(struct service *service, const char *id,
+                             const struct lines_query *query)
+{
+    struct db *db;
+    struct error ignored; /* drawing the chart meets the same fault, and reports it */
+    if (query->points != OVERVIEW_POINTS || !is_whole_run(&query->part) ||
+        !store_read(service->store, &db, &ignored))
+        return NULL;
+    int64_t row;
+    struct buffer text = {0};
+    bool found = load_find_run(db, id, &row, &ignored) && summaries_load_overview(db, row, &text);
+    found = store_end_read(service->store, db, &ignored) && found;
+    json_t *chart = found ? overview_read(&text, query->series, query->series_count) : NULL;
+    buffer_free(&text);
+    return chart;
+}
+
 bool charts_lines(struct service *service, const char *id, const struct lines_query *query,
                   json_t **out, struct error *err)
 {
+    if ((*out = find_overview(service, id, query)))
+        return true;
     struct job job;
     const struct run *run = NULL;
     struct lines_request request = {

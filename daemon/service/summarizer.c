@@ -9,6 +9,7 @@
 #include "daemon/analysis/digest.h"
 #include "daemon/log.h"
 #include "daemon/report/document.h"
+#include "daemon/report/overview.h"
 #include "daemon/service/watchlist.h"
 #include "daemon/store/load_shared.h"
 #include "daemon/store/summaries.h"
@@ -68,13 +69,16 @@ static void release_run(struct summarizer *summarizer, const struct claim *claim
 static bool save(struct store *store, const struct run *run, const struct summary *summary,
                  const struct buffer *document, struct error *err)
 {
-    struct buffer digest = {0};
-    bool ok = digest_make(run, &digest, err);
+    struct buffer digest = {0}, overview = {0};
+    bool ok = digest_make(run, &digest, err) &&
+              (overview_print(run, summary, &overview) || error_memory(err));
     if (ok) {
-        summaries_save(store_write(store), run, summary, document, &digest);
+        summaries_save(store_write(store), run, summary,
+                       (struct summary_texts){document, &digest, &overview});
         ok = store_commit(store, err);
     }
     buffer_free(&digest);
+    buffer_free(&overview);
     return ok;
 }
 

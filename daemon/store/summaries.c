@@ -39,31 +39,44 @@ static void save_states(struct db *db, int64_t run, const struct states *states)
     }
 }
 
-static void save_document(struct db *db, int64_t run, const struct summary *summary,
-                          const struct buffer *document, const struct buffer *digest)
+static struct buffer compress(struct db *db, const struct buffer *text)
 {
-    size_t bound = ZSTD_compressBound(document->size);
-    char *packed = malloc(bound);
-    size_t size = packed ? ZSTD_compress(packed, bound, document->bytes, document->size, 1) : 0;
-    if (db_checked(db, ZSTD_isError(size) ? NULL : packed))
-        db_run(db,
-               "REPLACE INTO summaries (run, frames, interleaved, gpu_ns, digest, document) "
-               "VALUES (?, ?, ?, coalesce(?, ?), ?, ?)",
-               ARGS(sql_int(run), sql_int(summary->frame_count), sql_int(summary->interleaved),
-                    sql_real(summary->gpu.busy_ns), sql_real(summary->gpu.sum_ns),
-                    sql_blob(digest->bytes, digest->size), sql_blob(packed, size)));
-    free(packed);
+    struct buffer packed = {0};
+    size_t bound = ZSTD_compressBound(text->size);
+    char *room = buffer_reserve(&packed, bound);
+    size_t size = room ? ZSTD_compress(room, bound, text->bytes, text->size, 1) : 0;
+    if (db_checked(db, ZSTD_isError(size) ? NULL : room))
+        buffer_grew(&packed, size);
+    return packed;
+}
+
+static void save_texts(struct db *db, int64_t run, const struct summary *summary,
+                       struct summary_texts texts)
+{
+    struct buffer document = compress(db, texts.document), overview = {0};
+    if (texts.overview->size > 0)
+        overview = compress(db, texts.overview);
+    db_run(db,
+           "REPLACE INTO summaries (run, frames, interleaved, gpu_ns, digest, document, overview) "
+           "VALUES (?, ?, ?, coalesce(?, ?), ?, ?, ?)",
+           ARGS(sql_int(run), sql_int(summary->frame_count), sql_int(summary->interleaved),
+                sql_real(summary->gpu.busy_ns), sql_real(summary->gpu.sum_ns),
+                sql_blob(texts.digest->bytes, texts.digest->size),
+                sql_blob(document.bytes, document.size),
+                overview.size > 0 ? sql_blob(overview.bytes, overview.size) : sql_text(NULL)));
+    buffer_free(&document);
+    buffer_free(&overview);
 }
 
 void summaries_save(struct db *db, const struct run *run, const struct summary *summary,
-                    const struct buffer *document, const struct buffer *digest)
+                    struct summary_texts texts)
 {
     if (!db_run(db, "UPDATE runs SET summary_revision = ? WHERE id = ?",
                 ARGS(sql_int(run->head.revision), sql_int(run->head.row))))
         return;
     save_figures(db, run, summary);
     save_states(db, run->head.row, &summary->states);
-    save_document(db, run->head.row, summary, document, digest);
+    save_texts(db, run->head.row, summary, texts);
 }
 
 #define CURRENT                                                                                    \
@@ -74,13 +87,8 @@ bool summaries_is_current(struct db *db, int64_t run)
     return db_int(db, "SELECT 1 " CURRENT, ARGS(sql_int(run)));
 }
 
-bool summaries_load_document(struct db *db, int64_t run, bool may_lag, struct buffer *out)
+static bool decompress_row(struct db *db, struct rows *row, struct buffer *out)
 {
-    struct rows *row =
-        db_query(db,
-                 "SELECT document FROM summaries JOIN runs ON runs.id = run WHERE run = ? "
-                 "AND (summary_revision = revision OR (? AND status = 'recording'))",
-                 ARGS(sql_int(run), sql_int(may_lag)));
     if (!db_next(db, row))
         return false;
     size_t packed_size;
@@ -91,6 +99,23 @@ bool summaries_load_document(struct db *db, int64_t run, bool may_lag, struct bu
         return false;
     buffer_grew(out, size);
     return true;
+}
+
+bool summaries_load_document(struct db *db, int64_t run, bool may_lag, struct buffer *out)
+{
+    struct rows *row =
+        db_query(db,
+                 "SELECT document FROM summaries JOIN runs ON runs.id = run WHERE run = ? "
+                 "AND (summary_revision = revision OR (? AND status = 'recording'))",
+                 ARGS(sql_int(run), sql_int(may_lag)));
+    return decompress_row(db, row, out);
+}
+
+bool summaries_load_overview(struct db *db, int64_t run, struct buffer *out)
+{
+    return decompress_row(
+        db, db_query(db, "SELECT overview " CURRENT " AND overview NOTNULL", ARGS(sql_int(run))),
+        out);
 }
 
 bool summaries_load_digest(struct db *db, int64_t run, struct buffer *out)

@@ -8,15 +8,22 @@
 /* Call at start: if another ANALYSIS_VERSION made the summaries, they all become stale. */
 void summaries_check_version(struct db *db);
 
-/* `document` is the summary as text. Does nothing if the run has been deleted since. */
+/* What is stored as bytes that only other layers read. */
+struct summary_texts {
+    const struct buffer *document, *digest;
+    const struct buffer *overview; /* may be empty */
+};
+
+/* Does nothing if the run has been deleted since. */
 void summaries_save(struct db *db, const struct run *run, const struct summary *summary,
-                    const struct buffer *document, const struct buffer *digest);
+                    struct summary_texts texts);
 
 bool summaries_is_current(struct db *db, int64_t run);
 
 /* These append to `out`. False unless the summary describes the run as it is now; or, with
  * `may_lag`, as it was, if it is still recording. */
 bool summaries_load_document(struct db *db, int64_t run, bool may_lag, struct buffer *out);
+bool summaries_load_overview(struct db *db, int64_t run, struct buffer *out);
 bool summaries_load_digest(struct db *db, int64_t run, struct buffer *out);
 
 /* The newest run before row `before` that has stopped recording, lacks a current summary, and has

@@ -189,6 +189,25 @@ test("a large live run catches up while it is polled, and is exact once it ends"
   assert.deepEqual([await counted(), frames, min, max], [544000, 544000, [3], [3]]);
 });
 
+test("a large run's stored overview equals the chart drawn from its samples", async () => {
+  const writer = new wire.Writer(daemon.zmq);
+  const numbers = range(9, (i) => i + 1);
+  await writer.send(...numbers.map((n) => wire.series(n, `pass ${n}`)));
+  const blocks = numbers.map((n) =>
+    wire.samples(n, { durations: range(16000, (i) => n + (i % 977)) }),
+  );
+  for (let i = 0; i < 14; i++) await writer.send(...blocks);
+  await writer.send(wire.end());
+  writer.close();
+
+  const ids = (await daemon.get(`/runs/${writer.id}`)).series.map(({ id }) => id);
+  const [costliest, cheapest] = [ids.at(-1), ids[0]];
+  for (const series of [`${costliest},total`, cheapest]) {
+    const path = `/runs/${writer.id}/chart?series=${series}`;
+    assert.deepEqual(await daemon.get(path), await daemon.get(`${path}&from_frame=0`));
+  }
+});
+
 test("bad parameters are refused with their remedy", async () => {
   const { id, ids } = await postSeries(daemon, [timed("blur", 3, () => 5)]);
   const cases = [
