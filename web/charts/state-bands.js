@@ -31,7 +31,7 @@ export function stateName({ label, detail }) {
  * @param {number} index
  */
 function depth({ speed }, index) {
-  return speed === null ? 0.07 * (index % 2) : Math.min(0.2, 0.9 * (1 - speed));
+  return speed === null ? 0.07 * (index % 2) : Math.min(0.15, 0.8 * (1 - speed));
 }
 
 /**

@@ -8,7 +8,7 @@ const box = document.body.appendChild(h("div", { class: "tooltip", hidden: true 
 box.ariaHidden = "true";
 
 /** @param {Details["rows"]} rows */
-export function detailList(rows) {
+function detailList(rows) {
   const items = rows.map(([label, value]) => [h("dt", null, label), h("dd", null, value)]);
   return h("dl", null, items);
 }

@@ -1,7 +1,7 @@
 // Compare: the answer first, then each pass, then the evidence for the selected one.
-import { here, numberParameter, parameter, parameters, redraw } from "../core/address.js";
+import { here, numberParameter, parameter, parameters } from "../core/address.js";
 import { get } from "../core/api.js";
-import { poll } from "../core/connection.js";
+import { followLiveRuns } from "../core/live.js";
 import { h, nodes, spoken } from "../core/dom.js";
 import { later, Region } from "../core/region.js";
 import { icon } from "../ui/icon.js";
@@ -58,23 +58,6 @@ function runCache(signal) {
   };
 }
 
-/**
- * @param {AbortSignal} signal
- * @param {Comparison} comparison
- */
-function followLiveRuns(signal, { baseline, candidate }) {
-  const live = [...baseline, ...candidate].filter((run) => run.status === "recording");
-  if (live.length === 0) return;
-  poll(signal, async () => {
-    /** @type {{ runs: Run[] }} */
-    const { runs } = await get("/runs", { status: "recording" }, signal);
-    const still = live.every((old) =>
-      runs.some((run) => run.id === old.id && run.revision === old.revision),
-    );
-    if (!still) redraw({ quiet: true });
-  });
-}
-
 function nothingChosen() {
   const how = "Tick A beside a baseline and B beside a candidate.";
   return emptyState("Choose the runs to compare", how, h("a", { href: "/runs" }, "See the runs"));
@@ -90,7 +73,7 @@ export async function draw(scope) {
   /** @type {Comparison} */
   const comparison = await get("/compare", query, scope.signal);
   setTitle(comparison.verdict, "Compare");
-  followLiveRuns(scope.signal, comparison);
+  followLiveRuns(scope.signal, [...comparison.baseline, ...comparison.candidate]);
 
   const detail = new Region(scope);
   const context = { comparison, query, runOf: runCache(scope.signal) };

@@ -32,7 +32,9 @@ export function watchConnection(banner, onReturn) {
 /** Redrawing now would take something from under the user's hands. */
 function userIsBusy() {
   const selecting = getSelection()?.isCollapsed === false;
-  return selecting || !!document.querySelector("dialog[open], main :active");
+  const held = "dialog[open], main :active, main :is(select, input:not([type=checkbox])):focus";
+  // The list of runs is redrawn apart from its filters.
+  return selecting || !!document.querySelector(`:is(${held}):not(.filters *)`);
 }
 
 /**

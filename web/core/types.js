@@ -97,7 +97,7 @@
  * @typedef {Device & { runs: number, left_out: number, unaccounted_share: Figure, odd: boolean,
  *   states: DeviceState[] }} BenchmarkDevice
  * @typedef {{ project: string, benchmark: string, passes: Named[], findings: Finding[],
- *   devices: BenchmarkDevice[] }} Benchmark
+ *   devices: BenchmarkDevice[], cut: boolean }} Benchmark
  */
 
 export {};

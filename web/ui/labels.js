@@ -80,3 +80,13 @@ export function tableHead(...columns) {
 export function setTitle(...parts) {
   document.title = [...parts, "samegear"].join(" · ");
 }
+
+/**
+ * A bar that stands beside its number.
+ * @param {number | null} fraction
+ * @param {string} [look]
+ */
+export function bar(fraction, look = "") {
+  const width = `${100 * Math.min(1, fraction ?? 0)}%`;
+  return !!fraction && fraction > 0 && h("div", { class: `bar ${look}`, style: { width } });
+}

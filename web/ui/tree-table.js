@@ -34,7 +34,6 @@ const scrolled = new Map();
  * @property {TreeColumn<T>[]} columns the first is indented
  * @property {(item: T) => string} keyOf
  * @property {(a: T, b: T) => number} [order]
- * @property {boolean} [flat] lists the items without their nesting
  * @property {T} [selected]
  * @property {(item: T) => void} [onSelect]
  */
@@ -83,11 +82,10 @@ export class TreeTable {
   }
 
   #arrange() {
-    const { items, order, keyOf, flat } = this.options;
+    const { items, order, keyOf } = this.options;
     const text = parameter("find") ?? "";
     const isClosed = (/** @type {T} */ item) => this.#closed.has(keyOf(item));
-    this.#lines =
-      text || flat ? matchingLines(items, text, order) : treeLines(items, { order, isClosed });
+    this.#lines = text ? matchingLines(items, text, order) : treeLines(items, { order, isClosed });
     this.nested = this.#lines.some((line) => line.branch);
     this.table.ariaRowCount = String(this.#lines.length + 1);
     this.#draw();

@@ -1,0 +1,92 @@
+// Devices: one benchmark's passes on every device, in every state.
+import { go, here, parameter } from "../core/address.js";
+import { get } from "../core/api.js";
+import { h, nodes } from "../core/dom.js";
+import { counted, deviceName } from "../core/format.js";
+import { menu } from "../ui/controls.js";
+import { setTitle } from "../ui/labels.js";
+import { emptyState, note, notes } from "../ui/notice.js";
+import { devicesTable, passesTable } from "./tables.js";
+
+/** @import { Scope } from "../core/region.js" */
+/** @import { Benchmark, ListedDevice } from "../core/types.js" */
+/** @typedef {{ project: string, benchmark: string }} Choice */
+
+/**
+ * Those on most devices come first.
+ * @param {ListedDevice[]} devices
+ * @returns {Choice[]}
+ */
+function benchmarks(devices) {
+  const counts = new Map();
+  for (const { project, benchmark } of devices.flatMap((device) => device.benchmarks)) {
+    const key = JSON.stringify({ project, benchmark });
+    counts.set(key, (counts.get(key) ?? 0) + 1);
+  }
+  return [...counts].sort((a, b) => b[1] - a[1]).map(([key]) => JSON.parse(key));
+}
+
+/**
+ * @param {Choice[]} choices
+ * @param {Choice} chosen
+ */
+function controls(choices, chosen) {
+  /** @type {[string, string][]} */
+  const names = choices.map((one, i) => [String(i), `${one.project} / ${one.benchmark}`]);
+  const choose = (/** @type {string} */ i) => go(here({ ...choices[Number(i)], closed: null }));
+  const filters = ["variant", "branch", "commit"].map((name) => {
+    const input = h("input", { id: name, value: parameter(name), placeholder: `Any ${name}` });
+    input.ariaLabel = name;
+    input.addEventListener("change", () => go(here({ ...chosen, [name]: input.value.trim() })));
+    return input;
+  });
+  const index = String(choices.indexOf(chosen));
+  return h(
+    "div",
+    "actions narrowing",
+    menu("benchmark", "Benchmark", names, index, choose),
+    filters,
+  );
+}
+
+/** @param {Benchmark} table */
+function remarks({ findings, devices, cut }) {
+  const uneven = devices.filter((device) => device.left_out > 0);
+  const leftOut = uneven.map((one) => `${counted(one.left_out, "run")} on ${deviceName(one)}`);
+  const why = "Left out, for crossing states or being interleaved";
+  return notes([
+    ...findings.map(({ text }) => note("warning", text)),
+    ...(uneven.length > 0 ? [note("info", `${why}: ${leftOut.join("; ")}.`)] : []),
+    ...(cut
+      ? [note("info", "There are more runs or passes than fit here. Narrow the choice.")]
+      : []),
+  ]);
+}
+
+/** @param {Scope} scope */
+export async function draw({ signal }) {
+  setTitle("Devices");
+  const choices = benchmarks((await get("/devices", {}, signal)).devices);
+  const named = (/** @type {Choice} */ one) =>
+    one.benchmark === (parameter("benchmark") ?? one.benchmark) &&
+    one.project === (parameter("project") ?? one.project);
+  const chosen = choices.find(named);
+  if (!chosen) {
+    const [title, text, href] = choices.length
+      ? ["No run has this benchmark", "See the other benchmarks", "/devices"]
+      : ["No devices yet", "Send a first run", "/runs"];
+    return [emptyState(title, h("a", { href }, text))];
+  }
+
+  const filters = ["variant", "branch", "commit"].map((name) => [name, parameter(name)]);
+  /** @type {Benchmark} */
+  const table = await get("/benchmark", { ...chosen, ...Object.fromEntries(filters) }, signal);
+  const steady = table.devices.some((device) => device.states.length > 0);
+  return nodes([
+    h("div", "title-row", h("h1", null, "Devices"), controls(choices, chosen)),
+    remarks(table),
+    steady
+      ? [devicesTable(table), table.passes.length > 0 && passesTable(table)]
+      : emptyState("Nothing to set side by side", "No matching run stayed in one state."),
+  ]);
+}

@@ -1,0 +1,127 @@
+// Frame times, and below them the probe and the state readings, all on one time axis.
+import { overTime } from "../charts/over-time.js";
+import { address, go, here, parameter } from "../core/address.js";
+import { get } from "../core/api.js";
+import { h } from "../core/dom.js";
+import { duration, UNKNOWN, words } from "../core/format.js";
+import { key, panel } from "../ui/labels.js";
+import { limitTo, rangeControl } from "../ui/range.js";
+import { costChart, frameSeries } from "./frames.js";
+
+/** @import { OverTime } from "../charts/over-time.js" */
+/** @import { Scope } from "../core/region.js" */
+/** @import { Chart, Figure, Reading, Run } from "../core/types.js" */
+
+const [MAIN_PX, SERIES_PX, MINOR_PX, AXIS_PX] = [150, 96, 66, 18];
+
+/** The readings that get a chart. The others only name the states. */
+const READINGS = new Map([
+  ["clock_mhz", ["Clock", "MHz"]],
+  ["memory_mhz", ["Memory clock", "MHz"]],
+  ["temperature_c", ["Temperature", "°C"]],
+  ["power_w", ["Power", "W"]],
+  ["level", ["Level", ""]],
+  ["thermal", ["Thermal state", ""]],
+]);
+
+/**
+ * @param {Reading} reading
+ * @returns {Pick<OverTime, "label" | "line" | "format" | "y" | "yRange">}
+ */
+function readingLane(reading) {
+  const [label, unit] = READINGS.get(reading.field) ?? [words(reading.field), ""];
+  const names = reading.words;
+  const format = (/** @type {Figure} */ value) => {
+    if (value === null) return UNKNOWN;
+    return names ? (names[Math.round(value)] ?? UNKNOWN) : `${Number(value.toFixed(1))} ${unit}`;
+  };
+  const steps = names && { splits: names.map((_, i) => i) };
+  /** @type {OverTime["y"]} */
+  const y = { values: (_plot, splits) => splits.map(format), space: 20, ...steps };
+  return {
+    label,
+    line: reading,
+    format,
+    y,
+    yRange: names ? [-0.4, names.length - 0.6] : undefined,
+  };
+}
+
+/**
+ * @param {Run} run
+ * @param {Chart} chart
+ */
+function gestures(run, { axis }) {
+  /** @type {typeof limitTo} */
+  const limitToFrames = (from, to) => go(here({ from_frame: from, to_frame: to }));
+  return {
+    onRange: axis === "time" ? limitTo : limitToFrames,
+    onFrame: (/** @type {number} */ frame) => go(address(`/runs/${run.id}/timeline`, { frame })),
+  };
+}
+
+/**
+ * @param {AbortSignal} signal
+ * @param {Run} run
+ * @param {Chart} chart
+ */
+function lanes(signal, run, chart) {
+  const costs = chart.series.filter((line) => line.frames > 0);
+  const probes = chart.probes.filter((line) => !costs.some(({ id }) => id === line.id));
+  const gauges = [
+    ...probes.map((line) => ({ label: line.name, line })),
+    ...chart.readings.filter(({ field }) => READINGS.has(field)).map(readingLane),
+  ];
+  const shared = (/** @type {number} */ index, /** @type {number} */ height) => {
+    const bare = index < costs.length + gauges.length - 1;
+    return {
+      chart,
+      bare,
+      minor: index > 0,
+      height: height + (bare ? 0 : AXIS_PX),
+      ...gestures(run, chart),
+    };
+  };
+  const lane = (/** @type {string} */ title, /** @type {HTMLElement} */ plot) =>
+    h("div", "gauge", h("span", { class: "name", title }, title), plot);
+  return [
+    ...costs.map((line, i) =>
+      lane(line.name, costChart(signal, run, line, shared(i, i ? SERIES_PX : MAIN_PX))),
+    ),
+    ...gauges.map((gauge, i) => {
+      const options = { ...shared(costs.length + i, MINOR_PX), ...gauge, states: run.states };
+      return lane(gauge.label, overTime(signal, { ...options, colour: "faint" }));
+    }),
+  ];
+}
+
+/**
+ * @param {Scope} scope
+ * @param {Run} run
+ * @param {string | null} selected a series to draw as well
+ */
+export async function timingsPanel({ signal }, run, selected) {
+  const chosen = run.series.some(({ id }) => id === selected) && selected;
+  const ids = new Set([frameSeries(run), run.gpu.sum_ns !== null && "total", chosen]);
+  const limits = ["from_ns", "to_ns", "from_frame", "to_frame"].map((name) => [
+    name,
+    parameter(name),
+  ]);
+  const query = { series: [...ids].filter(Boolean).join(","), ...Object.fromEntries(limits) };
+  /** @type {Chart} */
+  const chart = await get(`/runs/${run.id}/chart`, query, signal);
+  const aside = [
+    run.budget && key("budget", `Budget ${duration(run.budget.budget_ns)}`),
+    !!run.budget?.missed && key("missed", "Missed"),
+    run.states.length > 1 && key("band", "Slower states"),
+    rangeControl(),
+  ];
+  if (chart.x.length === 0) return panel("Over time", aside, h("p", "caption", "No frames here."));
+  const hint = h("p", "caption", "Click a frame to see its timeline. Drag to zoom in.");
+  return panel(
+    chart.axis === "time" ? "Over time" : "By frame",
+    aside,
+    lanes(signal, run, chart),
+    hint,
+  );
+}

@@ -1,0 +1,95 @@
+// Finds slices by name anywhere in the run, and steps through them in time order.
+import { parameter, remember } from "../core/address.js";
+import { get } from "../core/api.js";
+import { fill, h } from "../core/dom.js";
+import { counted, duration, integer } from "../core/format.js";
+import { button, searchBox } from "../ui/controls.js";
+import { attempt } from "../ui/notice.js";
+
+/** @import { Scope } from "../core/region.js" */
+/** @import { Search } from "../core/types.js" */
+/** @import { Flame } from "./flame.js" */
+
+const SURROUNDINGS = 1; // lengths of a match that are shown on each side of it
+
+class Finder {
+  status = h("span", { class: "faint", role: "status" });
+
+  /**
+   * @param {AbortSignal} signal
+   * @param {string} run
+   * @param {Flame} flame
+   */
+  constructor(signal, run, flame) {
+    this.flame = flame;
+    /** @type {(q: string, from?: number) => Promise<Search>} */
+    this.ask = (q, from) => get(`/runs/${run}/search`, { q, from_ns: from }, signal);
+  }
+
+  /** @param {string} text */
+  async highlight(text) {
+    if (text.toLowerCase() === this.flame.search) return;
+    remember({ q: text });
+    Object.assign(this.flame, { search: text.toLowerCase(), marked: null });
+    this.flame.repaint();
+    const found = text && (await this.ask(text));
+    if (text.toLowerCase() === this.flame.search && !this.flame.marked)
+      fill(this.status, found && counted(found.count, "match", "matches"));
+  }
+
+  /**
+   * After the last match comes the first.
+   * @param {string} text
+   */
+  async next(text) {
+    const { marked, view } = this.flame;
+    let found = await this.ask(text, marked ? marked.start_ns + 1 : Math.floor(view.from));
+    if (found.hits.id.length === 0) found = await this.ask(text);
+    const { id, start_ns: starts, duration_ns: lengths } = found.hits;
+    const place = `${integer(found.before + 1)} of ${integer(found.count)}`;
+    if (id.length > 0) this.#show(place, id[0], starts[0], lengths[0]);
+  }
+
+  /** @param {string} text */
+  async longest(text) {
+    const { series } = await this.ask(text);
+    const timed = series.flatMap(({ id, longest }) =>
+      longest?.start_ns == null ? [] : { id, ...longest },
+    );
+    const [best] = timed.sort((a, b) => b.duration_ns - a.duration_ns);
+    if (best) this.#show("Longest", best.id, best.start_ns ?? 0, best.duration_ns);
+  }
+
+  /**
+   * @param {string} place
+   * @param {string} id
+   * @param {number} start
+   * @param {number} length
+   */
+  #show(place, id, start, length) {
+    this.flame.marked = { id, start_ns: start };
+    this.flame.view.fit(start, length, SURROUNDINGS);
+    fill(this.status, `${place}: ${duration(length)} at ${duration(start, 4)}`);
+  }
+}
+
+/**
+ * @param {Scope} scope
+ * @param {string} run
+ * @param {Flame} flame
+ */
+export function searchControls({ signal }, run, flame) {
+  const finder = new Finder(signal, run, flame);
+  /** @param {"next" | "longest"} [step] */
+  const act = (step) =>
+    attempt(async () => {
+      const text = box.value.trim();
+      await finder.highlight(text);
+      if (step && text) await finder[step](text);
+    });
+  const box = searchBox(signal, "Find a slice", parameter("q"), () => act());
+  box.addEventListener("keydown", (event) => event.key === "Enter" && act("next"));
+  act();
+  const steps = [button("Next match", () => act("next")), button("Longest", () => act("longest"))];
+  return h("div", "actions", finder.status, box, steps);
+}
