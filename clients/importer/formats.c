@@ -2,12 +2,14 @@
 
 #include "clients/importer/chrome/chrome_json.h"
 #include "clients/importer/gear/gear_file.h"
+#include "clients/importer/perfetto/perfetto.h"
 #include "clients/importer/run_file/run_file.h"
 #include "clients/importer/table/table.h"
 
 /* The first match wins, so the less a format's test demands, the later it stands. */
 static const struct format FORMATS[] = {
     {"gear", "saved batches (.gear)", gear_file_recognises, gear_file_read},
+    {"perfetto", "Perfetto traces", perfetto_recognises, perfetto_read},
     {"chrome-json", "trace JSON from Chrome, DevTools, PyTorch or wgpu-profiler",
      chrome_json_recognises, chrome_json_read},
     {"run-file", "samegear run files", run_file_recognises, run_file_read},

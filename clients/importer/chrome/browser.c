@@ -207,14 +207,21 @@ static bool rename_other_pages(struct trace *trace, uint32_t page, struct error 
     return true;
 }
 
+bool browser_interpret_native(struct trace *trace, struct error *err)
+{
+    if (!trace_pair(trace, err) || !set_os(trace, err) || !trace_choose_process(trace, err))
+        return false;
+    mark_compilation(trace);
+    return true;
+}
+
 bool browser_interpret(struct trace *trace, struct error *err)
 {
     const char *wanted = import_setting(trace->import, "page");
     uint32_t page;
-    if (!trace_pair(trace, err) || !set_os(trace, err) || !name_processes(trace, err) ||
-        !trace_choose_process(trace, err) || !find_page(trace, wanted, &page, err))
+    if (!name_processes(trace, err) || !browser_interpret_native(trace, err) ||
+        !find_page(trace, wanted, &page, err))
         return false;
-    mark_compilation(trace);
     if (!page)
         return !wanted || no_such_page(trace, wanted, err);
     if (!import_switch(trace->import, "all") && !import_setting(trace->import, "process") &&

@@ -23,4 +23,7 @@ bool browser_metadata(struct trace *trace, struct view key, struct view value, s
  * (see --page and --all), and finds that page's frames unless the trace has frames already. */
 bool browser_interpret(struct trace *trace, struct error *err);
 
+/* The same for a trace that is known not to be a browser's, so that no page is looked for. */
+bool browser_interpret_native(struct trace *trace, struct error *err);
+
 #endif

@@ -49,6 +49,15 @@ static inline bool view_starts_with_digit(struct view view)
     return view.size > 0 && view.bytes[0] >= '0' && view.bytes[0] <= '9';
 }
 
+/* Consumes and gives what comes before the first `stop`, or all of it. The stop is consumed too. */
+static inline struct view view_take_part(struct view *rest, char stop)
+{
+    const char *found = memchr(rest->bytes, stop, rest->size);
+    struct view part = {rest->bytes, found ? (size_t)(found - rest->bytes) : rest->size};
+    *rest = view_after(*rest, part.size + (found != NULL));
+    return part;
+}
+
 bool view_contains(struct view view, const char *text);
 
 /* Whether it is one of the words in a list such as "t|time|elapsed", ignoring ASCII case. */

@@ -5,8 +5,6 @@
 
 #define TRACE_OUT_OF_RANGE "Skipped events more than 104 days from the rest"
 
-bool trace_count_mark(struct trace *trace, struct error *err);
-
 enum mark_order {
     BY_TIME,    /* then as in the file */
     BY_NESTING, /* by start, with the longer slice first */

@@ -121,6 +121,9 @@ bool trace_add(struct trace *trace, uint32_t track, struct mark mark, struct err
 bool trace_async(struct trace *trace, uint32_t track, struct slice_style style, struct mark mark,
                  struct error *err);
 
+/* Counts an event that a reader keeps by itself towards TRACE_MAX_MARKS. */
+bool trace_count_mark(struct trace *trace, struct error *err);
+
 bool trace_frame(struct trace *trace, struct trace_frame frame, struct error *err);
 
 /* A polled state reading, in any order. A value that its field cannot take is counted and skipped.
