@@ -17,7 +17,11 @@ describe("importing real recordings", () => {
   after(() => daemon.stop());
   const imported = async (file, query) => daemon.get(`/runs/${await daemon.post(file, query)}`);
 
-  const CULPRITS = { "devtools.json.gz": /writeTexture/, "gpu.json.gz": /hitch-pipeline/ };
+  const CULPRITS = {
+    "devtools.json.gz": /writeTexture/,
+    "gpu.json.gz": /hitch-pipeline/,
+    "gpu.pftrace.gz": /hitch-pipeline/,
+  };
   for (const [name, culprit] of Object.entries(CULPRITS)) {
     test(`${name} gives its known figures, its device and its culprit`, async () => {
       const run = await imported(recording(name), { all: true });

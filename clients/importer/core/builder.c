@@ -92,6 +92,19 @@ static bool check_attachment(struct builder *builder, struct error *err)
     return true;
 }
 
+/* What was skipped is likely the reason. */
+static bool refuse_empty(struct builder *builder, struct error *err)
+{
+    struct buffer skipped = {0};
+    warnings_finish(&builder->warnings);
+    for (uint32_t i = 0; i < builder->warnings.texts.count; i++)
+        buffer_print(&skipped, "%s %s", i ? "" : ".",
+                     dictionary_key(&builder->warnings.texts, i).bytes);
+    error_format(err, ERROR_INPUT, "the file has no timings%s", buffer_text(&skipped));
+    buffer_free(&skipped);
+    return false;
+}
+
 static bool check_content(struct builder *builder, struct error *err)
 {
     if (builder->into)
@@ -101,7 +114,7 @@ static bool check_content(struct builder *builder, struct error *err)
     if (builder->reading_count > 0)
         return error_input(err, "the file has state readings but no timings; add them to a run "
                                 "with --into RUN, or POST /runs/RUN/states");
-    return error_input(err, "the file has no timings");
+    return refuse_empty(builder, err);
 }
 
 bool builder_finish(struct builder *builder, struct error *err)

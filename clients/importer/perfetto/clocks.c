@@ -165,8 +165,9 @@ static bool note(struct perfetto_clocks *clocks, uint32_t sequence, struct momen
 bool perfetto_clocks_snapshot(struct perfetto_clocks *clocks, uint32_t sequence,
                               struct view snapshot, struct error *err)
 {
-    uint32_t primary = (uint32_t)proto_number_in(snapshot, SNAPSHOT_PRIMARY);
-    uint32_t wanted = clocks->main ? clocks->main : primary ? primary : PERFETTO_BOOTTIME;
+    if (!clocks->primary)
+        clocks->primary = (uint32_t)proto_number_in(snapshot, SNAPSHOT_PRIMARY);
+    uint32_t wanted = clocks->main ? clocks->main : perfetto_clocks_default(clocks);
     struct moment anchor = find_anchor(clocks, snapshot, wanted);
     clocks->main = clocks->main ? clocks->main : anchor.id;
     for (struct moment moment; take_moment(&snapshot, &moment);) {

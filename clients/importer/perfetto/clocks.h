@@ -12,7 +12,8 @@ enum {
 
 /* Zero is empty. */
 struct perfetto_clocks {
-    uint32_t main; /* the trace's clock; 0 until a snapshot or an event settles it */
+    uint32_t main;    /* the trace's clock; 0 until a snapshot or an event settles it */
+    uint32_t primary; /* the one that a snapshot declared, or 0 */
     struct dictionary keys;
     struct perfetto_clock *items;
     size_t count, link_count;
@@ -24,6 +25,12 @@ struct perfetto_clocks {
 struct perfetto_clock_id {
     uint32_t sequence, id;
 };
+
+/* The clock of a packet that names none. */
+static inline uint32_t perfetto_clocks_default(const struct perfetto_clocks *clocks)
+{
+    return clocks->primary ? clocks->primary : PERFETTO_BOOTTIME;
+}
 
 bool perfetto_clocks_snapshot(struct perfetto_clocks *clocks, uint32_t sequence,
                               struct view snapshot, struct error *err);

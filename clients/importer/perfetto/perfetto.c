@@ -73,8 +73,8 @@ bool perfetto_recognises(struct view head)
     head = view_after(head, 1);
     if (!proto_take_varint(&head, &size))
         return false;
-    if (size > head.size)
-        return true;
+    if (size > head.size) /* a long or cut-off packet; JSON's second byte would make a short one */
+        return size > INT8_MAX;
     struct proto packet;
     return proto_open(&packet, (struct view){head.bytes, (size_t)size}) &&
            (size == head.size || head.bytes[size] == PACKET_TAG);
@@ -94,13 +94,12 @@ bool perfetto_packet_time(struct perfetto *reader, int64_t *out)
     return false;
 }
 
-/* A packet that names no clock is on the trace's own, which is 0 until that is known. */
 static void note_timestamp(struct perfetto *reader, const struct proto *packet)
 {
     reader->clock = (uint32_t)proto_number(packet, PACKET_CLOCK);
     reader->clock = reader->clock ? reader->clock : reader->sequence->default_clock;
     if (!reader->clock)
-        reader->clock = reader->clocks.main ? 0 : PERFETTO_BOOTTIME;
+        reader->clock = perfetto_clocks_default(&reader->clocks);
     reader->has_timestamp = proto_has_number(packet, PACKET_TIMESTAMP);
     reader->timestamp = perfetto_clocks_advance(&reader->clocks, clock_of(reader),
                                                 proto_number(packet, PACKET_TIMESTAMP));
