@@ -35,6 +35,7 @@ struct bin {
 static bool gather_costs(const struct side_runs *side, struct pool *pool, struct cloud *cloud)
 {
     size_t frames = side_frames(side);
+    cloud->count = 0;
     if (!POOL_TAKE(pool, cloud->ns, frames) || !POOL_TAKE(pool, cloud->slowness, frames))
         return false;
     for (size_t i = 0; i < side->count; i++) {
@@ -141,12 +142,12 @@ static bool fill_side(const struct cloud *cloud, struct grid grid, const struct 
     return true;
 }
 
-static bool add_scatter(const struct side_runs *sides, struct cloud clouds[SIDES],
-                        const struct instruments *instruments, size_t index, struct pool *pool,
-                        struct scatters *out)
+static bool add_scatter(const struct side_runs *sides, size_t side_count,
+                        struct cloud clouds[SIDES], const struct instruments *instruments,
+                        size_t index, struct pool *pool, struct scatters *out)
 {
     struct range extent = {INFINITY, -INFINITY};
-    for (size_t i = 0; i < out->side_count; i++) {
+    for (size_t i = 0; i < side_count; i++) {
         if (!gather_states(&sides[i], instruments, index, pool, &clouds[i]))
             return false;
         widen(&clouds[i], &extent);
@@ -159,7 +160,7 @@ static bool add_scatter(const struct side_runs *sides, struct cloud clouds[SIDES
     scatter->probe = instruments->probes[index];
     scatter->field = instruments->fields[index];
     bool ok = true;
-    for (size_t i = 0; ok && i < out->side_count; i++)
+    for (size_t i = 0; ok && i < side_count; i++)
         ok = fill_side(&clouds[i], grid, scatter, pool, &scatter->sides[i]);
     return ok;
 }
@@ -178,13 +179,13 @@ bool scatters_make(const struct side_runs *sides, size_t side_count, struct pool
                                          instruments_readings(runs, count)};
     if (shared[0].count + shared[1].count == 0)
         return true;
-    struct cloud clouds[SIDES] = {0};
+    struct cloud clouds[SIDES];
     bool ok = true;
     for (size_t i = 0; ok && i < side_count; i++)
         ok = gather_costs(&sides[i], pool, &clouds[i]);
     for (size_t kind = 0; kind < COUNT_OF(shared); kind++) {
         for (size_t i = 0; ok && i < shared[kind].count; i++)
-            ok = add_scatter(sides, clouds, &shared[kind], i, pool, out);
+            ok = add_scatter(sides, side_count, clouds, &shared[kind], i, pool, out);
     }
     return ok;
 }
