@@ -727,6 +727,9 @@ components:
         verdict: { $ref: "#/components/schemas/Verdict" }
         evidence: { enum: [interleaved, locked, probe, clock, repeats, none] }
         raw_change: { type: [number, "null"], description: What the plain means say }
+        tolerance:
+          type: [number, "null"]
+          description: The threshold, or 1 µs as a fraction of the cost if that is more
         reason: { type: string }
         decides: { type: boolean, description: Whether it has a say in the whole verdict }
         baseline_series:
