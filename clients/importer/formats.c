@@ -1,6 +1,9 @@
 #include "clients/importer/format.h"
 
 #include "clients/importer/chrome/chrome_json.h"
+#include "clients/importer/frames/mangohud.h"
+#include "clients/importer/frames/metal_hud.h"
+#include "clients/importer/frames/presentmon.h"
 #include "clients/importer/gear/gear_file.h"
 #include "clients/importer/perfetto/perfetto.h"
 #include "clients/importer/run_file/run_file.h"
@@ -13,6 +16,10 @@ static const struct format FORMATS[] = {
     {"chrome-json", "trace JSON from Chrome, DevTools, PyTorch or wgpu-profiler",
      chrome_json_recognises, chrome_json_read},
     {"run-file", "samegear run files", run_file_recognises, run_file_read},
+    {"presentmon", "CSV from PresentMon, OCAT, CapFrameX or FrameView", presentmon_recognises,
+     presentmon_read},
+    {"mangohud", "MangoHud logs", mangohud_recognises, mangohud_read},
+    {"metal-hud", "Metal HUD logs", metal_hud_recognises, metal_hud_read},
     {"table", "CSV or TSV with a header row and a column for each pass", table_recognises,
      table_read},
 };

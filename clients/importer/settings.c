@@ -65,6 +65,7 @@ static const struct {
     {{"nth", "N", "which run to take from a .gear file that holds several"}, check_nth},
     {{"page", "TEXT", "the browser tab to keep, by part of its address or title"}, NULL},
     {{"process", "NAME", "the process to keep, by its id or part of its name"}, NULL},
+    {{"swap_chain", "ADDRESS", "the swap chain to keep from a frame log"}, NULL},
     {{"all", NULL, "keep every process of a trace"}, NULL},
     {{"slices", "SIDE", "gpu or cpu: what the slices of a plain JSON trace measure"}, check_slices},
     {{"budget", "TIME", "the frame budget, such as 16.7ms or 60fps"}, check_budget},

@@ -7,6 +7,10 @@ enum {
     MAX_JUDGED_LINES = 300
 };
 
+#define SUMMARY_WORDS                                                                              \
+    "total|totals|grand total|subtotal|sum|average|avg|mean|median|min|minimum|max|maximum|"       \
+    "stdev|stddev|std|count|p50|p90|p95|p99"
+
 struct row {
     size_t filled, numbers, time_headings;
     size_t width; /* up to its last filled cell */
@@ -54,6 +58,12 @@ bool layout_is_remark(const struct csv *csv)
         ruled = ruled || csv->cells[i].size > 2;
     }
     return ruled;
+}
+
+bool layout_is_summary(struct view label)
+{
+    label.size -= label.size > 0 && label.bytes[label.size - 1] == ':';
+    return view_among(label, SUMMARY_WORDS);
 }
 
 static struct row describe(const struct csv *csv)

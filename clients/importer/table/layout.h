@@ -20,4 +20,7 @@ bool layout_is_unit_row(const struct csv *csv);
 /* Whether the row is a comment, or a rule such as "---|---". */
 bool layout_is_remark(const struct csv *csv);
 
+/* Whether the cell labels a row of totals. */
+bool layout_is_summary(struct view label);
+
 #endif

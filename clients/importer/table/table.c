@@ -6,10 +6,6 @@
 
 #include "clients/importer/table/sheet.h"
 
-#define SUMMARY_WORDS                                                                              \
-    "total|totals|grand total|subtotal|sum|average|avg|mean|median|min|minimum|max|maximum|"       \
-    "stdev|stddev|std|count|p50|p90|p95|p99"
-
 static bool blame(const struct sheet *sheet, size_t index, struct error *err)
 {
     return error_at(err, "line %" PRId64 ", column \"%.80s\"", sheet->csv.line,
@@ -205,8 +201,7 @@ static bool is_footer(const struct sheet *sheet)
         return false;
     for (size_t i = first; i < csv->count; i++)
         filled += csv->cells[i].size > 0;
-    label.size -= label.bytes[label.size - 1] == ':';
-    return view_among(label, SUMMARY_WORDS) ||
+    return layout_is_summary(label) ||
            (filled == 1 && sheet->layout.width > 1 && first == 0);
 }
 
