@@ -6,6 +6,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "clients/cli/instruments.h"
+
 static bool is_stdin(const char *path)
 {
     return strcmp(path, "-") == 0;
@@ -40,7 +42,11 @@ bool source_open(const char *path, struct source *out, struct error *err)
     fstat(source.fd, &status);
     if (S_ISDIR(status.st_mode)) {
         source_close(&source);
-        return refuse_folder(source.name, err);
+        if (!instruments_is_bundle(path))
+            return refuse_folder(source.name, err);
+        if (!instruments_export(path, &source.fd, err))
+            return false;
+        fstat(source.fd, &status);
     }
     source.size_bytes = S_ISREG(status.st_mode) ? status.st_size : 0;
     *out = source;

@@ -6,8 +6,10 @@
 #include "clients/importer/frames/presentmon.h"
 #include "clients/importer/gear/gear_file.h"
 #include "clients/importer/perfetto/perfetto.h"
+#include "clients/importer/powermetrics/powermetrics.h"
 #include "clients/importer/run_file/run_file.h"
 #include "clients/importer/table/table.h"
+#include "clients/importer/xctrace/xctrace.h"
 
 /* The first match wins, so the less a format's test demands, the later it stands. */
 static const struct format FORMATS[] = {
@@ -16,6 +18,8 @@ static const struct format FORMATS[] = {
     {"chrome-json", "trace JSON from Chrome, DevTools, PyTorch or wgpu-profiler",
      chrome_json_recognises, chrome_json_read},
     {"run-file", "samegear run files", run_file_recognises, run_file_read},
+    {"xctrace", "XML from xctrace export", xctrace_recognises, xctrace_read},
+    {"powermetrics", "powermetrics output", powermetrics_recognises, powermetrics_read},
     {"presentmon", "CSV from PresentMon, OCAT, CapFrameX or FrameView", presentmon_recognises,
      presentmon_read},
     {"mangohud", "MangoHud logs", mangohud_recognises, mangohud_read},

@@ -1,13 +1,16 @@
 #include "clients/cli/api.h"
+#include "clients/cli/instruments.h"
 #include "clients/cli/upload.h"
 #include "common/system.h"
 
-/* `into` is the run that gets the file's readings, or empty. */
-static bool import_file(struct invocation *call, const char *path,
+/* `into` is the run that gets the file's readings, or empty. Several paths are tables of one trace.
+ */
+static bool import_file(struct invocation *call, const char *const *paths, size_t count,
                         const struct run_settings *settings, const char *into, struct error *err)
 {
-    struct source source;
-    if (!source_open(path, &source, err))
+    struct source source = {.name = count > 1 ? "the joined tables" : NULL, .title = paths[0]};
+    if (count > 1 ? !instruments_join(paths, count, &source.fd, err)
+                  : !source_open(paths[0], &source, err))
         return false;
     const struct upload upload = {call->api, &source, settings, system_random_id(), call->notes};
     bool ok = upload_run(&upload, err) &&
@@ -34,9 +37,10 @@ static bool run_import(struct invocation *call, struct error *err)
     bool ok = run_settings_gather(&settings, call->arguments, err) &&
               sources_check(paths, count, err) && invocation_connect(call, err) &&
               find_target(call, &settings, &into, err);
-    for (size_t i = 0; ok && i < count; i++) {
-        ok = import_file(call, paths[i], &settings, into.text, err);
-        if (!ok && count > 1)
+    size_t step = ok && instruments_are_tables(paths, count) ? count : 1;
+    for (size_t i = 0; ok && i < count; i += step) {
+        ok = import_file(call, paths + i, step, &settings, into.text, err);
+        if (!ok && count > step)
             error_prepend(err, "stopped at file %zu of %zu", i + 1, count);
     }
     run_settings_free(&settings);

@@ -87,9 +87,12 @@ bool log_sheet_recognises(struct view head, log_header_test *is_header)
 static bool is_note(const struct csv *csv)
 {
     size_t filled = 0;
-    for (size_t i = 0; i < csv->count && filled < 2; i++)
+    bool has_values = false;
+    for (size_t i = 0; i < csv->count && (filled < 2 || !has_values); i++) {
         filled += csv->cells[i].size > 0;
-    return filled < 2 || layout_is_remark(csv) || layout_is_summary(csv->cells[0]);
+        has_values = has_values || cell_is_value(csv->cells[i]);
+    }
+    return filled < 2 || !has_values || layout_is_remark(csv) || layout_is_summary(csv->cells[0]);
 }
 
 static bool take_row(struct log_sheet *sheet, const struct log_reader *reader, void *context,
@@ -104,7 +107,7 @@ static bool take_row(struct log_sheet *sheet, const struct log_reader *reader, v
         sheet->least_cells = csv->count;
     } else if (sheet->least_cells == 0) {
         return reader->preamble(context, sheet, err);
-    } else if (is_note(csv) || layout_is_unit_row(csv)) {
+    } else if (is_note(csv)) {
         builder_tally_line(sheet->import->builder, "Skipped rows of totals or notes", csv->line);
     } else {
         sheet->least_cells = is_short ? csv->count : sheet->least_cells;

@@ -18,7 +18,7 @@ struct mangohud {
     struct swap_chain *chain;
     size_t fps, frame_time, elapsed, sensors[COUNT_OF(SENSORS)];
     enum time_unit unit;
-    int64_t system_line; /* of the header over the system's details */
+    bool system_follows; /* the last row was the header of the system's details */
 };
 
 static bool is_header(const struct csv *row)
@@ -64,8 +64,8 @@ static bool opens_system(const struct csv *row)
 static bool take_preamble(void *context, const struct log_sheet *sheet, struct error *err)
 {
     struct mangohud *reader = context;
-    bool follows_header = reader->system_line > 0;
-    reader->system_line = opens_system(&sheet->csv) ? sheet->csv.line : 0;
+    bool follows_header = reader->system_follows;
+    reader->system_follows = opens_system(&sheet->csv);
     return !follows_header || take_system(reader, sheet, err);
 }
 
@@ -81,8 +81,11 @@ static bool take_row(void *context, const struct log_sheet *sheet, struct error 
 {
     struct mangohud *reader = context;
     struct swap_chain *chain = reader->chain;
-    if (reader->system_line > 0 || opens_system(&sheet->csv)) /* of a second log in the file */
-        return take_preamble(reader, sheet, err);
+    if (log_number(sheet, 3) > 1e5 && isnan(log_number(sheet, reader->fps))) {
+        builder_tally_line(sheet->import->builder, "Skipped system details of a second log",
+                           sheet->csv.line);
+        return true;
+    }
     double elapsed_ns = log_number(sheet, reader->elapsed);
     if (!sheet->csv.terminated && reader->elapsed != LOG_NO_COLUMN && chain->count > 0 &&
         !(elapsed_ns >= chain->frames[chain->count - 1].time)) {

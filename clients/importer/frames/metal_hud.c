@@ -10,7 +10,9 @@
 #include "common/units.h"
 
 #define REMEDY "keep the program's own stderr, with MTL_HUD_ENABLED=1 MTL_HUD_LOG_ENABLED=1"
-#define GAP_NS (0.25 * NS_PER_S) /* a line that is this late follows frames that were not logged */
+#define GAP_NS                                                                                     \
+    (0.25 * NS_PER_S) /* a line that is this late follows frames that were not logged              \
+                       */
 
 enum {
     STRADDLE_PAIRS = 2, /* a frame's two pairs may lie on either side of each end of a line */

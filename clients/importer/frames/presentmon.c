@@ -58,10 +58,8 @@ static const struct {
 };
 
 static const char *const DETAILS[DETAIL_COUNT] = {
-    [DETAIL_GPU] = "gpu|gpuname",
-    [DETAIL_OS] = "os",
-    [DETAIL_DRIVER] = "basedriverversion",
-    [DETAIL_API] = "runtime|presentruntime",
+    [DETAIL_GPU] = "gpu|gpuname",          [DETAIL_OS] = "os",
+    [DETAIL_DRIVER] = "basedriverversion", [DETAIL_API] = "runtime|presentruntime",
     [DETAIL_RESOLUTION] = "resolution",
 };
 
@@ -89,8 +87,8 @@ static bool is_header(const struct csv *row)
             return false;
     }
     bool timed = has(row, CPU_INTERVAL) || (has(row, CPU_BUSY) && has(row, CPU_WAIT));
-    return row->count > 1 && (has(row, PRESENT_INTERVAL) ||
-                              (timed && (has(row, PROCESS_ID) || has(row, ADDRESS))));
+    return row->count > 1 &&
+           (has(row, PRESENT_INTERVAL) || (timed && (has(row, PROCESS_ID) || has(row, ADDRESS))));
 }
 
 static void take_header(void *context, const struct csv *row)
@@ -191,7 +189,8 @@ static bool is_skipped(struct presentmon *reader, const struct log_sheet *sheet)
 {
     const char *what = NULL;
     size_t id = reader->columns[PROCESS_ID];
-    if (!view_among(log_text(sheet, reader->columns[FRAME_TYPE]), "|application|unspecified|notset"))
+    if (!view_among(log_text(sheet, reader->columns[FRAME_TYPE]),
+                    "|application|unspecified|notset"))
         what = "Skipped frames that a driver or an upscaler generated";
     reader->generates_frames = reader->generates_frames || what;
     if (id != LOG_NO_COLUMN && isnan(log_number(sheet, id)))

@@ -201,8 +201,7 @@ static bool is_footer(const struct sheet *sheet)
         return false;
     for (size_t i = first; i < csv->count; i++)
         filled += csv->cells[i].size > 0;
-    return layout_is_summary(label) ||
-           (filled == 1 && sheet->layout.width > 1 && first == 0);
+    return layout_is_summary(label) || (filled == 1 && sheet->layout.width > 1 && first == 0);
 }
 
 static bool check_width(struct sheet *sheet, struct error *err)
