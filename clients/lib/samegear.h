@@ -12,11 +12,11 @@
  *           the buffer is full they drop the sample, and the run shows that count as `lost`.
  * Daemon.   It need not be running. A background thread keeps what it can, within a bound, until
  *           the daemon has it on disk, and resends after a restart without making duplicates.
- * Failure.  Every call accepts a NULL run and then does nothing, as it does in a forked child. A
- * bad value costs only itself, and leaves a warning on the run and in gear_stats. Text.     UTF-8,
- * copied during the call, and cut at 4,096 bytes. NULL means not given. Options.  Zero always
- * selects the default. Leave the `reserved` members zero: later releases put new options there, so
- * programs keep working without being rebuilt.
+ * Failure.  Every call accepts a NULL run and then does nothing, as it does in a forked child.
+ *           A bad value costs only itself, and leaves a warning on the run and in gear_stats.
+ * Text.     UTF-8, copied during the call, and cut at 4,096 bytes. NULL means not given.
+ * Options.  Zero always selects the default. Leave the `reserved` members zero: later releases
+ *           put new options there, so programs keep working without being rebuilt.
  */
 #ifndef SAMEGEAR_H
 #define SAMEGEAR_H
