@@ -42,14 +42,9 @@ struct moment {
     bool incremental;
 };
 
-static bool is_own(uint32_t id)
-{
-    return id >= 64 && id < 128;
-}
-
 static struct perfetto_clock_id key_of(uint32_t sequence, uint32_t id)
 {
-    return (struct perfetto_clock_id){is_own(id) ? sequence : 0, id};
+    return (struct perfetto_clock_id){perfetto_clock_is_own(id) ? sequence : 0, id};
 }
 
 static struct perfetto_clock *find(const struct perfetto_clocks *clocks, uint32_t sequence,
@@ -118,7 +113,7 @@ static struct moment find_anchor(const struct perfetto_clocks *clocks, struct vi
     int best_rank = 0;
     for (struct moment moment; take_moment(&snapshot, &moment);) {
         int rank = moment.id == wanted ? 3 : find_linked(clocks, moment.id) ? 2 : 1;
-        if (moment.id != 0 && !is_own(moment.id) && rank > best_rank) {
+        if (moment.id != 0 && !perfetto_clock_is_own(moment.id) && rank > best_rank) {
             best = moment;
             best_rank = rank;
         }
@@ -156,7 +151,8 @@ static bool note(struct perfetto_clocks *clocks, uint32_t sequence, struct momen
     clock->incremental = moment.incremental;
     clock->latest = moment.timestamp;
     const struct perfetto_clock *linked = find_linked(clocks, anchor.id);
-    if (is_own(moment.id) || moment.id == anchor.id || (anchor.id != clocks->main && !linked))
+    if (perfetto_clock_is_own(moment.id) || moment.id == anchor.id ||
+        (anchor.id != clocks->main && !linked))
         return true;
     uint64_t offset_ns = clock->anchor_offset_ns + (linked ? offset_at(linked, anchor_ns) : 0);
     return add_link(clocks, clock, (struct link){time_ns, offset_ns}, err);
@@ -180,7 +176,8 @@ bool perfetto_clocks_snapshot(struct perfetto_clocks *clocks, uint32_t sequence,
 uint64_t perfetto_clocks_advance(struct perfetto_clocks *clocks, struct perfetto_clock_id id,
                                  uint64_t timestamp)
 {
-    struct perfetto_clock *clock = is_own(id.id) ? find(clocks, id.sequence, id.id) : NULL;
+    struct perfetto_clock *clock =
+        perfetto_clock_is_own(id.id) ? find(clocks, id.sequence, id.id) : NULL;
     if (!clock || !clock->incremental)
         return timestamp;
     clock->latest += timestamp;
@@ -213,11 +210,11 @@ bool perfetto_clocks_convert(struct perfetto_clocks *clocks, struct perfetto_clo
 {
     const struct perfetto_clock *clock = find(clocks, id.sequence, id.id);
     uint64_t scaled = clock ? timestamp * clock->unit_ns : timestamp;
-    if (!is_own(id.id))
+    if (!perfetto_clock_is_own(id.id))
         *time_ns = (int64_t)from_shared(clocks, id.id, scaled);
     else if (clock)
         *time_ns = (int64_t)from_shared(clocks, clock->anchor, scaled + clock->anchor_offset_ns);
-    return clock || !is_own(id.id);
+    return clock || !perfetto_clock_is_own(id.id);
 }
 
 int64_t perfetto_clocks_unix_offset(const struct perfetto_clocks *clocks)

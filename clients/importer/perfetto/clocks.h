@@ -21,7 +21,12 @@ struct perfetto_clocks {
     uint64_t untied;      /* a bit for each clock of such times */
 };
 
-/* Ids from 64 to 127 mean another clock on each sequence. */
+/* Whether the id means another clock on each sequence. */
+static inline bool perfetto_clock_is_own(uint32_t id)
+{
+    return id >= 64 && id < 128;
+}
+
 struct perfetto_clock_id {
     uint32_t sequence, id;
 };

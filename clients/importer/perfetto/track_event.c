@@ -136,6 +136,22 @@ static bool add_mark(struct perfetto *reader, const struct track_event *event,
            trace_add(&reader->trace, track, mark, err);
 }
 
+/* Chrome counts whole microseconds from snapshots that fall between them. So where it changes its
+ * clock or its snapshot, an end may seem to precede its begin, and would close the wrong slice. */
+static void keep_order(const struct perfetto *reader, struct track_event *event)
+{
+    struct perfetto_stamp last = event->row->latest;
+    struct perfetto_stamp now = {event->time_ns, reader->sequence->id, reader->sequence->generation,
+                                 reader->clock};
+    bool rebased = last.clock && last.sequence == now.sequence &&
+                   (last.clock != now.clock || last.generation != now.generation);
+    if (rebased && perfetto_clock_is_own(reader->sequence->default_clock) &&
+        (uint64_t)last.time_ns - (uint64_t)now.time_ns < 1000)
+        event->time_ns = last.time_ns;
+    else
+        event->row->latest = now;
+}
+
 static bool add_complete(struct perfetto *reader, const struct track_event *event,
                          struct error *err)
 {
@@ -233,5 +249,7 @@ bool perfetto_track_event(struct perfetto *reader, struct view payload, struct e
         !perfetto_note_page(reader, &event.fields, name_of(reader, &event),
                             perfetto_row_pid(&reader->tracks, event.row), err))
         return false;
+    if (event.phase == 'B' || event.phase == 'E')
+        keep_order(reader, &event);
     return add_by_phase(reader, &event, err);
 }

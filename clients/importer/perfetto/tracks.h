@@ -11,6 +11,12 @@ enum perfetto_row {
     PERFETTO_ROW_WRITER, /* a process id and a thread id, for events that name no track */
 };
 
+/* A time, and what it was worked out from. */
+struct perfetto_stamp {
+    int64_t time_ns;
+    uint32_t sequence, generation, clock;
+};
+
 /* Whatever is unknown is 0. */
 struct perfetto_row_facts {
     uint64_t parent; /* a uuid */
@@ -19,6 +25,7 @@ struct perfetto_row_facts {
     uint32_t track;  /* the trace's, plus 1, once it has had an event */
     uint32_t sensor; /* plus 1, if it is a counter of the GPU's state */
     bool is_thread;
+    struct perfetto_stamp latest; /* of a begin or an end */
 };
 
 /* Zero is empty. */

@@ -39,6 +39,17 @@ static void clocks_meet_through_snapshots_and_give_the_wall_clock(void **state)
     assert_has(run, "without a valid time: 1.");
 }
 
+static void a_change_of_clock_never_puts_an_end_before_its_begin(void **state)
+{
+    (void)state;
+    const char *run = imported_packets(
+        "{10:1 13:1 59:{58:64} 6:{1:{1:3 2:1900} 1:{1:64 2:1 3:1 4:1000}}}" BEGIN(0, "outer")
+            BEGIN(1, "inner") "{10:1 8:2000 58:3 11:{9:2}}" END(5),
+        NULL);
+    assert_has(run, "|outer: 6000@0\n");
+    assert_has(run, "|outer>inner: 0@1000\n");
+}
+
 static void interned_names_belong_to_their_sequence_until_it_is_cleared(void **state)
 {
     (void)state;
@@ -187,6 +198,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(an_incremental_clock_sums_and_scales_its_steps),
         cmocka_unit_test(clocks_meet_through_snapshots_and_give_the_wall_clock),
+        cmocka_unit_test(a_change_of_clock_never_puts_an_end_before_its_begin),
         cmocka_unit_test(interned_names_belong_to_their_sequence_until_it_is_cleared),
         cmocka_unit_test(clearing_outweighs_a_flag_of_dropped_packets),
         cmocka_unit_test(packets_after_a_loss_are_skipped_until_the_next_clearing),
