@@ -49,7 +49,10 @@ static void add_children(const json_t *list, const struct node *nodes, size_t pa
                          struct outline *out)
 {
     for (size_t i = nodes[parent].first_child; i != NONE; i = nodes[i].next_sibling) {
-        out->lines[out->count++] = (struct outline_line){json_array_get(list, i), depth};
+        const json_t *series = json_array_get(list, i), *above = json_array_get(list, parent);
+        bool own_track =
+            !json_equal(json_object_get(series, "track"), json_object_get(above, "track"));
+        out->lines[out->count++] = (struct outline_line){series, depth, own_track};
         add_children(list, nodes, i, depth + 1, out);
     }
 }
@@ -95,8 +98,8 @@ void outline_cell(const struct outline_line *line, struct grid *grid)
     const char *name = reply_text(line->series, "name"), *track = reply_text(line->series, "track");
     if (line->depth > DEEPEST_INDENT)
         grid_cell(grid, STYLE_PLAIN, "%*s(%zu deep) %s", 2 * DEEPEST_INDENT, "", line->depth, name);
-    else if (line->depth == 0 && *track)
-        grid_cell(grid, STYLE_PLAIN, "%s [%s]", name, track);
+    else if ((line->depth == 0 || line->own_track) && *track)
+        grid_cell(grid, STYLE_PLAIN, "%*s%s [%s]", 2 * (int)line->depth, "", name, track);
     else
         grid_cell(grid, STYLE_PLAIN, "%*s%s", 2 * (int)line->depth, "", name);
 }

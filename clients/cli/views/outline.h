@@ -6,6 +6,7 @@
 struct outline_line {
     const json_t *series;
     size_t depth;
+    bool own_track; /* it is not on its parent's */
 };
 
 /* The first `shown` lines are the tree, from top to bottom. The rest did not make the limit. */

@@ -4,6 +4,7 @@
 
 #include "clients/importer/core/decimal.h"
 #include "clients/importer/frames/log_sheet.h"
+#include "clients/importer/table/sheet.h"
 #include "common/units.h"
 
 static const char *const SENSORS[] = {
@@ -77,11 +78,17 @@ static void settle_unit(struct mangohud *reader, const struct log_sheet *sheet)
         reader->unit = second > 3e4 ? UNIT_US : UNIT_MS;
 }
 
+static bool holds_words(const struct log_sheet *sheet, size_t column)
+{
+    struct view cell = log_text(sheet, column);
+    return cell.size > 0 && !cell_is_value(cell);
+}
+
 static bool take_row(void *context, const struct log_sheet *sheet, struct error *err)
 {
     struct mangohud *reader = context;
     struct swap_chain *chain = reader->chain;
-    if (log_number(sheet, 3) > 1e5 && isnan(log_number(sheet, reader->fps))) {
+    if (holds_words(sheet, reader->fps) && holds_words(sheet, reader->frame_time)) {
         builder_tally_line(sheet->import->builder, "Skipped system details of a second log",
                            sheet->csv.line);
         return true;
