@@ -56,7 +56,7 @@ describe("what a run shows by itself", () => {
     assert.equal(run.bound.by, "vsync");
   });
 
-  for (const name of ["gpu.json.gz"]) {
+  for (const name of ["gpu.json.gz", "gpu.pftrace.gz"]) {
     test(`${name} names the pipeline whose compilation held up a later frame`, async () => {
       const run = await summaryOf(recording(name));
       assert.match(told(run, "over_budget"), /a shader compiling: [^.]+\.[^.]*hitch-pipeline/);
