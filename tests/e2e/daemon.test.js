@@ -4,7 +4,7 @@ import { existsSync, readFileSync, readdirSync, symlinkSync, writeFileSync } fro
 import { request } from "node:http";
 import { dirname, join } from "node:path";
 import { test } from "node:test";
-import { Daemon, launch, run, scratch, until, withDaemon } from "../support/daemon.js";
+import { BUILD, Daemon, launch, run, scratch, until, withDaemon } from "../support/daemon.js";
 import { Writer, end } from "../support/wire.js";
 
 const FILE = { unit: "ms", series: [{ name: "lighting", durations: [2.7, 2.5] }] };
@@ -39,6 +39,21 @@ test("SIGTERM in the middle of an upload stops it cleanly, and stores nothing", 
 
   const { runs } = await withDaemon((second) => second.get("/runs"), { db: first.db });
   assert.deepEqual(runs, []);
+});
+
+test("a hangup stops it cleanly, unless it runs under nohup", async () => {
+  const plain = await Daemon.start();
+  plain.child.kill("SIGHUP");
+  assert.equal((await plain.finished).status, 0);
+
+  const args = [join(BUILD, "samegeard"), "--db", plain.db, ...FREE_PORTS];
+  const kept = launch("/usr/bin/nohup", args);
+  const [url] = await until(() => kept.output.stdout.match(/http:\S+(?=\n)/));
+  kept.child.kill("SIGHUP");
+  const reply = await fetch(`${url}/api/v1/runs`, { method: "POST", body: JSON.stringify(FILE) });
+  kept.child.kill("SIGTERM");
+  assert.equal(reply.status, 201);
+  assert.equal((await kept.finished).status, 0);
 });
 
 test("a second daemon on one database is refused, under any name", () =>
