@@ -1,6 +1,7 @@
 #include "daemon/ingest/endpoint.h"
 
 #include <errno.h>
+#include <limits.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -55,6 +56,16 @@ static bool check_path_is_free(const char *path, struct error *err)
     return error_input(err, "--zmq: %s is in use; name another path", path);
 }
 
+/* Clients are told the endpoint, and they run in other folders. "@" opens a name with no file. */
+static bool bind_ipc(void *socket, const char *path, struct error *err)
+{
+    char folder[PATH_MAX] = "", endpoint[2 * PATH_MAX];
+    if (!strchr("/@*", *path) && !getcwd(folder, sizeof folder))
+        return error_set(err, "--zmq: cannot find this folder: %s", strerror(errno));
+    snprintf(endpoint, sizeof endpoint, "ipc://%s%s%s", folder, *folder ? "/" : "", path);
+    return check_path_is_free(path, err) && bind_to(socket, endpoint, err);
+}
+
 bool endpoint_bind(void *socket, const char *endpoint, char *bound, size_t capacity,
                    struct error *err)
 {
@@ -63,7 +74,7 @@ bool endpoint_bind(void *socket, const char *endpoint, char *bound, size_t capac
     if (strncmp(endpoint, "tcp://", scheme) == 0)
         ok = bind_tcp(socket, endpoint + scheme, err);
     else if (strncmp(endpoint, "ipc://", scheme) == 0)
-        ok = check_path_is_free(endpoint + scheme, err) && bind_to(socket, endpoint, err);
+        ok = bind_ipc(socket, endpoint + scheme, err);
     else
         ok = error_input(err, "--zmq is \"%.80s\"; write it like %s or ipc:///path", endpoint,
                          WIRE_DEFAULT_ENDPOINT);

@@ -122,6 +122,17 @@ test("it listens on a Unix socket, but never in another file's place", async () 
   assert.equal(readFileSync(notes, "utf8"), "keep");
 });
 
+test("a Unix socket with a relative path is reached from any folder", () =>
+  withDaemon(
+    async (daemon) => {
+      const options = { input: JSON.stringify(FILE), cwd: scratch() };
+      const { stdout, stderr } = await daemon.cli(["import", "-"], options);
+      assert.match(stderr, /^Stored/);
+      assert.equal((await daemon.get(`/runs/${stdout.trim()}`)).samples, 2);
+    },
+    { zmq: "ipc://s", cwd: scratch() },
+  ));
+
 test("the default database is in the user's data folder, and stdin can stop it", async () => {
   const home = scratch();
   const daemon = launch("samegeard", [...FREE_PORTS, "--until-stdin-closes"], {

@@ -64,13 +64,13 @@ export async function until(probe, what = String(probe), timeoutMs = 60_000) {
 
 export class Daemon {
   /** Pass an earlier daemon's `db` and `zmq` to restart it. */
-  static async start({ db = join(scratch(), "runs.db"), zmq, http, args = [], env } = {}) {
+  static async start({ db = join(scratch(), "runs.db"), zmq, http, args = [], env, cwd } = {}) {
     const addresses = ["--http", http ?? "127.0.0.1:0", "--zmq", zmq ?? "tcp://127.0.0.1:*"];
     const daemon = new Daemon();
     Object.assign(
       daemon,
       { db },
-      launch("samegeard", ["--db", db, ...addresses, ...args], { env }),
+      launch("samegeard", ["--db", db, ...addresses, ...args], { env, cwd }),
     );
     const line = await Promise.race([
       once(createInterface(daemon.child.stdout), "line").then(([text]) => text),
