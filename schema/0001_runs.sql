@@ -153,7 +153,7 @@ CREATE TABLE summaries (
     run INTEGER PRIMARY KEY REFERENCES runs (id) ON DELETE CASCADE,
     frames INTEGER NOT NULL,
     interleaved INTEGER NOT NULL,
-    gpu_ns REAL, -- the time that the GPU was busy; without start times, the sum of its work
+    gpu_per_frame_ns REAL, -- the time that the GPU was busy; without start times, the sum of its work
     digest BLOB NOT NULL,
     document BLOB NOT NULL, -- see daemon/report/document.h; compressed with zstd
     overview BLOB -- of a large run; see daemon/report/overview.h; likewise

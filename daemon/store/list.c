@@ -167,7 +167,7 @@ void list_history(struct db *db, const struct run_head *head, size_t limit, stru
 struct run_figures list_run_figures(struct db *db, int64_t run)
 {
     struct rows *row =
-        db_query(db, "SELECT frames, gpu_ns / frames, interleaved FROM summaries WHERE run = ?",
+        db_query(db, "SELECT frames, gpu_per_frame_ns, interleaved FROM summaries WHERE run = ?",
                  ARGS(sql_int(run)));
     if (!db_next(db, row))
         return (struct run_figures){NAN, NAN, false};

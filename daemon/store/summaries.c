@@ -57,10 +57,10 @@ static void save_texts(struct db *db, int64_t run, const struct summary *summary
     if (texts.overview->size > 0)
         overview = compress(db, texts.overview);
     db_run(db,
-           "REPLACE INTO summaries (run, frames, interleaved, gpu_ns, digest, document, overview) "
-           "VALUES (?, ?, ?, coalesce(?, ?), ?, ?, ?)",
+           "REPLACE INTO summaries (run, frames, interleaved, gpu_per_frame_ns, digest, document, "
+           "overview) VALUES (?, ?, ?, ?, ?, ?, ?)",
            ARGS(sql_int(run), sql_int(summary->frame_count), sql_int(summary->interleaved),
-                sql_real(summary->gpu.busy_ns), sql_real(summary->gpu.sum_ns),
+                sql_real(summary->gpu.per_frame_ns),
                 sql_blob(texts.digest->bytes, texts.digest->size),
                 sql_blob(document.bytes, document.size),
                 overview.size > 0 ? sql_blob(overview.bytes, overview.size) : sql_text(NULL)));

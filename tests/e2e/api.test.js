@@ -95,6 +95,18 @@ describe("the HTTP API", () => {
     assert.deepEqual(pages, [[4, 0], [3, 2], [1]]);
   });
 
+  test("a frame's GPU time counts neither lost readings as 0 nor work outside frames", async () => {
+    const starts = [0, 20];
+    for (const [series, expectedNs] of [
+      [[{ name: "a", durations: [2, null, 2, null] }], 2e6],
+      [[{ name: "a", durations: [90, 2, 2], frames: [null, 0, 1] }], 2e6],
+      [["a", "b"].map((name) => ({ name, durations: [8, 8], starts })), 8e6],
+    ]) {
+      const id = await daemon.post({ unit: "ms", series });
+      assert.equal((await daemon.get(`/runs/${id}`)).gpu_per_frame_ns, expectedNs);
+    }
+  });
+
   test("runs are filtered by field, device and state", async () => {
     const project = "filtered";
     const a = await daemon.post(locked("medium"), {

@@ -9,6 +9,7 @@ struct innermost {
     struct selection selection; /* the series with any innermost instance */
     bool **is_outer;            /* for each series and sample; NULL where none is */
     double sum_ns;
+    double in_frames_ns; /* without the work outside frames, and with the lost readings */
 };
 
 static void add_series(const struct profile *profile, size_t series, struct innermost *innermost)
@@ -16,13 +17,21 @@ static void add_series(const struct profile *profile, size_t series, struct inne
     const struct series *one = &profile->run->series[series];
     const bool *is_outer = innermost->is_outer[series];
     bool any = false;
+    double ran = 0, measured = 0, measured_ns = 0;
     for (size_t i = 0; i < one->samples.count; i++) {
         struct sample sample = sample_at(one, i);
-        if (!sample_is_lost(sample) && !(is_outer && is_outer[i])) {
-            innermost->sum_ns += (double)sample.duration_ns;
-            any = true;
+        bool is_inner = !(is_outer && is_outer[i]), counts = is_inner && !sample_is_lost(sample);
+        double duration_ns = counts ? (double)sample.duration_ns : 0;
+        innermost->sum_ns += duration_ns;
+        any |= counts;
+        if (is_inner && sample.frame >= 0) {
+            ran++;
+            measured += counts;
+            measured_ns += duration_ns;
         }
     }
+    if (measured > 0)
+        innermost->in_frames_ns += measured_ns * ran / measured;
     if (any)
         innermost->selection.series[innermost->selection.count++] = series;
 }
@@ -61,6 +70,12 @@ static bool unite(const struct run *run, const struct innermost *innermost, stru
     return true;
 }
 
+static double cost_per_frame(const struct gpu_time *time, double in_frames_ns, size_t frames)
+{
+    double busy_share = time->busy_ns < time->sum_ns ? time->busy_ns / time->sum_ns : 1;
+    return isnan(time->sum_ns) || frames == 0 ? NAN : in_frames_ns * busy_share / (double)frames;
+}
+
 bool gpu_time_measure(const struct profile *profile, struct gpu_time *out,
                       struct coverage *coverage, struct error *err)
 {
@@ -72,9 +87,10 @@ bool gpu_time_measure(const struct profile *profile, struct gpu_time *out,
         ok = visit(profile, i, &innermost, &coverage[i], err);
 
     bool any = innermost.selection.count > 0;
-    *out = (struct gpu_time){any ? innermost.sum_ns : NAN, NAN, NAN};
+    *out = (struct gpu_time){any ? innermost.sum_ns : NAN, NAN, NAN, NAN};
     if (ok && any && profile_on_one_clock(profile, innermost.selection))
         ok = unite(profile->run, &innermost, out, err);
+    out->per_frame_ns = cost_per_frame(out, innermost.in_frames_ns, profile->timeline->count);
 
     for (size_t i = 0; innermost.is_outer && i < count; i++)
         free(innermost.is_outer[i]);

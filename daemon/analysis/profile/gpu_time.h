@@ -3,11 +3,14 @@
 #define GEAR_PROFILE_GPU_TIME_H
 #include "daemon/analysis/profile/coverage.h"
 
-/* All NAN without GPU work. The last two also need a start for every sample, on one clock. */
+/* All NAN without GPU work. busy_ns and span_ns also need a start for every sample, on one clock.
+ */
 struct gpu_time {
     double sum_ns;
     double busy_ns; /* the union */
     double span_ns; /* from the first start to the last end */
+    /* Busy in a mean frame, or else the sum. A lost reading counts as its series' mean. */
+    double per_frame_ns;
 };
 
 /* Which instances are innermost comes out of matching children to parents, so this also fills
