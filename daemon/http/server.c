@@ -5,6 +5,7 @@
 #include <netinet/in.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 #include <unistd.h>
 
 #include "common/system.h"
@@ -94,6 +95,22 @@ static bool check_body_size(const struct route *route, uint64_t size, struct err
                        MAX_SMALL_BODY_BYTES >> 10);
 }
 
+/* A form's wrapping would be read as part of the file, and several files as one. */
+static bool check_is_bare(const char *content_type, struct error *err)
+{
+    return !content_type || strncasecmp(content_type, "multipart/", strlen("multipart/")) != 0 ||
+           !strstr(content_type, "boundary=") ||
+           error_input(err, "the body is a form; send the file alone, as curl --data-binary @FILE "
+                            "does");
+}
+
+static bool prepare_upload(struct MHD_Connection *connection, struct request *request,
+                           struct error *err)
+{
+    return check_is_bare(header(connection, "Content-Type"), err) &&
+           store_scratch_file(request->service->store, &request->upload_fd, err);
+}
+
 static void admit(struct exchange *exchange, struct MHD_Connection *connection, const char *method,
                   uint64_t declared_bytes)
 {
@@ -107,8 +124,7 @@ static void admit(struct exchange *exchange, struct MHD_Connection *connection, 
     }
     const struct route *route = exchange->route = routes_find(method, request, &exchange->reply);
     if (route && (!check_body_size(route, declared_bytes, &err) ||
-                  (route->body == BODY_FILE &&
-                   !store_scratch_file(request->service->store, &request->upload_fd, &err))))
+                  (route->body == BODY_FILE && !prepare_upload(connection, request, &err))))
         refuse(exchange, &err);
 }
 

@@ -41,6 +41,13 @@ describe("the HTTP API", () => {
     }
   });
 
+  test("a file that is wrapped in a form is refused, with the remedy", async () => {
+    const headers = { "Content-Type": "multipart/form-data; boundary=x" };
+    const part = '--x\r\nContent-Disposition: form-data; name="file"\r\n\r\na_ms,b_ms\n1,2\n\r\n';
+    const body = `${part}${part}--x--\r\n`;
+    await assertFails("POST", "/runs", { headers, body }, 400, /a form.*--data-binary/);
+  });
+
   test("a file that fails late leaves nothing behind", async () => {
     const durations = Array.from({ length: 400_000 }, (_, i) => (i * 7919) % 1_000_003);
     const series = [
