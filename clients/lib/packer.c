@@ -8,6 +8,7 @@
 
 struct pile {
     struct series_record series; /* without its texts */
+    bool had_arm, had_no_arm;
     /* The series' share of the current slice. */
     unsigned columns;
     size_t count, end;
@@ -106,6 +107,19 @@ static bool pack_reading(struct packer *packer, const struct entry *entry)
     return true;
 }
 
+/* The wire has only two arms, so a warm-up that was recorded without one joins the baseline. */
+static void note_arm(struct packer *packer, struct pile *pile, bool has_arm)
+{
+    bool *had = has_arm ? &pile->had_arm : &pile->had_no_arm;
+    if (*had)
+        return;
+    *had = true;
+    if (pile->had_arm && pile->had_no_arm)
+        catalog_complain(packer->options.catalog,
+                         "a series has samples with an arm and without one, which count as the "
+                         "baseline; give every sample its arm, and do not record the warm-up");
+}
+
 /* Counts the sample into its pile, which its subject then indexes. False if it is dropped. */
 static bool count_sample(struct packer *packer, struct entry *entry)
 {
@@ -117,6 +131,7 @@ static bool count_sample(struct packer *packer, struct entry *entry)
         packer->counts.rejected++;
         return false;
     }
+    note_arm(packer, pile, entry->label.arm != GEAR_NO_ARM);
     if (pile->count++ == 0)
         packer->active[packer->active_count++] = entry->label.subject;
     pile->columns |= (entry->start_ns != TIME_UNKNOWN ? COLUMN_STARTS : 0U) |

@@ -71,6 +71,19 @@ static void a_sample_that_cannot_be_placed_counts_as_lost(void **state)
     assert_sample(saved, 0, (struct saved_sample){blur, 0, TIME_UNKNOWN, 5, -1});
 }
 
+static void samples_without_an_arm_among_arms_are_warned_of(void **state)
+{
+    struct saved *saved = *state;
+    struct gear_run *run = saved_open(saved, (struct gear_options){0});
+    gear_series blur = name_pass(run, "blur");
+    gear_span(run, blur, 0, GEAR_NO_START, 9);
+    gear_record(run, blur, 1, GEAR_NO_START, 5, GEAR_MODIFIED);
+
+    assert_has(saved_close(saved, run).error, "count as the baseline");
+    assert_sample(saved, 0, (struct saved_sample){blur, 0, TIME_UNKNOWN, 9, 0});
+    assert_int_equal(saved->records[RECORD_WARNING], 1);
+}
+
 static void an_impossible_reading_makes_the_state_unknown(void **state)
 {
     struct saved *saved = *state;
@@ -230,6 +243,7 @@ int main(void)
         SAVED_TEST(spans_frames_and_readings_count_from_the_runs_start),
         SAVED_TEST(a_bad_part_of_a_sample_costs_only_that_part),
         SAVED_TEST(a_sample_that_cannot_be_placed_counts_as_lost),
+        SAVED_TEST(samples_without_an_arm_among_arms_are_warned_of),
         SAVED_TEST(an_impossible_reading_makes_the_state_unknown),
         SAVED_TEST(a_gpu_clock_that_counts_from_1970_keeps_its_differences),
         SAVED_TEST(a_series_is_known_by_its_name_kind_parent_and_track),
