@@ -47,6 +47,12 @@ static struct reading_text take(const char **list)
     return reading;
 }
 
+/* Nobody pads a reading with zeros, so "050" is the tail of "1,050" or of a decimal comma. */
+static bool is_tail(struct view text)
+{
+    return view_starts(text, "0") && view_starts_with_digit(view_after(text, 1));
+}
+
 /* The unit of the figures that have none of their own. */
 static bool find_shared_unit(const char *list, const char *fallback, enum time_unit *out,
                              struct error *err)
@@ -59,6 +65,11 @@ static bool find_shared_unit(const char *list, const char *fallback, enum time_u
         if (!reading.is_number || (reading.suffix.size > 0 && *out == UNIT_UNKNOWN))
             return error_input(err,
                                "\"%.*s\" is not a time; write it like 2.7ms, in ns, us, ms or s",
+                               VIEW_QUOTED(reading.whole));
+        if (count > 0 && is_tail(reading.whole))
+            return error_input(err,
+                               "a comma starts a new reading, here \"%.*s\"; write 1050 for 1,050 "
+                               "and 2.05 for 2,05",
                                VIEW_QUOTED(reading.whole));
         count++;
         with_unit += *out != UNIT_UNKNOWN;

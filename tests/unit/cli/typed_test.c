@@ -64,6 +64,8 @@ static void unclear_figures_are_refused(void **state)
         {"a=2ms,3", "after the last figure only"},
         {"a=-1ms", "\"-1ms\" is not a time"},
         {"a=1,,2ms", "\"\" is not a time"},
+        {"a=1,050us", "a comma starts a new reading, here \"050us\""},
+        {"a=2,05,2,5ms", "a comma starts a new reading"},
         {"a=3fps", "\"3fps\" is not a time"},
         {"a=1e30s", "too long"},
         {"2.7ms", "NAME=TIMES"},
