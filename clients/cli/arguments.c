@@ -138,6 +138,17 @@ static bool check_operands(const struct arguments *arguments, struct error *err)
     return true;
 }
 
+/* A script that asked for JSON needs the failure as JSON, wherever it put the flag. */
+static void take_later_json_flag(struct parser *parser)
+{
+    struct error ignored;
+    while (*parser->next && strcmp(*parser->next, "--") != 0) {
+        const char *word = *parser->next++;
+        if (strncmp(word, "--json", strlen("--json")) == 0)
+            take_flag(parser, word, &ignored);
+    }
+}
+
 bool arguments_parse(const char *const *words, struct arguments *out, struct error *err)
 {
     *out = (struct arguments){0};
@@ -146,10 +157,13 @@ bool arguments_parse(const char *const *words, struct arguments *out, struct err
     for (bool flags_ended = false; *parser.next;) {
         const char *word = *parser.next++;
         bool is_flag = !flags_ended && word[0] == '-' && word[1] && word[1] != ',';
-        if (is_flag && strcmp(word, "--") == 0)
+        if (is_flag && strcmp(word, "--") == 0) {
             flags_ended = true;
-        else if (!(is_flag ? take_flag : take_operand)(&parser, word, err))
+        } else if (!(is_flag ? take_flag : take_operand)(&parser, word, err)) {
+            if (!flags_ended)
+                take_later_json_flag(&parser);
             return false;
+        }
     }
     out->help |= arguments_switch(out, "help");
     return out->help || out->version || !out->command || check_operands(out, err);

@@ -45,10 +45,20 @@ test("slips get a suggestion", async () => {
   await refused(samegear("ls"), /did you mean `samegear runs`/);
   await refused(samegear("compare", "--treshold=2%"), /--treshold; did you mean --threshold/);
   await refused(samegear("runs", "--zzz"), /`samegear runs --help` lists them/);
-  await refused(samegear("import", "--title", "--json"), /--title needs a value/);
+  await refused(samegear("import", "--title", "--dirty"), /--title needs a value/);
   await refused(samegear("show"), /show needs RUN/);
   await refused(samegear("show", "a", "b"), /"b" is one argument too many/);
   await refused(samegear("runs", "--limit", "0"), /whole number from 1/);
+});
+
+test("a slip is reported as JSON wherever --json stands", async () => {
+  for (const args of [
+    ["--json", "runs", "--zzz"],
+    ["runs", "--zzz", "--json"],
+    ["comapre", "--json"],
+  ]) {
+    assert.equal(JSON.parse(await output(samegear(...args), 2)).error.code, "bad_input");
+  }
 });
 
 test("a wrong address says what to do", async () => {
