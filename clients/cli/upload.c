@@ -138,6 +138,18 @@ bool upload_run(const struct upload *upload, struct error *err)
     return ok || error_at(err, "%s", upload->source->name);
 }
 
+/* Through a tunnel for HTTP alone, the ZeroMQ address leads to a daemon on this machine. */
+static bool fail_after_storing(const struct api *api, const char *name, const char *id,
+                               struct error *err)
+{
+    if (err->kind != ERROR_NOT_FOUND)
+        return error_at(err, "%s is stored as run %s", name, id);
+    return error_set(err,
+                     "%.200s was stored as run %s by the daemon at %s, which seems not to be the "
+                     "one at --url; forward that port too, or post the file to /api/v1/runs",
+                     name, id, api_zmq_endpoint(api));
+}
+
 bool upload_announce(struct invocation *call, const char *name, const char *id, struct error *err)
 {
     /* First, so that a script learns of the run whatever happens next. */
@@ -145,7 +157,7 @@ bool upload_announce(struct invocation *call, const char *name, const char *id, 
         print_paragraph(call->out, STYLE_PLAIN, "", "%s", id);
     json_t *run;
     if (!printer_flush(call->out, err) || !api_get_head(call->api, id, &run, err))
-        return error_at(err, "%s is stored as run %s", name, id);
+        return fail_after_storing(call->api, name, id, err);
 
     json_t *warnings = json_object_get(run, "warnings");
     if (call->json) {
