@@ -1,6 +1,7 @@
 /* sheet: a table while it is read. table.c walks its rows, and cells.c reads single values. */
 #ifndef GEAR_SHEET_H
 #define GEAR_SHEET_H
+#include "clients/importer/core/dictionary.h"
 #include "clients/importer/format.h"
 #include "clients/importer/table/heading.h"
 #include "clients/importer/table/layout.h"
@@ -33,6 +34,10 @@ struct sheet {
     struct sample last; /* the frame and time of the row before */
     int64_t origin_ns;  /* what the time column reads at the run's start, or TIME_UNKNOWN */
     uint32_t frame_series;
+
+    struct dictionary frame_blocks; /* of 64 frame numbers */
+    uint64_t *frames_seen;          /* for each block, a bit for each number */
+    size_t frame_block_count;
 };
 
 /* Makes the columns from the current row, and leaves the first row of data current. */

@@ -48,6 +48,30 @@ static bool check_order(const struct sheet *sheet, const struct sample *moment, 
     return blame(sheet, sheet->time_column, err);
 }
 
+/* Rows of one frame add up, so a second recording in the file would double every cost. */
+static bool check_frame_is_new(struct sheet *sheet, int64_t frame, struct error *err)
+{
+    if (sheet->frame_column == NO_COLUMN || frame == FRAME_NONE || frame == sheet->last.frame)
+        return true;
+    int64_t block = frame / 64;
+    uint32_t index;
+    if (!dictionary_add(&sheet->frame_blocks, DICTIONARY_KEY(block), &index, err))
+        return false;
+    if (index == sheet->frame_block_count &&
+        !ARRAY_PUSH(sheet->frames_seen, sheet->frame_block_count))
+        return error_memory(err);
+    uint64_t bit = UINT64_C(1) << frame % 64;
+    bool is_new = !(sheet->frames_seen[index] & bit);
+    sheet->frames_seen[index] |= bit;
+    if (is_new)
+        return true;
+    error_input(err,
+                "frame %" PRId64 " came earlier too. Give each recording a file of its own, "
+                "or count the rows as frames by leaving this column out with --ignore",
+                frame);
+    return blame(sheet, sheet->frame_column, err);
+}
+
 /* Without frame times, a series that is not measurable still says when each frame began. */
 static bool add_frame_start(struct sheet *sheet, struct sample moment, struct error *err)
 {
@@ -167,7 +191,8 @@ static bool add_cell(struct sheet *sheet, struct sheet_column *column, struct vi
 static bool add_row(struct sheet *sheet, struct error *err)
 {
     struct sample moment;
-    if (!read_moment(sheet, &moment, err) || !check_order(sheet, &moment, err))
+    if (!read_moment(sheet, &moment, err) || !check_frame_is_new(sheet, moment.frame, err) ||
+        !check_order(sheet, &moment, err))
         return false;
     for (size_t i = 0; i < sheet->column_count; i++) {
         if (!add_cell(sheet, &sheet->columns[i], csv_cell(&sheet->csv, i), &moment, err))
@@ -309,7 +334,7 @@ bool table_read(struct import *import, struct error *err)
     struct sheet sheet = {
         .import = import,
         .builder = import->builder,
-        .last.start_ns = TIME_UNKNOWN,
+        .last = {.start_ns = TIME_UNKNOWN, .frame = FRAME_NONE},
         .origin_ns = TIME_UNKNOWN,
     };
     bool ok = find_layout(&sheet, err) && read_rows(&sheet, err);
@@ -318,6 +343,8 @@ bool table_read(struct import *import, struct error *err)
         free(sheet.columns[i].name);
     }
     free(sheet.columns);
+    free(sheet.frames_seen);
+    dictionary_free(&sheet.frame_blocks);
     csv_free(&sheet.csv);
     return ok;
 }

@@ -104,6 +104,15 @@ static void a_doubtful_separator_is_never_guessed_silently(void **state)
     assert_has(imported("a_us;b_us\n1.234;2\n", NULL), "\"1.234\" were read as decimals");
 }
 
+static void rows_may_come_in_any_order_but_a_frame_only_once(void **state)
+{
+    (void)state;
+    assert_has(imported("frame,a_ns\n64,1\n0,2\n0,3\n1,4\n", NULL), "a: 1#64 2#0 3#0 4#1\n");
+    const char *twice = "frame,a_ns\n0,1\n1,2\nframe,a_ns\n0,3\n1,4\n";
+    assert_has(imported(twice, NULL), "error: line 5, column \"frame\": frame 0 came earlier too");
+    assert_has(imported(twice, "ignore=frame"), "a: 1#0 2#1 3#2 4#3\n");
+}
+
 static void faults_name_their_line_and_column(void **state)
 {
     (void)state;
@@ -141,6 +150,7 @@ int main(void)
         cmocka_unit_test(what_is_left_out_is_reported),
         cmocka_unit_test(a_last_row_that_stops_short_is_dropped),
         cmocka_unit_test(a_doubtful_separator_is_never_guessed_silently),
+        cmocka_unit_test(rows_may_come_in_any_order_but_a_frame_only_once),
         cmocka_unit_test(faults_name_their_line_and_column),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
