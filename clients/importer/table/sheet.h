@@ -16,6 +16,7 @@ struct sheet_column {
     bool used; /* a value has been read from it */
     uint32_t series;
     int64_t gaps;         /* empty cells */
+    int64_t text_line;    /* where text got it left out, or 0 */
     int64_t latest_count; /* of a column that counts rows */
     double steady_value;  /* of a state, where the table has no times */
 };

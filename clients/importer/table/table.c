@@ -167,10 +167,28 @@ static bool holds_text(const struct sheet_column *column, struct view cell)
     return !column->used && !column->unit_in_header && !is_missing(cell) && !cell_is_value(cell);
 }
 
+static void leave_out_text(struct sheet *sheet, struct sheet_column *column)
+{
+    column->text_line = sheet->csv.line;
+    leave_out(sheet, column, "holds text");
+}
+
+/* A slip in a pass's first cell must not take the whole pass out of the verdict. */
+static bool check_still_text(const struct sheet_column *column, struct view cell, struct error *err)
+{
+    return column->heading.unit == UNIT_UNKNOWN || !cell_is_value(cell) ||
+           error_input(err,
+                       "this is a number, but line %" PRId64 " holds text; correct that, "
+                       "write NA for a lost reading, or leave the column out with --ignore",
+                       column->text_line);
+}
+
 static bool add_cell(struct sheet *sheet, struct sheet_column *column, struct view cell,
                      const struct sample *moment, struct error *err)
 {
     enum role role = column->heading.role;
+    if (column->text_line)
+        return check_still_text(column, cell, err);
     if (role == ROLE_PASS_NAME && holds_text(column, cell))
         return error_input(err, "this table seems to have a row for each pass; pivot it to a "
                                 "column for each pass, or leave this column out with --ignore");
@@ -179,7 +197,7 @@ static bool add_cell(struct sheet *sheet, struct sheet_column *column, struct vi
     if (role == ROLE_ROW && !is_missing(cell))
         check_counts_rows(sheet, column, cell);
     else if (role <= ROLE_TOTAL && holds_text(column, cell))
-        leave_out(sheet, column, "holds text");
+        leave_out_text(sheet, column);
     else if (role <= ROLE_TOTAL)
         return add_duration(sheet, column, cell, *moment, err);
     else if ((role == ROLE_OTHER || role == ROLE_PASS_NAME) && !is_missing(cell))

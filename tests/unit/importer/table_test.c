@@ -113,6 +113,15 @@ static void rows_may_come_in_any_order_but_a_frame_only_once(void **state)
     assert_has(imported(twice, "ignore=frame"), "a: 1#0 2#1 3#2 4#3\n");
 }
 
+static void text_in_the_first_cell_of_a_pass_is_an_error_too(void **state)
+{
+    (void)state;
+    const char *table = "a,b\nerr,2\n3,4\n";
+    assert_has(imported(table, "unit=ns"),
+               "error: line 3, column \"a\": this is a number, but line 2 holds text");
+    assert_has(imported(table, "unit=ns ignore=a"), "pass |b: 2#0 4#1\n");
+}
+
 static void faults_name_their_line_and_column(void **state)
 {
     (void)state;
@@ -151,6 +160,7 @@ int main(void)
         cmocka_unit_test(a_last_row_that_stops_short_is_dropped),
         cmocka_unit_test(a_doubtful_separator_is_never_guessed_silently),
         cmocka_unit_test(rows_may_come_in_any_order_but_a_frame_only_once),
+        cmocka_unit_test(text_in_the_first_cell_of_a_pass_is_an_error_too),
         cmocka_unit_test(faults_name_their_line_and_column),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
