@@ -14,6 +14,22 @@ void document_unknown_key(struct document *document, struct view key, const char
     scan_skip(&document->in);
 }
 
+bool document_refuse_repeat(struct document *document, struct view key, const char *where)
+{
+    return scan_refuse(&document->in, "\"%.*s\" is given twice %s; keep one", VIEW_QUOTED(key),
+                       where);
+}
+
+bool document_key_is_new(struct document *document, struct dictionary *seen, struct view key,
+                         const char *where)
+{
+    size_t before = seen->count;
+    uint32_t number;
+    if (!dictionary_add(seen, key, &number, document->in.err))
+        return scan_blame(&document->in);
+    return number == before || document_refuse_repeat(document, key, where);
+}
+
 static const char *similar_key(const struct member *members, size_t count, struct view key)
 {
     for (size_t i = 0; i < count; i++) {
@@ -38,7 +54,7 @@ bool document_object(struct document *document, const struct member *members, si
             continue;
         }
         if (seen >> i & 1)
-            return scan_refuse(in, "\"%s\" is given twice %s; keep one", members[i].key, where);
+            return document_refuse_repeat(document, key, where);
         seen |= UINT64_C(1) << i;
         if (!scan_null(in) && !members[i].read(document, members[i].key, object))
             return false;

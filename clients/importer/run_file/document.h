@@ -59,6 +59,12 @@ bool document_object(struct document *document, const struct member *members, si
 void document_unknown_key(struct document *document, struct view key, const char *where,
                           const char *similar);
 
+/* For objects that document_object does not read. Adds `key` to `seen`, and fails if it is there.
+ */
+bool document_key_is_new(struct document *document, struct dictionary *seen, struct view key,
+                         const char *where);
+bool document_refuse_repeat(struct document *document, struct view key, const char *where);
+
 /* Takes a string, or a number or boolean as it is spelt, and keeps it in `texts`. */
 bool document_keep(struct document *document, struct view text, uint32_t *out);
 bool document_take_text(struct document *document, uint32_t *out);

@@ -66,10 +66,21 @@ static const char *similar_key(struct view key)
     return view_resembles(key, "start") ? "start" : NULL;
 }
 
+static bool is_given(const struct listed_state *state, struct view key)
+{
+    for (enum state_field field = 0; field < STATE_FIELD_COUNT; field++) {
+        if (state->given[field] && view_is(key, state_name(field)))
+            return true;
+    }
+    return (state->has_start && view_is(key, "start")) || (state->has_end && view_is(key, "end"));
+}
+
 /* Null means "unknown" here, and not "left out", so document_object does not serve. */
 static bool take_member(struct document *document, struct view key, struct listed_state *state)
 {
     struct scanner *in = &document->in;
+    if (is_given(state, key))
+        return document_refuse_repeat(document, key, "in a state");
     if (view_is(key, "start"))
         return state->has_start = scan_number(in, &state->start);
     if (view_is(key, "end"))

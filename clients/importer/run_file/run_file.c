@@ -121,16 +121,19 @@ static bool read_conditions(struct document *document, const char *key, void *ob
 {
     (void)key;
     struct buffer field = {0};
+    struct dictionary seen = {0};
     scan_enter(&document->in, SCAN_OBJECT);
     for (struct view name; scan_key(&document->in, &name); buffer_clear(&field)) {
         buffer_print(&field, FIELD_CONDITION_PREFIX);
         view_append_utf8(name, &field);
         if (name.size == 0)
             scan_refuse(&document->in, "a condition needs a name");
-        else if (!scan_null(&document->in))
+        else if (document_key_is_new(document, &seen, name, "in \"conditions\"") &&
+                 !scan_null(&document->in))
             read_field(document, buffer_text(&field), object);
     }
     buffer_free(&field);
+    dictionary_free(&seen);
     return !document->in.failed;
 }
 
@@ -142,9 +145,8 @@ static bool read_shader_part(struct document *document, const char *key, void *o
     return take_string(document, strcmp(key, "hash") == 0 ? &shader->hash : &shader->language);
 }
 
-static bool read_shaders(struct document *document, const char *key, void *object)
+static bool take_shaders(struct document *document, struct dictionary *seen)
 {
-    (void)key, (void)object;
     static const struct member MEMBERS[] = {
         {"language", read_shader_part},
         {"source", read_shader_part},
@@ -154,13 +156,23 @@ static bool read_shaders(struct document *document, const char *key, void *objec
     struct view spelt;
     uint32_t name;
     scan_enter(in, SCAN_OBJECT);
-    while (scan_key(in, &spelt) && document_keep(document, spelt, &name)) {
+    while (scan_key(in, &spelt) && document_key_is_new(document, seen, spelt, "in \"shaders\"") &&
+           document_keep(document, spelt, &name)) {
         struct shader_record shader = {.name = document_text(document, name)};
         if (!document_object(document, MEMBERS, COUNT_OF(MEMBERS), "in a shader", &shader) ||
             (!builder_shader(document->builder, &shader, in->err) && !scan_blame(in)))
             return error_at(in->err, "shader \"%.80s\"", shader.name);
     }
     return !in->failed;
+}
+
+static bool read_shaders(struct document *document, const char *key, void *object)
+{
+    (void)key, (void)object;
+    struct dictionary seen = {0};
+    bool ok = take_shaders(document, &seen);
+    dictionary_free(&seen);
+    return ok;
 }
 
 static bool skip_member(struct document *document, const char *key, void *object)
