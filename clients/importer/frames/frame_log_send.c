@@ -84,7 +84,7 @@ static bool send_details(const struct frame_log *log, struct error *err)
         field_name(FIELD_OS),
         field_name(FIELD_DRIVER),
         field_name(FIELD_API),
-        FIELD_CONDITION_PREFIX "resolution",
+        (FIELD_CONDITION_PREFIX "resolution"),
     };
     for (enum detail detail = 0; detail < DETAIL_COUNT; detail++) {
         const char *value = log->chains[0].details[detail];

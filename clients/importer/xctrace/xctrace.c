@@ -79,7 +79,7 @@ static bool resolve(const struct reader *reader, struct view ref, struct cell *o
     uint32_t index;
     if (id >= 0 && (size_t)id < reader->value_count && reader->values[id].text != UNDEFINED)
         *out = reader->values[id];
-    else if (dictionary_find(&reader->stray_ids, DICTIONARY_KEY(id), &index))
+    else if (reader->strays && dictionary_find(&reader->stray_ids, DICTIONARY_KEY(id), &index))
         *out = reader->strays[index];
     else
         return error_input(err,
