@@ -4,6 +4,7 @@
 
 /* In the order in which they are given: the most effective first. */
 enum remedy {
+    RESTORE_READINGS,
     INTERLEAVE,
     SHUFFLE,
     ADD_PROBE,
@@ -19,6 +20,7 @@ enum remedy {
 };
 
 static const char *const REMEDIES[] = {
+    [RESTORE_READINGS] = "Find out why the readings were lost, and record again.",
     [INTERLEAVE] = "Interleave the two versions in one run. State and scene then cancel, even with "
                    "coarse timestamps.",
     [SHUFFLE] = "Choose between A B B A and B A A B at random for each block of four frames.",
@@ -86,6 +88,8 @@ void words_advice(const struct comparison *comparison, struct buffer *list)
     unsigned remedies = comparison->total.decides ? remedies_for(&comparison->total) : 0;
     for (size_t i = 0; i < comparison->row_count; i++)
         remedies |= comparison->rows[i].decides ? remedies_for(&comparison->rows[i]) : 0;
+    if (comparison->unread)
+        remedies |= BIT(RESTORE_READINGS);
     if (comparison->in_turns)
         remedies &= ~BIT(TAKE_TURNS);
     if (comparison->evidence == EVIDENCE_PROBE)

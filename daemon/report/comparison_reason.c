@@ -85,6 +85,8 @@ static const char *doubt_text(enum doubt doubt)
     static const char *const TEXTS[] = {
         [DOUBT_NONE] = "",
         [DOUBT_NO_READINGS] = "A side has no readings of it.",
+        [DOUBT_PART_UNREAD] =
+            "A run lost the readings of one of its parts, so the sums do not hold the same work.",
         [DOUBT_ZERO] =
             "It measured as zero on one side, which may only mean less than the timer's tick.",
         [DOUBT_STATE_MOVED] =
@@ -128,7 +130,6 @@ static void say_probe(const struct row *row, struct buffer *text)
 void words_row_reason(const struct comparison *comparison, const struct row *row,
                       struct buffer *text)
 {
-    bool measurable = !row->run || !(row->run->series[row->series].flags & SERIES_NOT_MEASURABLE);
     if (row->verdict == VERDICT_INCOMPARABLE)
         buffer_print(text, "The runs cannot be compared, so only the plain means are shown.");
     else if (row->verdict == VERDICT_ADDED || row->verdict == VERDICT_REMOVED)
@@ -136,7 +137,7 @@ void words_row_reason(const struct comparison *comparison, const struct row *row
                      words_side(row->verdict == VERDICT_ADDED ? CANDIDATE : BASELINE));
     else if (row->estimated)
         say_estimate(comparison, row, text);
-    else if (row->doubt == DOUBT_NO_READINGS && !measurable)
+    else if (row->doubt == DOUBT_NO_READINGS && row_is_not_measurable(row))
         buffer_print(text, "The graphics API cannot time it.");
     else if (row->doubt != DOUBT_NONE)
         buffer_print(text, "%s", doubt_text(row->doubt));

@@ -115,6 +115,7 @@ static const char *doubt_in_brief(enum doubt doubt)
     static const char *const TEXTS[] = {
         [DOUBT_NONE] = "among this many series that could be chance",
         [DOUBT_NO_READINGS] = "a side has no readings",
+        [DOUBT_PART_UNREAD] = "a part of it has no readings",
         [DOUBT_ZERO] = "it measured as zero",
         [DOUBT_STATE_MOVED] = "the change slows the GPU down",
         [DOUBT_OUTLIERS] = "a few stray outliers move its mean",
@@ -160,6 +161,9 @@ void words_summary(const struct comparison *comparison, struct buffer *text)
         words_mismatch(comparison, text);
     else if (comparison->verdict == VERDICT_SAME)
         say_same(comparison, text);
+    else if (comparison->verdict == VERDICT_INCONCLUSIVE && comparison->unread)
+        buffer_print(text, "%.100s is undecided, and so is the total: a run lost its readings.",
+                     words_row_name(comparison->unread));
     else if (!lead)
         buffer_print(text, "The runs have too few measured series in common to be judged.");
     else if (comparison->verdict != VERDICT_INCONCLUSIVE)

@@ -95,11 +95,6 @@ static void warn_of_method(const struct comparison *comparison, struct buffer *l
             list, "A run has no start times, so all of it was used instead of the part asked for.");
 }
 
-static bool is_measurable(const struct row *row)
-{
-    return !(row->run->series[row->series].flags & SERIES_NOT_MEASURABLE);
-}
-
 static void warn_of_side(const struct comparison *comparison, enum side side, struct buffer *list)
 {
     double dropped = 0, lost = 0, frames = 0;
@@ -111,7 +106,7 @@ static void warn_of_side(const struct comparison *comparison, enum side side, st
     }
     for (const struct row *row = comparison->rows; row < comparison->rows + comparison->row_count;
          row++) {
-        lost += is_measurable(row) ? row->sides[side].lost : 0;
+        lost += row_is_not_measurable(row) ? 0 : row->sides[side].lost;
         frames = fmax(frames, row->sides[side].frames);
     }
     if (dropped + lost > 0)

@@ -102,6 +102,8 @@ void judge_row(const struct comparison *comparison, struct row *row)
         row->verdict = a->runs == 0 ? VERDICT_ADDED : VERDICT_REMOVED;
     else if (a->frames == 0 || b->frames == 0)
         row->doubt = DOUBT_NO_READINGS;
+    else if (row == &comparison->total && comparison->unread)
+        row->doubt = DOUBT_PART_UNREAD;
     else if (row->kind == KIND_PROBE)
         row->verdict = VERDICT_SAME; /* its work is fixed; its time is what defines equal state */
     else if (row->estimated)

@@ -85,7 +85,8 @@ static bool holds_at(const struct row *row, double risk)
 static bool is_unaccounted(const struct comparison *comparison, const struct row *row)
 {
     bool one_sided = row->verdict == VERDICT_ADDED || row->verdict == VERDICT_REMOVED;
-    return one_sided && kind_is_gpu(row->kind) && !comparison->has_total;
+    return row == comparison->unread ||
+           (one_sided && kind_is_gpu(row->kind) && !comparison->has_total);
 }
 
 void judge_whole(struct comparison *comparison)

@@ -37,6 +37,8 @@ static bool make_sketches(struct plan *plan, size_t index, bool gauged, struct r
             if (!find_costs(plan, index, side, run, &costs))
                 return false;
             row->sides[side].runs += costs.count + costs.lost > 0;
+            row->sides[side].runs_unread +=
+                costs.lost > costs.count && costs.count < ROW_FEW_FRAMES;
             row->sides[side].lost += (double)costs.lost;
             if (costs.count > 0 &&
                 !sketch_make(&plan->takes[side][run], &costs, gauged, &plan->scratch,
@@ -134,6 +136,35 @@ static bool is_whole_total(const struct plan *plan, size_t row)
     return true;
 }
 
+static bool has_readings(const struct row *row)
+{
+    return row->sides[BASELINE].frames + row->sides[CANDIDATE].frames > 0;
+}
+
+/* Whether the row's lost readings leave a hole in the total, which would pass for a saving. Work
+ * that no run timed leaves none if its children stand in for it, or if it never can be timed. */
+static bool leaves_hole(const struct comparison *comparison, const struct row *row)
+{
+    if (!kind_is_gpu(row->kind) ||
+        row->sides[BASELINE].runs_unread + row->sides[CANDIDATE].runs_unread == 0)
+        return false;
+    for (size_t i = row->parent; i != NO_ROW; i = comparison->rows[i].parent) {
+        if (kind_is_gpu(comparison->rows[i].kind) && has_readings(&comparison->rows[i]))
+            return false;
+    }
+    return has_readings(row) || !(row->has_gpu_children || row_is_not_measurable(row));
+}
+
+static const struct row *find_hole(const struct comparison *comparison, const struct row *whole)
+{
+    for (const struct row *row = comparison->rows; row < comparison->rows + comparison->row_count;
+         row++) {
+        if (row != whole && leaves_hole(comparison, row))
+            return row;
+    }
+    return NULL;
+}
+
 bool measure_total(struct plan *plan)
 {
     struct comparison *comparison = plan->comparison;
@@ -148,5 +179,10 @@ bool measure_total(struct plan *plan)
     if (!part && !measure(plan, NO_ROW, total))
         return false;
     comparison->has_total = total->sides[BASELINE].frames > 0 && total->sides[CANDIDATE].frames > 0;
+    comparison->unread = find_hole(comparison, part);
+    if (comparison->unread) {
+        total->estimated = false;
+        total->state_count = 0;
+    }
     return true;
 }

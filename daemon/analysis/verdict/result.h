@@ -38,6 +38,7 @@ enum evidence {
 enum doubt {
     DOUBT_NONE,
     DOUBT_NO_READINGS, /* a side has only lost ones */
+    DOUBT_PART_UNREAD, /* the total lacks the readings of one of its parts */
     DOUBT_ZERO,        /* a side was measured as nothing */
     DOUBT_STATE_MOVED, /* the change moved the state, and that undoes it */
     DOUBT_OUTLIERS,    /* the same without them, but not with them */
@@ -51,8 +52,9 @@ enum doubt {
 };
 
 struct row_side {
-    size_t runs;      /* that have the series */
-    size_t runs_used; /* in the estimate */
+    size_t runs;        /* that have the series */
+    size_t runs_used;   /* in the estimate */
+    size_t runs_unread; /* that lost all of its readings, or all but a few */
     double frames, frames_used, lost;
     double mean_ns; /* per frame, as run */
     double p99_ns, hitches;
@@ -98,6 +100,12 @@ struct row {
     double refresh_hz;   /* of the display that caps this frame time, or 0 */
 };
 
+/* Whether it is work that the graphics API cannot time. */
+static inline bool row_is_not_measurable(const struct row *row)
+{
+    return row->run && (row->run->series[row->series].flags & SERIES_NOT_MEASURABLE);
+}
+
 struct comparison {
     enum verdict verdict;
     double threshold;
@@ -110,6 +118,7 @@ struct comparison {
     uint32_t **series_of[SIDES]; /* [side][run][row]: an index into its series, or SERIES_ABSENT */
     struct row total;
     bool has_total, total_is_one_row;
+    const struct row *unread; /* GPU work that the total should hold but cannot, or NULL */
 
     struct fairness fairness;
     enum evidence evidence; /* the best that the runs offer */

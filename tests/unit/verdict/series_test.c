@@ -1,33 +1,14 @@
-/* What counts as a series' cost, and how the rows make up the whole. */
+/* What counts as a series' cost. */
 #include <math.h>
 #include <stdio.h>
 
 #include "common/samples.h"
 #include "tests/unit/verdict/trial.h"
 
-static void add_twins(struct trial *trial, size_t passes)
-{
-    struct script script = {
-        .passes = passes, .probe_share = 0.25, .probe_noise = 0.001, .noise = 0.002};
-    trial_baseline(trial, script);
-    trial_candidate(trial, script);
-}
-
-/* A series of one cost in every `every`th frame of 600. */
-static struct series *add_steady(struct run *run, const char *name, enum kind kind, int64_t ns,
-                                 int64_t every)
-{
-    struct series *series = run_add_series(run, name, kind, 600, COLUMN_FRAMES);
-    for (int64_t frame = 0; frame < 600; frame += every)
-        samples_append(&series->samples,
-                       &(struct samples){.count = 1, .durations_ns = &ns, .frames = &frame});
-    return series;
-}
-
 static void a_cost_in_one_frame_of_sixty_counts_in_full(void **state)
 {
     struct trial *trial = *state;
-    add_twins(trial, 1);
+    trial_twins(trial, 1);
     for (size_t i = 30; i < 600; i += 60)
         trial->candidate->series->samples.durations_ns[i] *= 4;
     const json_t *row = trial_compare(trial), *tail = json_object_get(row, "tail");
@@ -41,7 +22,7 @@ static void a_cost_in_one_frame_of_sixty_counts_in_full(void **state)
 static void a_stray_outlier_is_pulled_in_but_not_called_the_same(void **state)
 {
     struct trial *trial = *state;
-    add_twins(trial, 1);
+    trial_twins(trial, 1);
     trial->candidate->series->samples.durations_ns[0] *= 61;
     const json_t *row = trial_compare(trial);
     assert_near(number_at(row, "change"), 0, 0.002);
@@ -53,9 +34,9 @@ static void a_stray_outlier_is_pulled_in_but_not_called_the_same(void **state)
 static void a_skipped_frame_costs_nothing_but_a_lost_reading_is_unknown(void **state)
 {
     struct trial *trial = *state;
-    add_twins(trial, 1);
-    add_steady(trial->baseline, "shadows", KIND_PASS, 500000, 1);
-    add_steady(trial->candidate, "shadows", KIND_PASS, 500000, 2);
+    trial_twins(trial, 1);
+    run_add_steady(trial->baseline, "shadows", KIND_PASS, 500000, 1);
+    run_add_steady(trial->candidate, "shadows", KIND_PASS, 500000, 2);
     for (size_t i = 0; i < 600; i += 2)
         trial->candidate->series->samples.durations_ns[i] = DURATION_LOST;
     assert_verdict(trial_compare(trial), "same");
@@ -67,9 +48,9 @@ static void a_skipped_frame_costs_nothing_but_a_lost_reading_is_unknown(void **s
 static void a_new_pass_shows_in_the_total(void **state)
 {
     struct trial *trial = *state;
-    add_twins(trial, 1);
-    add_steady(trial->candidate, "bloom", KIND_PASS, 200000, 1);
-    add_steady(trial->baseline, "draw", KIND_DRAW, 900000, 1)->parent = 0;
+    trial_twins(trial, 1);
+    run_add_steady(trial->candidate, "bloom", KIND_PASS, 200000, 1);
+    run_add_steady(trial->baseline, "draw", KIND_DRAW, 900000, 1)->parent = 0;
     trial_compare(trial);
     const json_t *bloom = trial_row(trial, "bloom"), *draw = trial_row(trial, "draw");
     assert_verdict(bloom, "added");
@@ -84,9 +65,9 @@ static void a_new_pass_shows_in_the_total(void **state)
 static void cpu_series_neither_use_the_probe_nor_decide(void **state)
 {
     struct trial *trial = *state;
-    add_twins(trial, 1);
-    add_steady(trial->baseline, "update", KIND_JS, 1000000, 1);
-    add_steady(trial->candidate, "update", KIND_JS, 2000000, 1);
+    trial_twins(trial, 1);
+    run_add_steady(trial->baseline, "update", KIND_JS, 1000000, 1);
+    run_add_steady(trial->candidate, "update", KIND_JS, 2000000, 1);
     trial_compare(trial);
     assert_evidence(trial_row(trial, "update"), "none");
     assert_verdict(trial_row(trial, "update"), "slower");
@@ -96,9 +77,9 @@ static void cpu_series_neither_use_the_probe_nor_decide(void **state)
 static void a_frame_time_decides_and_vsync_is_pointed_out(void **state)
 {
     struct trial *trial = *state;
-    add_twins(trial, 1);
-    add_steady(trial->baseline, "frame", KIND_FRAME, FRAME_NS, 1);
-    add_steady(trial->candidate, "frame", KIND_FRAME, 21000000, 1);
+    trial_twins(trial, 1);
+    run_add_steady(trial->baseline, "frame", KIND_FRAME, FRAME_NS, 1);
+    run_add_steady(trial->candidate, "frame", KIND_FRAME, 21000000, 1);
     trial_compare(trial);
     assert_verdict(trial->reply, "slower");
     assert_true(mentions(trial->reply, "warnings", "vsync at 60 Hz"));
@@ -107,11 +88,11 @@ static void a_frame_time_decides_and_vsync_is_pointed_out(void **state)
 static void zero_durations_give_no_ratio(void **state)
 {
     struct trial *trial = *state;
-    add_twins(trial, 1);
-    add_steady(trial->baseline, "idle", KIND_PASS, 0, 1);
-    add_steady(trial->candidate, "idle", KIND_PASS, 0, 1);
-    add_steady(trial->baseline, "woken", KIND_PASS, 0, 1);
-    add_steady(trial->candidate, "woken", KIND_PASS, 50000, 1);
+    trial_twins(trial, 1);
+    run_add_steady(trial->baseline, "idle", KIND_PASS, 0, 1);
+    run_add_steady(trial->candidate, "idle", KIND_PASS, 0, 1);
+    run_add_steady(trial->baseline, "woken", KIND_PASS, 0, 1);
+    run_add_steady(trial->candidate, "woken", KIND_PASS, 50000, 1);
     trial_compare(trial);
     assert_verdict(trial_row(trial, "idle"), "same");
     assert_verdict(trial_row(trial, "woken"), "slower");
@@ -121,9 +102,9 @@ static void zero_durations_give_no_ratio(void **state)
 static void a_change_under_a_microsecond_is_the_same(void **state)
 {
     struct trial *trial = *state;
-    add_twins(trial, 1);
-    add_steady(trial->baseline, "tiny", KIND_PASS, 8000, 1);
-    add_steady(trial->candidate, "tiny", KIND_PASS, 8400, 1);
+    trial_twins(trial, 1);
+    run_add_steady(trial->baseline, "tiny", KIND_PASS, 8000, 1);
+    run_add_steady(trial->candidate, "tiny", KIND_PASS, 8400, 1);
     trial_compare(trial);
     assert_verdict(trial_row(trial, "tiny"), "same");
     assert_near(number_at(trial_row(trial, "tiny"), "tolerance"), 0.125, 1e-9);
@@ -132,7 +113,7 @@ static void a_change_under_a_microsecond_is_the_same(void **state)
 static void a_part_of_the_runs_can_be_compared(void **state)
 {
     struct trial *trial = *state;
-    add_twins(trial, 1);
+    trial_twins(trial, 1);
     for (size_t i = 0; i < 300; i++)
         trial->candidate->series->samples.durations_ns[i] *= 2;
     trial->from_ns = 300 * FRAME_NS;

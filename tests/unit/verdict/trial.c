@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "common/samples.h"
 #include "daemon/report/comparison_json.h"
 
 static struct run *add(struct run *runs, size_t *count, struct script script, struct dice *dice)
@@ -36,6 +37,24 @@ static void check_words(const json_t *reply)
     assert_true(text && !strstr(text, "nan%") && !strstr(text, "inf%") && !strstr(text, " nan") &&
                 !strstr(text, "(null)"));
     free(text);
+}
+
+void trial_twins(struct trial *trial, size_t passes)
+{
+    struct script script = {
+        .passes = passes, .probe_share = 0.25, .probe_noise = 0.001, .noise = 0.002};
+    trial_baseline(trial, script);
+    trial_candidate(trial, script);
+}
+
+struct series *run_add_steady(struct run *run, const char *name, enum kind kind, int64_t ns,
+                              int64_t every)
+{
+    struct series *series = run_add_series(run, name, kind, 600, COLUMN_FRAMES);
+    for (int64_t frame = 0; frame < 600; frame += every)
+        samples_append(&series->samples,
+                       &(struct samples){.count = 1, .durations_ns = &ns, .frames = &frame});
+    return series;
 }
 
 json_t *trial_compare(struct trial *trial)

@@ -30,6 +30,13 @@ struct run *trial_baseline(struct trial *trial, struct script script);
 struct run *trial_candidate(struct trial *trial, struct script script);
 struct run *trial_history(struct trial *trial, struct script script);
 
+/* Adds a quiet 600-frame run with probes to each side. Each pass takes 1 ms. */
+void trial_twins(struct trial *trial, size_t passes);
+
+/* Adds a series of one cost in every `every`th frame of 600. */
+struct series *run_add_steady(struct run *run, const char *name, enum kind kind, int64_t ns,
+                              int64_t every);
+
 /* Compares, and returns the reply's first row. */
 json_t *trial_compare(struct trial *trial);
 json_t *trial_row(const struct trial *trial, const char *name);
