@@ -113,10 +113,10 @@ static void say_estimate(const struct comparison *comparison, const struct row *
     buffer_print(text, "%s", doubt_text(row->doubt));
     if (row->verdict == VERDICT_SAME && fmax(-row->low, row->high) > comparison->threshold)
         buffer_print(text, " Any difference is under %s.", duration_text(LEAST_TOLERANCE_NS).text);
-    bool changed = row->verdict == VERDICT_FASTER || row->verdict == VERDICT_SLOWER;
-    if (changed && row->decides && !row->confirmed)
+    if (row_changed(row) && row->decides && !row->confirmed)
         buffer_print(
-            text, " Among this many series that could be chance, so it does not decide the whole.");
+            text,
+            " With several series tested, that could be chance, so it does not decide the whole.");
 }
 
 static void say_probe(const struct row *row, struct buffer *text)

@@ -113,7 +113,7 @@ static void say_changed(const struct comparison *comparison, const struct row *l
 static const char *doubt_in_brief(enum doubt doubt)
 {
     static const char *const TEXTS[] = {
-        [DOUBT_NONE] = "among this many series that could be chance",
+        [DOUBT_NONE] = "with several series tested, that could be chance",
         [DOUBT_NO_READINGS] = "a side has no readings",
         [DOUBT_PART_UNREAD] = "a part of it has no readings",
         [DOUBT_ZERO] = "it measured as zero",

@@ -58,7 +58,8 @@ static struct row *row_at(struct comparison *comparison, size_t index)
     return index < comparison->row_count ? &comparison->rows[index] : &comparison->total;
 }
 
-/* Returns how many tests they make. A frame time that got worse always counts. */
+/* Returns how many tests they make. The total is none of its own: where nothing changed, it only
+ * repeats its parts. A frame time that changed always counts. */
 static double choose_deciding_rows(struct comparison *comparison)
 {
     enum rank best = RANK_CPU;
@@ -68,15 +69,15 @@ static double choose_deciding_rows(struct comparison *comparison)
     for (size_t i = 0; i <= comparison->row_count; i++) {
         struct row *row = row_at(comparison, i);
         enum rank rank = rank_of(row);
-        row->decides = rank == best || (rank == RANK_FRAME && row->verdict == VERDICT_SLOWER);
-        tests += rank == best || rank == RANK_FRAME;
+        row->decides = rank == best || (rank == RANK_FRAME && row_changed(row));
+        tests += row != &comparison->total && (rank == best || rank == RANK_FRAME);
     }
-    return fmax(tests - comparison->total_is_one_row, 1);
+    return fmax(tests, 1);
 }
 
 static bool holds_at(const struct row *row, double risk)
 {
-    if (row->verdict != VERDICT_SLOWER && row->verdict != VERDICT_FASTER)
+    if (!row_changed(row))
         return false;
     return !row->estimated || estimate_excludes_zero(row->estimate, risk);
 }

@@ -100,6 +100,11 @@ struct row {
     double refresh_hz;   /* of the display that caps this frame time, or 0 */
 };
 
+static inline bool row_changed(const struct row *row)
+{
+    return row->verdict == VERDICT_FASTER || row->verdict == VERDICT_SLOWER;
+}
+
 /* Whether it is work that the graphics API cannot time. */
 static inline bool row_is_not_measurable(const struct row *row)
 {

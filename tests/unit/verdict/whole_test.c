@@ -9,6 +9,29 @@ static json_t *total_of(const struct trial *trial)
     return json_object_get(trial->reply, "total");
 }
 
+/* Three readings off a debugger, in microseconds. */
+static void add_typed(struct run *run, const char *name, int64_t a, int64_t b, int64_t c)
+{
+    int64_t ns[] = {1000 * a, 1000 * b, 1000 * c};
+    samples_append(&run_add_series(run, name, KIND_PASS, 3, 0)->samples,
+                   &(struct samples){.count = 3, .durations_ns = ns});
+}
+
+static struct run locked_capture(void)
+{
+    struct run run = run_empty();
+    run_set(&run, FIELD_TIMING, "capture");
+    run_add_reading(&run, 0, STATE_LEVEL, 1);
+    run_add_reading(&run, 0, STATE_LOCKED, 1);
+    return run;
+}
+
+static void add_captures(struct trial *trial)
+{
+    trial->baseline[trial->baseline_count++] = locked_capture();
+    trial->candidate[trial->candidate_count++] = locked_capture();
+}
+
 static void lost_readings_are_no_saving(void **state)
 {
     struct trial *trial = *state;
@@ -40,11 +63,34 @@ static void a_pass_that_both_sides_lost_is_not_cleared_unless_its_parent_was_tim
     assert_verdict(trial->reply, "same");
 }
 
+static void a_series_on_one_side_does_not_raise_the_bar_for_the_other(void **state)
+{
+    struct trial *trial = *state;
+    add_captures(trial);
+    add_typed(trial->baseline, "lighting", 2700, 2500, 3000);
+    add_typed(trial->baseline, "clear", 1, 2, 3);
+    add_typed(trial->candidate, "lighting", 2100, 2200, 2000);
+    trial_compare(trial);
+    assert_verdict(trial->reply, "faster");
+}
+
+static void a_shorter_frame_counts_as_a_longer_one_does(void **state)
+{
+    struct trial *trial = *state;
+    trial_twins(trial, 1);
+    run_add_steady(trial->baseline, "frame", KIND_FRAME, 25000000, 1);
+    run_add_steady(trial->candidate, "frame", KIND_FRAME, 19000000, 1);
+    trial_compare(trial);
+    assert_verdict(trial->reply, "faster");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         TRIAL_TEST(lost_readings_are_no_saving),
         TRIAL_TEST(a_pass_that_both_sides_lost_is_not_cleared_unless_its_parent_was_timed),
+        TRIAL_TEST(a_series_on_one_side_does_not_raise_the_bar_for_the_other),
+        TRIAL_TEST(a_shorter_frame_counts_as_a_longer_one_does),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
