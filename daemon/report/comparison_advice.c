@@ -16,6 +16,7 @@ enum remedy {
     MORE_READINGS,
     RECORD_LONGER,
     WEIGH_STATE,
+    WEIGH_TOTAL,
     REMEDY_COUNT,
 };
 
@@ -36,6 +37,8 @@ static const char *const REMEDIES[] = {
     [RECORD_LONGER] = "Record for longer, or raise the threshold.",
     [WEIGH_STATE] =
         "Judge by the cost as run if this device's power and heat are typical of your users'.",
+    [WEIGH_TOTAL] =
+        "Judge by the total, or time one group that holds both the old and the new work.",
 };
 
 #define BIT(remedy) (1U << (remedy))
@@ -90,6 +93,8 @@ void words_advice(const struct comparison *comparison, struct buffer *list)
         remedies |= comparison->rows[i].decides ? remedies_for(&comparison->rows[i]) : 0;
     if (comparison->unread)
         remedies |= BIT(RESTORE_READINGS);
+    if (comparison->work_moved && comparison->verdict == VERDICT_INCONCLUSIVE)
+        remedies |= BIT(WEIGH_TOTAL);
     if (comparison->in_turns)
         remedies &= ~BIT(TAKE_TURNS);
     if (comparison->evidence == EVIDENCE_PROBE)

@@ -62,6 +62,8 @@ static double stake_ns(const struct row *row)
 
 static bool carries_verdict(const struct comparison *comparison, const struct row *row)
 {
+    if (comparison->verdict == VERDICT_INCONCLUSIVE && comparison->work_moved)
+        return row->confirmed && row->verdict == VERDICT_FASTER;
     if (comparison->verdict == VERDICT_INCONCLUSIVE)
         return row->decides && row->verdict != VERDICT_SAME;
     return row->decides && row->confirmed && row->verdict == comparison->verdict;
@@ -146,6 +148,16 @@ static void say_undecided(const struct row *lead, struct buffer *text)
         buffer_print(text, ": %s.", doubt_in_brief(lead->doubt));
 }
 
+static void say_moved(const struct comparison *comparison, const struct row *lead,
+                      struct buffer *text)
+{
+    say_change(lead, text);
+    if (comparison->total.estimated)
+        buffer_print(text, ", but total GPU time does not show it (%s)",
+                     words_interval(&comparison->total).text);
+    buffer_print(text, ". The work may only have moved.");
+}
+
 static void say_same(const struct comparison *comparison, struct buffer *text)
 {
     buffer_print(text, "Nothing changed by more than %g%%.", 100 * comparison->threshold);
@@ -168,6 +180,8 @@ void words_summary(const struct comparison *comparison, struct buffer *text)
         buffer_print(text, "The runs have too few measured series in common to be judged.");
     else if (comparison->verdict != VERDICT_INCONCLUSIVE)
         say_changed(comparison, lead, others, text);
+    else if (comparison->work_moved)
+        say_moved(comparison, lead, text);
     else
         say_undecided(comparison->total.doubt == DOUBT_STATE_MOVED &&
                               lead->doubt != DOUBT_STATE_MOVED

@@ -90,6 +90,39 @@ static bool is_unaccounted(const struct comparison *comparison, const struct row
            (one_sided && kind_is_gpu(row->kind) && !comparison->has_total);
 }
 
+/* What the row adds to a frame if it has this verdict, unless its parent's figure includes that. */
+static double extra_ns(const struct comparison *comparison, const struct row *row,
+                       enum verdict verdict)
+{
+    const struct row *parent = row->parent == NO_ROW ? NULL : &comparison->rows[row->parent];
+    if (row->verdict != verdict || !kind_is_gpu(row->kind) ||
+        (parent && kind_is_gpu(parent->kind) &&
+         (parent->verdict == verdict || parent->verdict == VERDICT_FASTER)))
+        return 0;
+    const struct row_side *a = &row->sides[BASELINE], *b = &row->sides[CANDIDATE];
+    if (row->estimated)
+        return row->confirmed ? row->change * a->mean_ns : 0;
+    return (b->frames > 0 ? b->mean_ns : 0) - (a->frames > 0 ? a->mean_ns : 0);
+}
+
+/* A pass also gets faster when its work moves to another. That is suspected if new series cost
+ * half of the saving, or if the total rules out that half of it arrived. */
+static bool work_moved(const struct comparison *comparison)
+{
+    const struct row *total = &comparison->total;
+    double saved_ns = 0, new_ns = 0;
+    for (const struct row *row = comparison->rows; row < comparison->rows + comparison->row_count;
+         row++) {
+        saved_ns -= extra_ns(comparison, row, VERDICT_FASTER);
+        new_ns +=
+            extra_ns(comparison, row, VERDICT_ADDED) + extra_ns(comparison, row, VERDICT_REMOVED);
+    }
+    if (saved_ns <= 0 || total->verdict == VERDICT_FASTER)
+        return false;
+    return new_ns > saved_ns / 2 ||
+           (total->estimated && -total->low * total->sides[BASELINE].mean_ns < saved_ns / 2);
+}
+
 void judge_whole(struct comparison *comparison)
 {
     if (comparison->fairness.mismatch && !comparison->forced) {
@@ -99,7 +132,6 @@ void judge_whole(struct comparison *comparison)
     double tests = choose_deciding_rows(comparison);
     double risk = fmax(ESTIMATE_RISK / tests, LEAST_FAMILY_RISK) / tests;
     size_t deciding = 0, same = 0, slower = 0, faster = 0;
-    bool undone = false;
     for (size_t i = 0; i <= comparison->row_count; i++) {
         struct row *row = row_at(comparison, i);
         row->confirmed = holds_at(row, risk);
@@ -110,9 +142,10 @@ void judge_whole(struct comparison *comparison)
         slower += row->confirmed && row->verdict == VERDICT_SLOWER;
         faster += row->confirmed && row->verdict == VERDICT_FASTER;
     }
-    if (comparison->has_total)
-        undone = comparison->total.verdict == VERDICT_SLOWER ||
-                 comparison->total.doubt == DOUBT_STATE_MOVED;
+    bool state_moved = comparison->total.doubt == DOUBT_STATE_MOVED;
+    comparison->work_moved = !state_moved && work_moved(comparison);
+    bool undone =
+        state_moved || comparison->work_moved || comparison->total.verdict == VERDICT_SLOWER;
 
     if (slower > 0)
         comparison->verdict = VERDICT_SLOWER;

@@ -123,6 +123,7 @@ struct comparison {
     uint32_t **series_of[SIDES]; /* [side][run][row]: an index into its series, or SERIES_ABSENT */
     struct row total;
     bool has_total, total_is_one_row;
+    bool work_moved;          /* what some series saved seems to be spent elsewhere */
     const struct row *unread; /* GPU work that the total should hold but cannot, or NULL */
 
     struct fairness fairness;

@@ -84,6 +84,45 @@ static void a_shorter_frame_counts_as_a_longer_one_does(void **state)
     assert_verdict(trial->reply, "faster");
 }
 
+static void work_that_moves_to_a_new_pass_is_no_saving(void **state)
+{
+    struct trial *trial = *state;
+    trial_twins(trial, 1);
+    run_add_steady(trial->baseline, "lighting", KIND_PASS, 2000000, 1);
+    run_add_steady(trial->candidate, "lighting", KIND_PASS, 1000000, 1);
+    struct series *rest = run_add_steady(trial->candidate, "shadows", KIND_PASS, 1000000, 1);
+    trial_compare(trial);
+    assert_verdict(trial_row(trial, "lighting"), "faster");
+    assert_verdict(trial->reply, "inconclusive");
+    assert_true(mentions(trial->reply, "summary", "may only have moved"));
+
+    for (size_t i = 0; i < 600; i++)
+        rest->samples.durations_ns[i] = 700000;
+    trial_compare(trial);
+    assert_verdict(trial->reply, "faster");
+}
+
+static void a_saving_that_its_parent_does_not_show_is_undecided(void **state)
+{
+    struct trial *trial = *state;
+    trial_twins(trial, 1);
+    run_add_steady(trial->baseline, "draw", KIND_DRAW, 800000, 1)->parent = 0;
+    run_add_steady(trial->candidate, "draw", KIND_DRAW, 400000, 1)->parent = 0;
+    trial_compare(trial);
+    assert_verdict(trial->reply, "inconclusive");
+}
+
+static void a_saving_too_small_to_move_the_total_still_counts(void **state)
+{
+    struct trial *trial = *state;
+    trial_twins(trial, 4);
+    run_add_steady(trial->baseline, "tonemap", KIND_PASS, 40000, 1);
+    run_add_steady(trial->candidate, "tonemap", KIND_PASS, 30000, 1);
+    trial_compare(trial);
+    assert_verdict(total_of(trial), "same");
+    assert_verdict(trial->reply, "faster");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -91,6 +130,9 @@ int main(void)
         TRIAL_TEST(a_pass_that_both_sides_lost_is_not_cleared_unless_its_parent_was_timed),
         TRIAL_TEST(a_series_on_one_side_does_not_raise_the_bar_for_the_other),
         TRIAL_TEST(a_shorter_frame_counts_as_a_longer_one_does),
+        TRIAL_TEST(work_that_moves_to_a_new_pass_is_no_saving),
+        TRIAL_TEST(a_saving_that_its_parent_does_not_show_is_undecided),
+        TRIAL_TEST(a_saving_too_small_to_move_the_total_still_counts),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
