@@ -2,57 +2,6 @@
 
 #include "daemon/report/comparison_words.h"
 
-static const char *or_unnamed(const char *text)
-{
-    return text ? text : "not given";
-}
-
-static void say_devices(const struct run_head *heads[SIDES], struct buffer *text)
-{
-    buffer_print(text, "The runs are from different devices: ");
-    for (int side = 0; side < SIDES; side++) {
-        const char *machine = heads[side]->fields[FIELD_MACHINE];
-        buffer_print(text, "%.100s%s%.100s%s", or_unnamed(heads[side]->fields[FIELD_GPU]),
-                     machine ? " in " : "", machine ? machine : "",
-                     side == BASELINE ? " and " : ".");
-    }
-}
-
-static void say_timing(const struct fairness *fairness, struct buffer *text)
-{
-    const struct lock *lock =
-        &fairness->locks[fairness_is_capture(&fairness->runs[0]->head) ? 0 : 1];
-    buffer_print(
-        text,
-        "One run is a capture and the other is live. A capture replays a frame on its own, with "
-        "the GPU locked %s%s, while a live program runs at whatever clock the system picks, beside "
-        "other work. The same shader can take twice as long in one as in the other.",
-        lock->held ? "at " : "in one state", lock->held ? words_lock(lock).text : "");
-}
-
-void words_mismatch(const struct comparison *comparison, struct buffer *text)
-{
-    const struct fairness *fairness = &comparison->fairness;
-    const struct run_head *heads[SIDES] = {&fairness->runs[0]->head, &fairness->runs[1]->head};
-    if (fairness->mismatch == MISMATCH_DEVICE)
-        say_devices(heads, text);
-    else if (fairness->mismatch == MISMATCH_BENCHMARK)
-        buffer_print(text, "The runs are of different benchmarks: %.100s and %.100s.",
-                     heads[0]->fields[FIELD_BENCHMARK], heads[1]->fields[FIELD_BENCHMARK]);
-    else if (fairness->mismatch == MISMATCH_CONDITION)
-        buffer_print(
-            text, "The condition %.100s differs: it is %.100s in one run and %.100s in the other.",
-            fairness->condition, or_unnamed(fairness_condition(heads[0], fairness->condition)),
-            or_unnamed(fairness_condition(heads[1], fairness->condition)));
-    else if (fairness->mismatch == MISMATCH_TIMING)
-        say_timing(fairness, text);
-    else
-        buffer_print(text,
-                     "The runs are locked in different states, %s and %s, and share no probe that "
-                     "shows how much those differ.",
-                     words_lock(&fairness->locks[0]).text, words_lock(&fairness->locks[1]).text);
-}
-
 /* How much a row matters: the time that it may have gained or lost in a frame. */
 static double stake_ns(const struct row *row)
 {
@@ -94,7 +43,9 @@ static void say_change(const struct row *row, struct buffer *text)
         buffer_print(text, "%.100s is %s (%s)", words_row_name(row), words_change(row->change).text,
                      words_interval(row).text);
     else
-        buffer_print(text, "%.100s is %s", words_row_name(row), words_verdict(row->verdict));
+        buffer_print(text, "%.100s went from %s to %s", words_row_name(row),
+                     duration_text(row->sides[BASELINE].mean_ns).text,
+                     duration_text(row->sides[CANDIDATE].mean_ns).text);
 }
 
 static void say_changed(const struct comparison *comparison, const struct row *lead, size_t others,
@@ -110,6 +61,9 @@ static void say_changed(const struct comparison *comparison, const struct row *l
         buffer_print(text, " Total GPU time is %s all the same.", words_change(total->change).text);
     else
         words_plain_means(comparison, lead, text);
+    if (lead->verdict == VERDICT_FASTER && total->verdict == VERDICT_INCONCLUSIVE &&
+        total->estimated)
+        buffer_print(text, " Total GPU time is undecided (%s).", words_interval(total).text);
 }
 
 static const char *doubt_in_brief(enum doubt doubt)
@@ -158,14 +112,84 @@ static void say_moved(const struct comparison *comparison, const struct row *lea
     buffer_print(text, ". The work may only have moved.");
 }
 
+/* What "nothing changed" would gloss over. */
+struct exceptions {
+    const struct row *changed, *capped;
+    bool open;  /* some row is not the same, and has no say */
+    bool brief; /* some row is the same only because it is so short */
+    bool by_gpu, by_frame;
+};
+
+static struct exceptions find_exceptions(const struct comparison *comparison)
+{
+    struct exceptions found = {.by_gpu = comparison->has_total};
+    for (const struct row *row = comparison->rows; row < comparison->rows + comparison->row_count;
+         row++) {
+        if (row_changed(row) && row->confirmed &&
+            (!found.changed || stake_ns(row) > stake_ns(found.changed)))
+            found.changed = row;
+        found.capped = row->decides && row->refresh_hz > 0 ? row : found.capped;
+        found.open |=
+            row->verdict != VERDICT_SAME && !kind_is_gpu(row->kind) && row->kind != KIND_PROBE;
+        found.brief |= row->decides && fmax(-row->low, row->high) > comparison->threshold;
+        found.by_frame |= row->decides && row->kind == KIND_FRAME;
+        found.by_gpu |= row->decides && kind_is_gpu(row->kind);
+    }
+    return found;
+}
+
 static void say_same(const struct comparison *comparison, struct buffer *text)
 {
-    buffer_print(text, "Nothing changed by more than %g%%.", 100 * comparison->threshold);
+    struct exceptions found = find_exceptions(comparison);
+    const char *subject = found.by_gpu && found.open                       ? "No GPU time"
+                          : found.by_frame && (found.open || found.capped) ? "No frame time"
+                                                                           : "Nothing";
+    buffer_print(text, "%s changed by more than %g%%", subject, 100 * comparison->threshold);
+    if (found.brief)
+        buffer_print(text, " or %s", duration_text(LEAST_TOLERANCE_NS).text);
+    buffer_print(text, found.capped ? ", but vsync would hide a change within the frame." : ".");
+    if (found.changed) {
+        buffer_print(text, " On the CPU, ");
+        say_change(found.changed, text);
+        buffer_print(text, ".");
+    }
     if (comparison->has_total)
         words_plain_means(comparison, &comparison->total, text);
 }
 
-void words_summary(const struct comparison *comparison, struct buffer *text)
+/* Names the costliest GPU series with this verdict, which is `added` or `removed`. */
+static void say_one_sided(const struct comparison *comparison, enum verdict verdict,
+                          struct buffer *text)
+{
+    enum side side = verdict == VERDICT_ADDED ? CANDIDATE : BASELINE;
+    const struct row *costliest = NULL;
+    size_t count = 0;
+    for (const struct row *row = comparison->rows; row < comparison->rows + comparison->row_count;
+         row++) {
+        if (row->verdict != verdict || !kind_is_gpu(row->kind) || row->sides[side].frames == 0)
+            continue;
+        if (count++ == 0 || row->sides[side].mean_ns > costliest->sides[side].mean_ns)
+            costliest = row;
+    }
+    if (!costliest)
+        return;
+    buffer_print(text, " The candidate %s %.100s (%s)", side == CANDIDATE ? "adds" : "lacks",
+                 words_row_name(costliest), duration_text(costliest->sides[side].mean_ns).text);
+    if (count > 1)
+        buffer_print(text, " and %zu more series", count - 1);
+    buffer_print(text, ".");
+}
+
+static bool has_deciding_row(const struct comparison *comparison)
+{
+    for (size_t i = 0; i < comparison->row_count; i++) {
+        if (comparison->rows[i].decides)
+            return true;
+    }
+    return false;
+}
+
+static void say_verdict(const struct comparison *comparison, struct buffer *text)
 {
     size_t others;
     const struct row *lead = leading_row(comparison, &others);
@@ -176,6 +200,9 @@ void words_summary(const struct comparison *comparison, struct buffer *text)
     else if (comparison->verdict == VERDICT_INCONCLUSIVE && comparison->unread)
         buffer_print(text, "%.100s is undecided, and so is the total: a run lost its readings.",
                      words_row_name(comparison->unread));
+    else if (!lead && has_deciding_row(comparison))
+        buffer_print(
+            text, "The series that both runs have are the same, but there is no total to compare.");
     else if (!lead)
         buffer_print(text, "The runs have too few measured series in common to be judged.");
     else if (comparison->verdict != VERDICT_INCONCLUSIVE)
@@ -188,4 +215,11 @@ void words_summary(const struct comparison *comparison, struct buffer *text)
                           ? &comparison->total
                           : lead,
                       text);
+}
+
+void words_summary(const struct comparison *comparison, struct buffer *text)
+{
+    say_verdict(comparison, text);
+    say_one_sided(comparison, VERDICT_ADDED, text);
+    say_one_sided(comparison, VERDICT_REMOVED, text);
 }

@@ -123,6 +123,33 @@ static void a_saving_too_small_to_move_the_total_still_counts(void **state)
     assert_verdict(trial->reply, "faster");
 }
 
+static void the_summary_does_not_say_that_nothing_changed_when_something_did(void **state)
+{
+    struct trial *trial = *state;
+    trial_twins(trial, 1);
+    trial_compare(trial);
+    assert_string_equal(text_at(trial->reply, "summary"), "Nothing changed by more than 2%.");
+
+    run_add_steady(trial->baseline, "update", KIND_JS, 1000000, 1);
+    run_add_steady(trial->candidate, "update", KIND_JS, 2000000, 1);
+    run_add_steady(trial->candidate, "bloom", KIND_PASS, 5000, 1);
+    trial_compare(trial);
+    assert_verdict(trial->reply, "same");
+    assert_true(mentions(trial->reply, "summary", "No GPU time changed"));
+    assert_true(mentions(trial->reply, "summary", "update is 100% slower"));
+    assert_true(mentions(trial->reply, "summary", "adds bloom"));
+}
+
+static void a_capped_frame_time_alone_clears_nothing_else(void **state)
+{
+    struct trial *trial = *state;
+    add_captures(trial);
+    run_add_steady(trial->baseline, "frame", KIND_FRAME, FRAME_NS, 1);
+    run_add_steady(trial->candidate, "frame", KIND_FRAME, FRAME_NS, 1);
+    trial_compare(trial);
+    assert_true(mentions(trial->reply, "summary", "vsync would hide"));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -133,6 +160,8 @@ int main(void)
         TRIAL_TEST(work_that_moves_to_a_new_pass_is_no_saving),
         TRIAL_TEST(a_saving_that_its_parent_does_not_show_is_undecided),
         TRIAL_TEST(a_saving_too_small_to_move_the_total_still_counts),
+        TRIAL_TEST(the_summary_does_not_say_that_nothing_changed_when_something_did),
+        TRIAL_TEST(a_capped_frame_time_alone_clears_nothing_else),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
