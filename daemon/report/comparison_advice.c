@@ -1,3 +1,5 @@
+#include <math.h>
+
 #include "daemon/report/comparison_words.h"
 
 // NOLINTBEGIN(bugprone-suspicious-missing-comma): sentences run over two lines
@@ -15,6 +17,7 @@ enum remedy {
     QUIET_GPU,
     MORE_READINGS,
     RECORD_LONGER,
+    FIND_CAUSE,
     WEIGH_STATE,
     WEIGH_TOTAL,
     REMEDY_COUNT,
@@ -33,8 +36,11 @@ static const char *const REMEDIES[] = {
                     "cool to hot, which shows how each series responds.",
     [SAME_REPLAY] = "Hold the camera still, or step the same replay by frame and not by the clock.",
     [QUIET_GPU] = "Close other programs that use the GPU, and record again.",
-    [MORE_READINGS] = "Take at least five readings a side; single ones scatter by a tenth or more.",
+    [MORE_READINGS] =
+        "Take more readings, at least five a side; single ones scatter by a tenth or more.",
     [RECORD_LONGER] = "Record for longer, or raise the threshold.",
+    [FIND_CAUSE] =
+        "To rule out that the change itself slowed the GPU down, record five runs a side in turns.",
     [WEIGH_STATE] =
         "Judge by the cost as run if this device's power and heat are typical of your users'.",
     [WEIGH_TOTAL] =
@@ -42,6 +48,7 @@ static const char *const REMEDIES[] = {
 };
 
 #define BIT(remedy) (1U << (remedy))
+#define LIVE_ONLY (BIT(INTERLEAVE) | BIT(ADD_PROBE))
 
 static unsigned remedies_for(const struct row *row)
 {
@@ -59,6 +66,12 @@ static unsigned remedies_for(const struct row *row)
     };
     bool unconfirmed = row->verdict != VERDICT_SAME && row->doubt == DOUBT_NONE && !row->confirmed;
     unsigned remedies = unconfirmed ? BIT(RECORD_LONGER) : BY_DOUBT[row->doubt];
+    bool few = fmin(row->sides[BASELINE].frames, row->sides[CANDIDATE].frames) < ROW_FEW_FRAMES;
+    if (few && (remedies & BIT(RECORD_LONGER)))
+        remedies = (remedies & ~BIT(RECORD_LONGER)) | BIT(MORE_READINGS);
+    bool gauged = row->evidence == EVIDENCE_PROBE || row->evidence == EVIDENCE_CLOCK;
+    if (row->confirmed && row->verdict == VERDICT_FASTER && gauged && row->raw_change > 0)
+        remedies |= BIT(FIND_CAUSE);
     if (row->evidence == EVIDENCE_CLOCK && (remedies & BIT(INTERLEAVE)))
         remedies |= BIT(ADD_PROBE);
     if (row->evidence == EVIDENCE_INTERLEAVED)
@@ -96,7 +109,10 @@ void words_advice(const struct comparison *comparison, struct buffer *list)
     if (comparison->work_moved && comparison->verdict == VERDICT_INCONCLUSIVE)
         remedies |= BIT(WEIGH_TOTAL);
     if (comparison->in_turns)
-        remedies &= ~BIT(TAKE_TURNS);
+        remedies &= ~(BIT(TAKE_TURNS) | BIT(FIND_CAUSE));
+    /* A debugger replays one frame, so it can run neither arms nor a probe. */
+    if (fairness_is_capture(&comparison->runs[BASELINE]->head) && (remedies & ~LIVE_ONLY))
+        remedies &= ~LIVE_ONLY;
     if (comparison->evidence == EVIDENCE_PROBE)
         remedies &= ~BIT(ADD_PROBE);
     for (int remedy = 0; remedy < REMEDY_COUNT; remedy++) {

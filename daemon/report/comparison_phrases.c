@@ -63,7 +63,9 @@ struct short_text words_change(double change)
 struct short_text words_interval(const struct row *row)
 {
     struct short_text out;
-    int decimals = decimals_for(row->high - row->low);
+    /* The end nearer to zero must not round to it where the verdict rests on the difference. */
+    double nearest = row_changed(row) ? fmin(fabs(row->low), fabs(row->high)) : INFINITY;
+    int decimals = decimals_for(fmin(row->high - row->low, 10 * nearest));
     double low = fmin(100 * row->low, 1e12), high = fmin(100 * row->high, 1e12);
     if (row->verdict == VERDICT_FASTER)
         snprintf(out.text, sizeof out.text, "%.*f to %.*f%%", decimals, -high, decimals, -low);

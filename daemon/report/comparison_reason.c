@@ -15,9 +15,9 @@ static void say_gauge(const struct comparison *comparison, const struct row *row
                             ? instruments->count > 1 ? "probe times" : "probe time"
                         : instruments->fields[0] == STATE_LEVEL ? "performance level"
                                                                 : "clock";
-    buffer_print(text,
-                 "Compared at equal %s, on %s of the baseline's frames and %s of the candidate's.",
-                 gauge, share_used(row, BASELINE).text, share_used(row, CANDIDATE).text);
+    buffer_print(text, "Compared %s %s, on %s of the baseline's frames and %s of the candidate's.",
+                 row->bridge == BRIDGE_NONE ? "at equal" : "by", gauge,
+                 share_used(row, BASELINE).text, share_used(row, CANDIDATE).text);
     if (row->bridge == BRIDGE_CURVE)
         buffer_print(text, " The runs share too little state, so this rests on how the series "
                            "responded to state within runs on this device.");
@@ -54,8 +54,9 @@ static void say_evidence(const struct comparison *comparison, const struct row *
             text, "Both arms ran interleaved in one run, %.0f and %.0f frames, so state cancels.",
             a->frames_used, b->frames_used);
     else if (row->evidence == EVIDENCE_LOCKED)
-        buffer_print(text, "Both sides were locked at %s; compared on %.0f and %.0f readings.",
-                     words_lock(comparison->fairness.locks).text, a->frames_used, b->frames_used);
+        buffer_print(text, "Both sides were locked at %s; compared on %.0f reading%s against %.0f.",
+                     words_lock(comparison->fairness.locks).text, a->frames_used,
+                     a->frames_used == 1 ? "" : "s", b->frames_used);
     else if (row->evidence == EVIDENCE_REPEATS)
         say_repeats(row, text);
     else if (row->evidence == EVIDENCE_NONE)

@@ -97,7 +97,7 @@ static void warn_of_method(const struct comparison *comparison, struct buffer *l
 
 static void warn_of_side(const struct comparison *comparison, enum side side, struct buffer *list)
 {
-    double dropped = 0, lost = 0, frames = 0;
+    double dropped = 0, lost = 0;
     bool partial = false;
     for (size_t i = 0;
          i < comparison->run_counts[side] && !(comparison->of_arms && side == CANDIDATE); i++) {
@@ -105,10 +105,8 @@ static void warn_of_side(const struct comparison *comparison, enum side side, st
         partial |= comparison->runs[side][i].head.status != RUN_COMPLETE;
     }
     for (const struct row *row = comparison->rows; row < comparison->rows + comparison->row_count;
-         row++) {
+         row++)
         lost += row_is_not_measurable(row) ? 0 : row->sides[side].lost;
-        frames = fmax(frames, row->sides[side].frames);
-    }
     if (dropped + lost > 0)
         WORDS_ITEM(list,
                    "The %s lost %.0f of its samples. If those were the slow ones, it looks faster "
@@ -118,21 +116,36 @@ static void warn_of_side(const struct comparison *comparison, enum side side, st
         WORDS_ITEM(list,
                    "The %s is still being recorded or was interrupted; what has arrived was used.",
                    comparison->of_arms ? "run" : words_side(side));
-    if (frames < ROW_FEW_FRAMES)
+}
+
+static void warn_of_length(const struct comparison *comparison, struct buffer *list)
+{
+    double a = 0, b = 0;
+    for (size_t i = 0; i < comparison->row_count; i++) {
+        a = fmax(a, comparison->rows[i].sides[BASELINE].frames);
+        b = fmax(b, comparison->rows[i].sides[CANDIDATE].frames);
+    }
+    bool both = fmax(a, b) < ROW_FEW_FRAMES;
+    double most = both ? fmax(a, b) : fmin(a, b);
+    if (most < ROW_FEW_FRAMES)
         WORDS_ITEM(list,
-                   "The %s is too short to judge a small change: it has %.0f reading%s of a series "
-                   "at most.",
-                   words_side(side), frames, frames == 1 ? "" : "s");
+                   "%s too short to judge a small change: no series has more than %.0f reading%s.",
+                   both    ? "Both sides are"
+                   : a < b ? "The baseline is"
+                           : "The candidate is",
+                   most, most == 1 ? "" : "s");
 }
 
 static void warn_of_rows(const struct comparison *comparison, struct buffer *list)
 {
-    const struct row *capped = NULL, *coarse = NULL;
+    const struct row *capped = NULL, *coarse = NULL, *silent = NULL;
     for (const struct row *row = comparison->rows; row < comparison->rows + comparison->row_count;
          row++) {
         const struct row_side *side = &row->sides[BASELINE];
         if (!capped && row->refresh_hz > 0)
             capped = row;
+        if (!silent && row_changed(row) && !row->estimated)
+            silent = row;
         if (!coarse && kind_is_gpu(row->kind) && side->frames >= ROW_FEW_FRAMES &&
             side->step_ns > fmax(COARSE_CLOCK_NS, COARSE_STEP * side->mean_ns))
             coarse = row;
@@ -142,6 +155,10 @@ static void warn_of_rows(const struct comparison *comparison, struct buffer *lis
                    "%.100s is capped by vsync at %.0f Hz, so it hides changes that fit within the "
                    "frame. Compare GPU time, or turn vsync off.",
                    words_row_name(capped), capped->refresh_hz);
+    if (silent)
+        WORDS_ITEM(
+            list, "%.100s measured as zero throughout one side. Check that its timer worked there.",
+            words_row_name(silent));
     if (coarse)
         WORDS_ITEM(list,
                    "Timestamps come in steps of %s, so only means over many frames say anything.",
@@ -155,5 +172,6 @@ void words_warnings(const struct comparison *comparison, struct buffer *list)
     warn_of_method(comparison, list);
     warn_of_side(comparison, BASELINE, list);
     warn_of_side(comparison, CANDIDATE, list);
+    warn_of_length(comparison, list);
     warn_of_rows(comparison, list);
 }

@@ -32,7 +32,7 @@ static void single_readings_decide_only_a_large_change(void **state)
     assert_evidence(row, "locked");
     assert_verdict(row, "inconclusive");
     assert_true(mentions(row, "states", "medium, locked"));
-    assert_true(mentions(trial->reply, "advice", "five readings"));
+    assert_true(mentions(trial->reply, "advice", "at least five"));
     assert_true(mentions(trial->reply, "warnings", "too short"));
 
     trial->candidate->series->samples.durations_ns[0] = 5000000;

@@ -97,6 +97,7 @@ static void zero_durations_give_no_ratio(void **state)
     assert_verdict(trial_row(trial, "idle"), "same");
     assert_verdict(trial_row(trial, "woken"), "slower");
     assert_true(isnan(number_at(trial_row(trial, "woken"), "change")));
+    assert_true(mentions(trial->reply, "warnings", "woken measured as zero"));
 }
 
 static void a_change_under_a_microsecond_is_the_same(void **state)

@@ -150,6 +150,37 @@ static void a_capped_frame_time_alone_clears_nothing_else(void **state)
     assert_true(mentions(trial->reply, "summary", "vsync would hide"));
 }
 
+static void typed_readings_get_advice_that_a_debugger_can_follow(void **state)
+{
+    struct trial *trial = *state;
+    add_captures(trial);
+    add_typed(trial->baseline, "lighting", 2700, 2500, 3000);
+    add_typed(trial->candidate, "lighting", 2100, 2200, 2000);
+    add_typed(trial->baseline, "blur", 1000, 1100, 1000);
+    add_typed(trial->candidate, "blur", 1000, 1050, 1100);
+    trial_compare(trial);
+    assert_true(mentions(trial->reply, "advice", "more readings"));
+    assert_false(mentions(trial->reply, "advice", "Record for longer"));
+    assert_true(mentions(trial->reply, "warnings", "Both sides are too short"));
+
+    trial->baseline->reading_count = trial->candidate->reading_count = 0;
+    trial_compare(trial);
+    assert_true(mentions(trial->reply, "advice", "locked"));
+    assert_false(mentions(trial->reply, "advice", "probe"));
+}
+
+static void a_saving_that_one_hot_run_hides_asks_for_turns(void **state)
+{
+    struct trial *trial = *state;
+    struct script script = {.probe_share = 0.25, .probe_noise = 0.001, .noise = 0.002};
+    trial_baseline(trial, script);
+    script.change = -0.05;
+    script.core = (struct course){.end = 0.12, .step_at = 0.2};
+    trial_candidate(trial, script);
+    assert_verdict(trial_compare(trial), "faster");
+    assert_true(mentions(trial->reply, "advice", "the change itself"));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -162,6 +193,8 @@ int main(void)
         TRIAL_TEST(a_saving_too_small_to_move_the_total_still_counts),
         TRIAL_TEST(the_summary_does_not_say_that_nothing_changed_when_something_did),
         TRIAL_TEST(a_capped_frame_time_alone_clears_nothing_else),
+        TRIAL_TEST(typed_readings_get_advice_that_a_debugger_can_follow),
+        TRIAL_TEST(a_saving_that_one_hot_run_hides_asks_for_turns),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
