@@ -12,9 +12,10 @@
 #define ARM_OFFSET 0.0003 /* two pipelines in one process */
 #define HOST_OFFSET 0.01  /* two chips of one model */
 
-#define LONE_READING_SD 0.07 /* single readings of one shader scatter from 2.5 to 3.0 ms */
-#define UNSEEN_STATE 0.2     /* what a power cap or a warm phone commonly costs */
-#define UNSEEN_MODE 1.0      /* the same where the runs are known to differ in state */
+#define LONE_READING_SD 0.07   /* single readings of one shader scatter from 2.5 to 3.0 ms */
+#define LONE_READING_FREEDOM 8 /* that figure is itself known to about a quarter */
+#define UNSEEN_STATE 0.2       /* what a power cap or a warm phone commonly costs */
+#define UNSEEN_MODE 1.0        /* the same where the runs are known to differ in state */
 
 enum evidence change_evidence_without_gauge(const struct comparison *comparison, enum kind kind)
 {
@@ -73,6 +74,31 @@ static struct spread error_of_few_frames(const struct row *row)
     for (int side = 0; side < SIDES; side++)
         variance += square(LONE_READING_SD) / pow(row->sides[side].frames, 3);
     return spread_allowance(sqrt(variance));
+}
+
+/* A side with few readings is taken to scatter no less than the longer side is seen to. */
+static struct spread error_seen_opposite(const struct sketches sides[SIDES], const struct row *row)
+{
+    enum side few =
+        row->sides[BASELINE].frames < row->sides[CANDIDATE].frames ? BASELINE : CANDIDATE;
+    enum side many = few == BASELINE ? CANDIDATE : BASELINE;
+    double frames = row->sides[few].frames;
+    if (frames == row->sides[many].frames || row->evidence == EVIDENCE_INTERLEAVED)
+        return (struct spread){0};
+    double excess = sides[many].items->noise.variance - sides[few].items->noise.variance;
+    return (struct spread){fmax(excess, 0) / frames, row->sides[many].frames - 1};
+}
+
+/* Readings that agree by luck leave only the allowance, which must not pass for a certain figure:
+ * among many series, one would always beat it. */
+static void allow_for_few_frames(const struct sketches sides[SIDES], struct row *row)
+{
+    double frames = fmin(row->sides[BASELINE].frames, row->sides[CANDIDATE].frames);
+    struct spread *spread = &row->estimate.spread;
+    if (frames >= ROW_FEW_FRAMES)
+        return;
+    *spread = spread_sum(*spread, error_seen_opposite(sides, row));
+    spread->freedom = fmin(spread->freedom, LONE_READING_FREEDOM + 2 * (frames - 1));
 }
 
 static void allow_for_unseen_state(const struct plan *plan, const struct sketches sides[SIDES],
@@ -188,6 +214,7 @@ bool change_estimate(struct plan *plan, struct sketches sides[SIDES], struct row
         spread_sum(spread_allowance(offset / ESTIMATE_Z), error_of_few_frames(row));
     row->estimate = estimate_plus(
         row->estimate, (struct estimate){range_around(0, row->order_effect), allowances});
+    allow_for_few_frames(sides, row);
     row->estimated =
         isfinite(range_width(row->estimate.range)) && isfinite(row->estimate.spread.variance);
     return keep_states(comparison, &bands, offset, row);

@@ -17,12 +17,17 @@ static void add_typed(struct run *run, const char *name, int64_t a, int64_t b, i
                    &(struct samples){.count = 3, .durations_ns = ns});
 }
 
+static void lock(struct run *run)
+{
+    run_add_reading(run, 0, STATE_LEVEL, 1);
+    run_add_reading(run, 0, STATE_LOCKED, 1);
+}
+
 static struct run locked_capture(void)
 {
     struct run run = run_empty();
     run_set(&run, FIELD_TIMING, "capture");
-    run_add_reading(&run, 0, STATE_LEVEL, 1);
-    run_add_reading(&run, 0, STATE_LOCKED, 1);
+    lock(&run);
     return run;
 }
 
@@ -181,6 +186,23 @@ static void a_saving_that_one_hot_run_hides_asks_for_turns(void **state)
     assert_true(mentions(trial->reply, "advice", "the change itself"));
 }
 
+static void a_few_readings_of_many_unchanged_passes_do_not_fail_a_build(void **state)
+{
+    struct trial *trial = *state;
+    static const size_t FRAMES[][2] = {{2, 2}, {3, 50}, {50, 1}};
+    for (size_t round = 0; round < 12; round++) {
+        const size_t *frames = FRAMES[round % 3];
+        struct script script = {.passes = 500, .noise = frames[0] == frames[1] ? 0.08 : 0.15};
+        for (int side = 0; side < 2; side++) {
+            script.frames = frames[side];
+            lock(side ? trial_candidate(trial, script) : trial_baseline(trial, script));
+        }
+        trial_compare(trial);
+        assert_verdict(trial->reply, "inconclusive");
+        trial_clear(trial);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -195,6 +217,7 @@ int main(void)
         TRIAL_TEST(a_capped_frame_time_alone_clears_nothing_else),
         TRIAL_TEST(typed_readings_get_advice_that_a_debugger_can_follow),
         TRIAL_TEST(a_saving_that_one_hot_run_hides_asks_for_turns),
+        TRIAL_TEST(a_few_readings_of_many_unchanged_passes_do_not_fail_a_build),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
