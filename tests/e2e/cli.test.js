@@ -23,7 +23,7 @@ async function withServer(handler, body) {
   try {
     return await body(`http://127.0.0.1:${server.address().port}`);
   } finally {
-    await once(server.close(), "close");
+    await new Promise((resolve) => server.close(resolve));
   }
 }
 
