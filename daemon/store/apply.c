@@ -13,6 +13,10 @@ struct applying {
     struct chunk_codec *codec;
     struct writer writer;
     int64_t samples, series, readings, lost; /* in the whole run */
+
+    /* Why an end was refused. That is about the whole import, so it is told without a place. */
+    bool end_refused;
+    struct error end_cause;
 };
 
 struct known_series {
@@ -162,6 +166,14 @@ static bool apply_attach(struct applying *a, uint64_t target, struct error *err)
     return true;
 }
 
+static bool apply_end(struct applying *a, enum outcome outcome, struct error *err)
+{
+    a->end_refused = !writers_end(a->db, a->codec, &a->writer, outcome, err);
+    if (a->end_refused)
+        a->end_cause = *err;
+    return !a->end_refused;
+}
+
 static bool apply_record(void *context, struct record *record, struct error *err)
 {
     struct applying *a = context;
@@ -189,7 +201,7 @@ static bool apply_record(void *context, struct record *record, struct error *err
         edit_warn(a->db, a->writer.run, record->warning);
         break;
     case RECORD_END:
-        return writers_end(a->db, a->codec, &a->writer, record->outcome, err);
+        return apply_end(a, record->outcome, err);
     case RECORD_ATTACH:
         return apply_attach(a, record->attach_run, err);
     case RECORD_UNKNOWN:
@@ -243,6 +255,8 @@ bool apply_batch(struct db *db, struct batch_reader *reader, struct chunk_codec 
     }
     db_run(db, "RELEASE batch", NULL);
 
+    if (a.end_refused)
+        *err = a.end_cause;
     if (!ok && writer->row != 0 && writer->importing) {
         edit_delete(db, writer->run);
         writer->ended = true;

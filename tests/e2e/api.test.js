@@ -193,7 +193,7 @@ describe("the HTTP API", () => {
       `/runs/${await daemon.post(FILE)}/states`,
       readings("2026-03-01"),
       400,
-      /no started_at/,
+      /^the run has no started_at/,
     );
     await assertFails("POST", "/runs/0123456789abcdef/states", readings(), 404, /no run/);
     const reply = await daemon.request("POST", path, readings("2026-03-01T11:59:58Z"));
