@@ -2,6 +2,9 @@
 import assert from "node:assert/strict";
 import { existsSync, readFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
+import { after, before, test } from "node:test";
+import { isDeepStrictEqual } from "node:util";
+import { until, withDaemon } from "./daemon.js";
 import { load, locate } from "./packages.js";
 
 const NAMES = ["chromium", "chromium-browser", "google-chrome"];
@@ -69,7 +72,7 @@ export async function assertAccessible(page) {
  * Runs `body` with a new page, which must end with a clean console. Chromium logs every refused
  * request, so `expected` matches the ones that a test provokes.
  */
-export async function withPage(browser, daemon, body, { expected, ...options } = {}) {
+async function withPage(browser, daemon, body, { expected, ...options } = {}) {
   const page = await openPage(browser, daemon, options);
   try {
     await body(page);
@@ -78,4 +81,36 @@ export async function withPage(browser, daemon, body, { expected, ...options } =
   } finally {
     await page.close();
   }
+}
+
+/**
+ * Gives `test(name, body, options)` for a file of browser tests. Each body gets a new page and a
+ * daemon of its own.
+ */
+export function browserTests() {
+  let browser;
+  before(async () => (browser = await launchBrowser()));
+  after(() => browser?.close());
+  return (name, body, options) =>
+    test(name, () =>
+      withDaemon((daemon) => withPage(browser, daemon, (page) => body(page, daemon), options)),
+    );
+}
+
+/** The text of every cell of the rows that `selector` finds. */
+export function cells(page, selector) {
+  const texts = (rows) => rows.map((row) => [...row.cells].map((cell) => cell.innerText.trim()));
+  return page.locator(selector).evaluateAll(texts);
+}
+
+/** Waits until `read` gives `expected`. A failure shows what it gave last. */
+export async function eventually(read, expected) {
+  let last;
+  const matches = async () => isDeepStrictEqual((last = await read()), expected);
+  await until(matches, "the page", TIMEOUT_MS).catch(() => assert.deepEqual(last, expected));
+}
+
+/** A parameter of the page's address. */
+export function parameter(page, name) {
+  return new URL(page.url()).searchParams.get(name);
 }

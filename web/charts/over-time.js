@@ -1,10 +1,10 @@
 // One quantity along a run. Where a point stands for many frames, a band keeps their extremes.
+import uPlot from "/vendor/uplot.js";
 import { duration, integer } from "../core/format.js";
 import { faded, palette } from "./palette.js";
 import { paddedRange, plot, timeTicks, wholeTicks } from "./plot.js";
 import { bandsOf, stateBands, stateName } from "./state-bands.js";
 
-/** @import uPlot from "/vendor/uplot.js" */
 /** @import { Chart, Column, Range, Stretch } from "../core/types.js" */
 /** @import { ColourName } from "./palette.js" */
 /** @import { Details } from "./tooltip.js" */
@@ -20,6 +20,7 @@ const DOTTED_POINTS = 60; // so few that each deserves a dot
  * @property {Stretch[]} states
  * @property {ColourName} colour
  * @property {number} height
+ * @property {boolean} [stepped] draws each value up to the next, as befits the time of a frame
  * @property {boolean} [minor] leaves the states unlabelled
  * @property {boolean} [bare] leaves the time axis to a chart below
  * @property {(value: number | null) => string} [format] durations by default
@@ -47,7 +48,9 @@ export function spanOf(charts) {
  * @param {uPlot} plot
  * @param {number} nearest
  */
-function snap({ chart, line }, plot, nearest) {
+function snap({ chart, line, stepped }, plot, nearest) {
+  const ahead = chart.x[nearest] > plot.posToVal(plot.cursor.left ?? 0, "x");
+  if (stepped && ahead && nearest > 0) nearest--;
   const near = (/** @type {number} */ i) =>
     i in chart.x && Math.abs(plot.valToPos(chart.x[i], "x") - (plot.cursor.left ?? 0)) <= DRAG_PX;
   let best = nearest;
@@ -112,11 +115,12 @@ function gestures(options) {
  * @param {OverTime} options
  * @returns {uPlot.Series[]}
  */
-function lines({ chart, colour }) {
+function lines({ chart, colour, stepped }) {
   const stroke = palette()[colour];
   const points = { show: chart.x.length <= DOTTED_POINTS, size: 5, fill: stroke };
   const edge = { stroke: faded(stroke, 0.45), width: 0.6, spanGaps: true, points: { show: false } };
   const mean = { stroke, width: 1.25, spanGaps: true, points };
+  if (stepped) return [{ ...mean, fill: faded(stroke, 0.1), paths: uPlot.paths.stepped?.({}) }];
   return chart.reduced ? [edge, edge, mean] : [mean];
 }
 
@@ -136,7 +140,7 @@ export function overTime(signal, options) {
     data: chart.reduced ? [chart.x, line.max, line.min, line.mean] : [chart.x, line.mean],
     series: lines(options),
     x: bare ? { show: false } : { values: chart.axis === "time" ? timeTicks : wholeTicks },
-    y: options.y ?? { values: timeTicks },
+    y: options.y ?? { values: timeTicks, space: minor ? 18 : 26 },
     details: (index) => details(options, made ? snap(options, made, index) : index),
     more: {
       scales: {

@@ -25,6 +25,14 @@ export function listParameter(name) {
   return [...new Set(parameters(name).flatMap((list) => list.split(",")))].filter(Boolean);
 }
 
+/**
+ * Some parameters by name, to be handed on to the API.
+ * @param {...string} names
+ */
+export function parameterMap(...names) {
+  return Object.fromEntries(names.map((name) => [name, parameter(name)]));
+}
+
 /** @param {string} name */
 export function numberParameter(name) {
   const value = Number(parameter(name) ?? NaN);

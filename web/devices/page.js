@@ -1,5 +1,5 @@
 // Devices: one benchmark's passes on every device, in every state.
-import { go, here, parameter } from "../core/address.js";
+import { go, here, parameter, parameterMap } from "../core/address.js";
 import { get } from "../core/api.js";
 import { h, nodes } from "../core/dom.js";
 import { counted, deviceName } from "../core/format.js";
@@ -11,6 +11,8 @@ import { devicesTable, passesTable } from "./tables.js";
 /** @import { Scope } from "../core/region.js" */
 /** @import { Benchmark, ListedDevice } from "../core/types.js" */
 /** @typedef {{ project: string, benchmark: string }} Choice */
+
+const NARROWING = ["variant", "branch", "commit"];
 
 /**
  * Those on most devices come first.
@@ -34,7 +36,7 @@ function controls(choices, chosen) {
   /** @type {[string, string][]} */
   const names = choices.map((one, i) => [String(i), `${one.project} / ${one.benchmark}`]);
   const choose = (/** @type {string} */ i) => go(here({ ...choices[Number(i)], closed: null }));
-  const filters = ["variant", "branch", "commit"].map((name) => {
+  const filters = NARROWING.map((name) => {
     const input = h("input", { id: name, value: parameter(name), placeholder: `Any ${name}` });
     input.ariaLabel = name;
     input.addEventListener("change", () => go(here({ ...chosen, [name]: input.value.trim() })));
@@ -78,9 +80,8 @@ export async function draw({ signal }) {
     return [emptyState(title, h("a", { href }, text))];
   }
 
-  const filters = ["variant", "branch", "commit"].map((name) => [name, parameter(name)]);
   /** @type {Benchmark} */
-  const table = await get("/benchmark", { ...chosen, ...Object.fromEntries(filters) }, signal);
+  const table = await get("/benchmark", { ...chosen, ...parameterMap(...NARROWING) }, signal);
   const steady = table.devices.some((device) => device.states.length > 0);
   return nodes([
     h("div", "title-row", h("h1", null, "Devices"), controls(choices, chosen)),

@@ -39,10 +39,8 @@ function budgetMarks(budget, chart, line) {
     ctx.beginPath();
     line.max.forEach((ns, i) => {
       if (ns === null || ns < least) return;
-      const [x, y] = [
-        plot.valToPos(chart.x[i], "x", true),
-        plot.valToPos(ns, "y", true) - size / 2,
-      ];
+      const middle = (chart.x[i] + (chart.x[i + 1] ?? chart.x[i])) / 2;
+      const [x, y] = [plot.valToPos(middle, "x", true), plot.valToPos(ns, "y", true) - size / 2];
       ctx.moveTo(x, y);
       ctx.lineTo(x - size, y - 1.6 * size);
       ctx.lineTo(x + size, y - 1.6 * size);
@@ -68,6 +66,7 @@ export function costChart(signal, run, line, options) {
     line,
     states: run.states,
     colour: "baseline",
+    stepped: !!budget && !options.chart.reduced,
     yRange: budget ? paddedRange([line.max, [0, budget.budget_ns]], 0.2) : undefined,
     plugins: [...marks, ...(options.plugins ?? [])],
   });

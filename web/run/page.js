@@ -1,10 +1,9 @@
 // Run: what happened in one recording, in words first.
-import { parameter } from "../core/address.js";
 import { get } from "../core/api.js";
 import { h, nodes } from "../core/dom.js";
 import { counted, duration, integer, runName, share } from "../core/format.js";
 import { followLiveRuns } from "../core/live.js";
-import { Region } from "../core/region.js";
+import { later } from "../core/region.js";
 import { setTitle } from "../ui/labels.js";
 import { emptyState, note, notes } from "../ui/notice.js";
 import { breakdownPanel } from "./breakdown.js";
@@ -23,7 +22,7 @@ function figures({ frames, duration_ns: length, gpu_per_frame_ns: gpu, budget, b
     ["Frames", integer(frames)],
     ["Length", length !== null && duration(length)],
     ["Typical frame", bound?.frame_ns != null && duration(bound.frame_ns)],
-    ["GPU / frame", gpu !== null && duration(gpu)],
+    ["GPU work / frame", gpu !== null && duration(gpu)],
     ["Missed frames", budget && budget.frames > 0 && missed],
     ["Bound by", bound && (bound.by === "vsync" ? bound.by : bound.by.toUpperCase())],
     ["Lost", lost > 0 && counted(lost, "sample")],
@@ -65,16 +64,13 @@ export async function draw(scope, id) {
   const header = runHeader(scope, run, "Overview");
   if (run.series.length === 0) return [header, emptyState("This run has no samples yet")];
 
-  const timings = new Region(scope, h("div", "timings"));
-  const showTimings = () => timings.show((inner) => timingsPanel(inner, run, parameter("series")));
-  showTimings();
   const panels = nodes([missedPanel(run), breakdownPanel(run)]);
   return nodes([
     header,
     figures(run),
     findings(run),
-    timings.node,
+    later(scope, (inner) => timingsPanel(inner, run), h("div", "timings")),
     panels.length > 0 && h("div", "panels", panels),
-    seriesTable(scope, run, showTimings),
+    seriesTable(scope, run),
   ]);
 }

@@ -2,9 +2,11 @@
 import { parameter, remember } from "../core/address.js";
 import { fill, h } from "../core/dom.js";
 import { duration, integer } from "../core/format.js";
+import { Region } from "../core/region.js";
 import { button, searchBox } from "../ui/controls.js";
 import { bar } from "../ui/labels.js";
 import { seriesLabel, TreeTable } from "../ui/tree-table.js";
+import { seriesPanels } from "./timings.js";
 
 /** @import { Scope } from "../core/region.js" */
 /** @import { Run, Series, Statistic } from "../core/types.js" */
@@ -81,10 +83,15 @@ function columns({ series }, onSort) {
 /**
  * @param {Scope} scope
  * @param {Run} run
- * @param {() => void} onSelect
  */
-export function seriesTable({ signal }, run, onSelect) {
-  const holder = h("div", "tall");
+export function seriesTable(scope, run) {
+  const { signal } = scope;
+  const [holder, detail] = [h("div"), new Region(scope)];
+  const selected = () => run.series.find(({ id }) => id === parameter("series"));
+  const onSelect = () => {
+    const series = selected();
+    return series && detail.show((inner) => seriesPanels(inner, run, series));
+  };
   /** @type {TreeTable<Series>} */
   let table;
   const build = () => {
@@ -94,16 +101,17 @@ export function seriesTable({ signal }, run, onSelect) {
       columns: columns(run, build),
       keyOf: ({ id }) => id,
       order: order(sorting()),
-      selected: run.series.find(({ id }) => id === parameter("series")),
-      onSelect,
+      selected: selected(),
+      onSelect: async () => (await onSelect()) && detail.node.scrollIntoView({ block: "nearest" }),
     });
     fill(holder, table.node);
   };
   build();
+  onSelect();
   const search = searchBox(signal, "Find a series", parameter("find"), (text) =>
     table.search(text),
   );
-  const hint = h("span", "hint", `${integer(run.series.length)}. Select one to draw it over time.`);
+  const hint = h("span", "hint", `Select one of the ${integer(run.series.length)} to draw it.`);
   const title = h("div", "title-row", h("h2", null, "Series"), hint, h("div", "actions", search));
-  return h("section", "evidence", title, holder);
+  return h("section", "evidence", title, holder, detail.node);
 }

@@ -1,6 +1,7 @@
 // Frame times, and below them the probe and the state readings, all on one time axis.
+import { distributionChart } from "../charts/distribution.js";
 import { overTime } from "../charts/over-time.js";
-import { address, go, here, parameter } from "../core/address.js";
+import { address, go, here, parameterMap } from "../core/address.js";
 import { get } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { duration, UNKNOWN, words } from "../core/format.js";
@@ -10,9 +11,10 @@ import { costChart, frameSeries } from "./frames.js";
 
 /** @import { OverTime } from "../charts/over-time.js" */
 /** @import { Scope } from "../core/region.js" */
-/** @import { Chart, Figure, Reading, Run } from "../core/types.js" */
+/** @import { Chart, Figure, Reading, Run, Series } from "../core/types.js" */
 
 const [MAIN_PX, SERIES_PX, MINOR_PX, AXIS_PX] = [150, 96, 66, 18];
+const LIMITS = ["from_ns", "to_ns", "from_frame", "to_frame"];
 
 /** The readings that get a chart. The others only name the states. */
 const READINGS = new Map([
@@ -67,9 +69,8 @@ function gestures(run, { axis }) {
  */
 function lanes(signal, run, chart) {
   const costs = chart.series.filter((line) => line.frames > 0);
-  const probes = chart.probes.filter((line) => !costs.some(({ id }) => id === line.id));
   const gauges = [
-    ...probes.map((line) => ({ label: line.name, line })),
+    ...chart.probes.map((line) => ({ label: line.name, line })),
     ...chart.readings.filter(({ field }) => READINGS.has(field)).map(readingLane),
   ];
   const shared = (/** @type {number} */ index, /** @type {number} */ height) => {
@@ -96,20 +97,48 @@ function lanes(signal, run, chart) {
 }
 
 /**
+ * @param {AbortSignal} signal
+ * @param {Run} run
+ * @param {string[]} ids
+ * @returns {Promise<Chart>}
+ */
+function fetchChart(signal, run, ids) {
+  return get(`/runs/${run.id}/chart`, { series: [...new Set(ids)].join(","), ...parameterMap(...LIMITS) }, signal);
+}
+
+/**
+ * One series by itself: over time, and its distribution.
  * @param {Scope} scope
  * @param {Run} run
- * @param {string | null} selected a series to draw as well
+ * @param {Series} series
  */
-export async function timingsPanel({ signal }, run, selected) {
-  const chosen = run.series.some(({ id }) => id === selected) && selected;
-  const ids = new Set([frameSeries(run), run.gpu.sum_ns !== null && "total", chosen]);
-  const limits = ["from_ns", "to_ns", "from_frame", "to_frame"].map((name) => [
-    name,
-    parameter(name),
+export async function seriesPanels({ signal }, run, { id, path }) {
+  const [chart, { distribution }] = await Promise.all([
+    fetchChart(signal, run, [id]),
+    get(
+      `/runs/${run.id}/distribution`,
+      { series: id, ...parameterMap(...LIMITS) },
+      signal,
+    ),
   ]);
-  const query = { series: [...ids].filter(Boolean).join(","), ...Object.fromEntries(limits) };
-  /** @type {Chart} */
-  const chart = await get(`/runs/${run.id}/chart`, query, signal);
+  const [line, title] = [chart.series[0], path.join(" › ")];
+  if (!line?.frames) return panel(title, "No timed samples here.");
+  const options = { chart, height: MAIN_PX + AXIS_PX, ...gestures(run, chart) };
+  return h(
+    "div",
+    "panels",
+    panel(title, "Cost per frame", costChart(signal, run, line, options)),
+    panel("Distribution", null, distributionChart(signal, distribution, options.height)),
+  );
+}
+
+/**
+ * @param {Scope} scope
+ * @param {Run} run
+ */
+export async function timingsPanel({ signal }, run) {
+  const ids = [frameSeries(run), ...(run.gpu.sum_ns === null ? [] : ["total"])];
+  const chart = await fetchChart(signal, run, ids);
   const aside = [
     run.budget && key("budget", `Budget ${duration(run.budget.budget_ns)}`),
     !!run.budget?.missed && key("missed", "Missed"),

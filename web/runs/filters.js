@@ -11,10 +11,6 @@ import { menu, searchBox } from "../ui/controls.js";
 
 export const FILTERS = ["q", "project", "benchmark", "device", "state", "status", "pinned"];
 
-export function filterQuery() {
-  return Object.fromEntries(FILTERS.map((name) => [name, parameter(name)]));
-}
-
 /**
  * @param {string[]} values
  * @returns {Choices}

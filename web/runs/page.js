@@ -1,5 +1,5 @@
 // Runs: find runs, and pick the ones to compare.
-import { here, listParameter, parameter, redraw } from "../core/address.js";
+import { here, listParameter, parameter, parameterMap, redraw } from "../core/address.js";
 import { get } from "../core/api.js";
 import { poll } from "../core/connection.js";
 import { fill, h } from "../core/dom.js";
@@ -7,7 +7,7 @@ import { Region } from "../core/region.js";
 import { setTitle } from "../ui/labels.js";
 import { emptyState } from "../ui/notice.js";
 import { addFilesButton } from "../ui/upload.js";
-import { FILTERS, filterControls, filterQuery } from "./filters.js";
+import { FILTERS, filterControls } from "./filters.js";
 import { Picks } from "./picks.js";
 import { runsTable } from "./table.js";
 import { selectButton, tray } from "./tray.js";
@@ -25,7 +25,7 @@ const PAGE_RUNS = 50;
  */
 function fetchRuns(signal) {
   const cursor = listParameter("after").at(-1);
-  return get("/runs", { ...filterQuery(), cursor, limit: PAGE_RUNS }, signal);
+  return get("/runs", { ...parameterMap(...FILTERS), cursor, limit: PAGE_RUNS }, signal);
 }
 
 /**

@@ -142,7 +142,7 @@ function deviceGroup(runs, picks) {
     ["Run"],
     ["Benchmark", "label wide-only"],
     ["Commit", "label wide-only"],
-    ["GPU / frame", "number"],
+    ["GPU work / frame", "number date"],
     ["Frames", "number wide-only"],
     ["Started", "number date wide-only"],
     ["Actions", "row-actions unseen"],
