@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { browserTests, cells, drawn, eventually, parameter, visit } from "../support/browser.js";
+import { browserTests, drawn, eventually, parameter, visit } from "../support/browser.js";
 import { postRecorded } from "../support/corpus.js";
 import { end, field, samples, series, Writer } from "../support/wire.js";
 import { column, phoneRun, tinyRun } from "./made.js";
@@ -98,10 +98,11 @@ test("a live run appears and grows, in the list and on its page", async (page, d
   try {
     await writer.send(field("title", "growing"), series(1, "blur"));
     await grow(0);
-    const frames = async () => (await cells(page, "tr:has(.live)"))[0]?.[5];
-    await eventually(frames, "10");
+    // A writer that falls silent is taken for gone.
+    const tag = () => writer.ping().then(() => page.locator(".live").allInnerTexts());
+    await eventually(tag, ["recording: 10 samples"]);
     await grow(10);
-    await eventually(frames, "20");
+    await eventually(tag, ["recording: 20 samples"]);
 
     await page.getByRole("link", { name: "growing" }).click();
     await eventually(() => page.locator(".figures dd").first().innerText(), "20");

@@ -46,6 +46,8 @@ test(
       const spare = await page.evaluate(() => innerWidth - document.documentElement.scrollWidth);
       assert.ok(spare >= 0, `${path} is ${-spare} px too wide`);
       await assertAccessible(page);
+      for (const name of await page.locator("tbody td .name").all())
+        assert.ok((await name.boundingBox()).width > 40, `${path} leaves no room for names`);
     }
   },
   { colorScheme: "dark", viewport: { width: 380, height: 800 } },

@@ -41,7 +41,8 @@ function depth({ speed }, index) {
  * @param {number} width
  */
 function fittingName(context, state, width) {
-  const brief = state.speed === null ? "" : `${Math.round(100 * state.speed)}% speed`;
+  const brief =
+    state.speed === null || state.detail === null ? "" : `${Math.round(100 * state.speed)}% speed`;
   const names = [stateName(state), state.label === "unknown" ? "" : state.label, brief];
   return names.find((name) => name && context.measureText(name).width < width) ?? "";
 }

@@ -5,7 +5,7 @@ import { h } from "../core/dom.js";
 import { change, runName } from "../core/format.js";
 import { tableHead, verdictBadge } from "../ui/labels.js";
 import { errorText } from "../ui/notice.js";
-import { intervalPlot, scaleFor } from "./interval.js";
+import { intervalAxis, intervalPlot, scaleFor } from "./interval.js";
 import { candidateLists, comparisonQuery } from "./query.js";
 
 /** @import { Scope } from "../core/region.js" */
@@ -61,7 +61,7 @@ export async function candidatesTable({ signal }, known, shown) {
     ["Verdict", "verdict-cell"],
     ["Summary", "wide-only"],
     ["Total GPU", "number"],
-    ["Interval of the total", "interval-cell unseen"],
+    [intervalAxis(scale), "interval-cell"],
   );
   return h("table", { class: "boxed", "aria-label": "Candidates" }, head, h("tbody", null, rows));
 }

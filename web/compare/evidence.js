@@ -98,6 +98,16 @@ function statesPanel({ states, evidence, tolerance }, threshold) {
 }
 
 /**
+ * What a narrow window has no columns for.
+ * @param {Row} row
+ */
+function figures(row) {
+  const judged = row.change !== null && `${change(row.change)} (${interval(row)}). `;
+  const asRun = `As run ${duration(row.baseline_ns)} → ${duration(row.candidate_ns)}.`;
+  return h("div", "narrow-only", judged, asRun);
+}
+
+/**
  * @param {Scope} scope
  * @param {Context} context
  * @param {Row} row
@@ -115,7 +125,7 @@ export async function evidence(scope, context, row) {
   return h(
     "section",
     "evidence",
-    h("div", "subject", title, basis, h("p", null, sentence(row.reason))),
+    h("div", "subject", title, basis, figures(row), h("p", null, sentence(row.reason))),
     h(
       "div",
       "panels",

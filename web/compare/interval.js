@@ -16,6 +16,7 @@ const EXTENTS = [0.01, 0.02, 0.04, 0.06, 0.1, 0.15, 0.2, 0.3, 0.5, 1];
  */
 export function scaleFor(results, threshold) {
   const reach = results
+    .filter((result) => result.change !== null)
     .flatMap(({ low, high, raw_change: raw }) => [low, high, raw])
     .reduce((/** @type {number} */ most, value) => Math.max(most, Math.abs(value ?? 0)), 0);
   const needed = Math.max(1.05 * reach, 1.5 * threshold);
@@ -49,7 +50,7 @@ export function intervalPlot(scale, result) {
     "div",
     { class: `interval ${verdict}`, title },
     middle !== null && mark(scale, "tolerance", -tolerance, tolerance),
-    differs && mark(scale, "raw", raw),
+    differs && Math.abs(raw) <= scale.extent && mark(scale, "raw", raw),
     low !== null && high !== null && mark(scale, "range", low, high),
     middle !== null && mark(scale, "middle", middle),
   );

@@ -24,18 +24,13 @@ function headline({ verdict, summary }) {
   const [, answer = summary, rest] = /^(.*?\.) (.*)$/s.exec(summary) ?? [];
   const forced = parameter("force") === "true";
   const override = verdict === "incomparable" ? "Compare them anyway" : forced && "Stop forcing";
+  const link = override && h("a", { href: here({ force: forced ? null : "true" }) }, override);
   return h(
     "div",
     `headline ${verdict}`,
     h("span", { class: "emblem", title: verdict }, icon(verdict), spoken(`Verdict: ${verdict}`)),
     h("h1", null, answer),
-    h(
-      "p",
-      null,
-      rest,
-      " ",
-      override && h("a", { href: here({ force: forced ? null : "true" }) }, override),
-    ),
+    (rest || link) && h("p", null, rest, " ", link),
   );
 }
 

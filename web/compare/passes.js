@@ -43,7 +43,7 @@ function columns(scale) {
       head: { title: "In the same performance state" },
       cell: (row) => h("strong", null, change(row.change)),
     },
-    { title: "95% interval", classes: "number span wide-only faint", cell: interval },
+    { title: "95% interval", classes: "number span widest-only faint", cell: interval },
     {
       title: intervalAxis(scale),
       classes: "interval-cell",
@@ -53,7 +53,7 @@ function columns(scale) {
     { title: "Candidate", classes: "number wide-only", cell: (row) => duration(row.candidate_ns) },
     {
       title: "As run",
-      classes: "number narrow wide-only",
+      classes: "number narrow widest-only",
       head: asRun,
       cell: (row) => change(row.raw_change),
     },

@@ -12,7 +12,7 @@ import { rowKey } from "./rows.js";
 import { runsOf } from "./toolbar.js";
 
 /** @import { Scope } from "../core/region.js" */
-/** @import { Chart, Comparison, Row } from "../core/types.js" */
+/** @import { Chart, Comparison, Row, Stretch } from "../core/types.js" */
 /** @import { Side } from "../ui/labels.js" */
 /** @import { Context } from "./evidence.js" */
 
@@ -65,6 +65,21 @@ function repeatMenu(comparison, side, row) {
 }
 
 /**
+ * A state's speed is relative to its own run, so a run that was throttled throughout would look
+ * untroubled. A state that either run knows to be slow is shaded in both.
+ * @param {Stretch[]} states
+ * @param {Stretch[]} all of both sides
+ */
+function shadedAlike(states, all) {
+  return states.map((state) => {
+    const alike = all.filter(({ label }) => label === state.label && label !== "unknown");
+    const speeds = alike.flatMap(({ speed }) => speed ?? []);
+    const alone = states.length === 1 && speeds.length > 0;
+    return alone ? { ...state, speed: Math.min(...speeds) } : state;
+  });
+}
+
+/**
  * @param {Scope} scope
  * @param {Context} context
  * @param {Row} row
@@ -74,6 +89,7 @@ export async function timingsPanel({ signal }, context, row) {
   const drawn = sides.filter((side) => side !== null);
   const sameAxis = drawn.length === 2 && drawn[0].chart.axis === drawn[1].chart.axis;
   const xRange = sameAxis ? spanOf(drawn.map(({ chart }) => chart)) : undefined;
+  const states = drawn.flatMap(({ run }) => run.states);
   const extremes = drawn.flatMap(({ line }) => [line.min, line.max]);
 
   const lanes = SIDES.map((side, i) => {
@@ -84,7 +100,7 @@ export async function timingsPanel({ signal }, context, row) {
     const chart = overTime(signal, {
       ...data,
       label: `${SIDE_NAMES[side]}: ${row.name}`,
-      states: data.run.states,
+      states: shadedAlike(data.run.states, states),
       colour: side,
       height: CHART_PX + (bare ? 0 : AXIS_PX),
       bare,
@@ -96,5 +112,6 @@ export async function timingsPanel({ signal }, context, row) {
     return h("div", "lane", sideMark(side), chart);
   });
   const menus = SIDES.flatMap((side) => repeatMenu(context.comparison, side, row) ?? []);
-  return panel("Over time", menus.length > 0 ? menus : key("band", "Slower states"), lanes);
+  const legend = states.length > drawn.length && key("band", "Slower states");
+  return panel("Over time", menus.length > 0 ? menus : legend, lanes);
 }

@@ -68,7 +68,7 @@ export function byId(id) {
 
 /**
  * Text for screen readers alone.
- * @param {string} text
+ * @param {Child} text
  */
 export function spoken(text) {
   return h("span", "spoken", text);

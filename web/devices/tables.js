@@ -9,7 +9,7 @@ import { seriesLabel, TreeTable } from "../ui/tree-table.js";
 /** @import { Benchmark, BenchmarkDevice, DeviceState, Figure, Named } from "../core/types.js" */
 /** @import { TreeColumn } from "../ui/tree-table.js" */
 
-const [NAME_PX, COLUMN_PX] = [180, 170];
+const [NAME_PX, COLUMN_PX] = [240, 170];
 
 /** @param {Figure} fraction */
 function spread(fraction) {
@@ -102,7 +102,10 @@ export function passesTable({ passes, devices }) {
   const tree = new TreeTable({
     label: "Cost per frame on each device",
     items: passes,
-    columns: [{ title: "Pass", cell: seriesLabel }, ...columns],
+    columns: [
+      { title: "Pass", head: { style: { width: `${NAME_PX}px` } }, cell: seriesLabel },
+      ...columns,
+    ],
     keyOf: (pass) => keys.get(pass) ?? "",
   });
   tree.table.style.minWidth = `${NAME_PX + columns.length * COLUMN_PX}px`;

@@ -35,7 +35,12 @@ function figures({ frames, duration_ns: length, gpu_per_frame_ns: gpu, budget, b
 /** @param {Finding} finding */
 function findingNote({ type, text }) {
   const [, lead = text, rest] = /^(.*?\.) (.*)$/s.exec(text) ?? [];
-  return note(type === "bound" ? "info" : "warning", h("strong", null, lead), " ", rest);
+  return note(
+    type === "bound" ? "info" : "warning",
+    h("strong", null, lead),
+    " ",
+    h("span", "faint", rest),
+  );
 }
 
 /** @param {Run} run */

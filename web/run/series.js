@@ -19,7 +19,7 @@ const STATISTICS = [
   ["count", "Count", "number wide-only"],
   ["mean_ns", "Mean", "number wide-only"],
   ["median_ns", "Median", "number"],
-  ["p95_ns", "p95", "number wide-only"],
+  ["p95_ns", "p95", "number widest-only"],
   ["p99_ns", "p99", "number wide-only"],
   ["max_ns", "Longest", "number wide-only"],
 ];
@@ -75,7 +75,7 @@ function columns({ series }, onSort) {
   }));
   return [
     { ...heading("name", "Series", onSort), cell: seriesLabel },
-    { title: h("span", "spoken", "Cost per frame"), classes: "size wide-only", cell: size },
+    { title: h("span", "spoken", "Cost per frame"), classes: "size widest-only", cell: size },
     ...figures,
   ];
 }

@@ -103,7 +103,11 @@ function lanes(signal, run, chart) {
  * @returns {Promise<Chart>}
  */
 function fetchChart(signal, run, ids) {
-  return get(`/runs/${run.id}/chart`, { series: [...new Set(ids)].join(","), ...parameterMap(...LIMITS) }, signal);
+  return get(
+    `/runs/${run.id}/chart`,
+    { series: [...new Set(ids)].join(","), ...parameterMap(...LIMITS) },
+    signal,
+  );
 }
 
 /**
@@ -115,11 +119,7 @@ function fetchChart(signal, run, ids) {
 export async function seriesPanels({ signal }, run, { id, path }) {
   const [chart, { distribution }] = await Promise.all([
     fetchChart(signal, run, [id]),
-    get(
-      `/runs/${run.id}/distribution`,
-      { series: id, ...parameterMap(...LIMITS) },
-      signal,
-    ),
+    get(`/runs/${run.id}/distribution`, { series: id, ...parameterMap(...LIMITS) }, signal),
   ]);
   const [line, title] = [chart.series[0], path.join(" › ")];
   if (!line?.frames) return panel(title, "No timed samples here.");

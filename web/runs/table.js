@@ -10,7 +10,18 @@ import { editLabels, togglePin } from "../ui/run-actions.js";
 /** @import { List, Picks } from "./picks.js" */
 
 const STEADY_SHARE = 0.95;
-const COLUMN_COUNT = 8;
+
+/** @type {[title: string, classes?: string][]} */
+const COLUMNS = [
+  ["Ticks", "ticks unseen"],
+  ["Run"],
+  ["Benchmark", "label wide-only"],
+  ["Commit", "label widest-only"],
+  ["GPU / frame", "number"],
+  ["Frames", "number widest-only"],
+  ["Started", "number date wide-only"],
+  ["Actions", "row-actions unseen"],
+];
 
 /**
  * Groups keep the order of their first members, so the newest run is always on top.
@@ -108,9 +119,9 @@ function runRow(run, picks) {
     h("td", "ticks", ticks(run, picks)),
     h("td", null, h("div", "line", link, runTags(run), arms, stateMix(run), notes)),
     h("td", "wide-only", run.benchmark),
-    h("td", "wide-only mono", revisionName(run)),
+    h("td", "widest-only mono", revisionName(run)),
     h("td", "number", duration(run.gpu_per_frame_ns)),
-    h("td", "number wide-only", integer(run.frames)),
+    h("td", "number widest-only", integer(run.frames)),
     h("td", "number wide-only faint", moment(run.started_at ?? run.received_at)),
     h("td", "row-actions", rowActions(run)),
   );
@@ -127,7 +138,9 @@ function stateGroup(runs, picks) {
   const all = picks.selecting && tickBox(picks, "selected", ids, `Select all in ${label}`);
   const count = h("span", "hint", counted(runs.length, "run"));
   const title = h("div", "line", all, spoken("State: "), h("span", "name", label), count);
-  const head = h("tr", "group", h("th", { scope: "rowgroup", colspan: COLUMN_COUNT }, title));
+  // A wider span would bring back the columns that a narrow window hides.
+  const rest = COLUMNS.slice(2).map(([, classes]) => h("td", classes));
+  const head = h("tr", "group", h("th", { scope: "rowgroup", colspan: 2 }, title), rest);
   const rows = runs.map((run) => runRow(run, picks));
   return h("tbody", null, head, rows);
 }
@@ -137,16 +150,7 @@ function stateGroup(runs, picks) {
  * @param {Picks} picks
  */
 function deviceGroup(runs, picks) {
-  const head = tableHead(
-    [picks.selecting ? "Select" : "Side", "ticks unseen"],
-    ["Run"],
-    ["Benchmark", "label wide-only"],
-    ["Commit", "label wide-only"],
-    ["GPU work / frame", "number date"],
-    ["Frames", "number wide-only"],
-    ["Started", "number date wide-only"],
-    ["Actions", "row-actions unseen"],
-  );
+  const head = tableHead(...COLUMNS);
   const states = grouped(runs, (run) => run.state ?? "unknown");
   const bodies = states.map((group) => stateGroup(group, picks));
   const [project, device] = [runs[0].project, deviceName(runs[0].device)];

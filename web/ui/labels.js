@@ -1,5 +1,6 @@
 // Small marks that every page shares. Each has a letter, a shape or a word besides its colour.
 import { h, spoken } from "../core/dom.js";
+import { counted } from "../core/format.js";
 import { icon } from "./icon.js";
 
 /** @import { Child } from "../core/dom.js" */
@@ -27,7 +28,8 @@ export function verdictBadge(verdict) {
  */
 export function runTags(run) {
   return [
-    run.status === "recording" && h("span", "tag live", "recording"),
+    run.status === "recording" &&
+      h("span", "tag live", `recording: ${counted(run.samples, "sample")}`),
     run.status === "interrupted" && h("span", "tag warn", "interrupted"),
     run.lost > 0 && h("span", "tag warn", "lost samples"),
     run.timing === "capture" && h("span", "tag", "capture"),
@@ -67,7 +69,7 @@ export function scroller(label, content) {
 
 /**
  * The head of a plain table.
- * @param {...[title: string, classes?: string]} columns a class of "unseen" keeps a title unseen
+ * @param {...[title: Child, classes?: string]} columns a class of "unseen" keeps a title unseen
  */
 export function tableHead(...columns) {
   const cells = columns.map(([title, classes]) =>

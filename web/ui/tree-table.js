@@ -104,7 +104,7 @@ export class TreeTable {
   #draw() {
     const first = Math.min(this.#first, this.#lines.length);
     const shown = this.#lines.slice(first, first + ROWS_IN_VIEW + 3 * SPARE_ROWS);
-    const nothing = h("td", { class: "faint", colspan: this.options.columns.length }, "No match.");
+    const nothing = h("td", "faint", "No match.");
     fill(
       this.#body,
       spacer(first),
