@@ -1,5 +1,6 @@
 // How long each page takes from the start of navigation until all of it is painted, with very many
 // runs stored and for very large ones. The peer is the same shell with nothing to show.
+/* global document, requestAnimationFrame */
 import { drawn, launchBrowser, openPage } from "../support/browser.js";
 import { withDaemon } from "../support/daemon.js";
 import { RUNS, SAMPLES, SERIES, stock } from "./stock.js";
@@ -41,8 +42,10 @@ async function measure(page, what, path) {
   const loads = [];
   for (let i = 0; i < REPEATS; i++) loads.push(await load(page, path));
   const median = loads.map(({ ms }) => ms).sort((a, b) => a - b)[REPEATS >> 1];
-  const first = `the first ${loads[0].ms.toFixed(0)}`;
-  console.log(`${what}, ms: ${median.toFixed(0)} (${outcome(median, TARGET_MS)}); ${first}`);
+  // The daemon remembers large results, so only the first load shows what they cost.
+  const first = loads[0].ms;
+  const met = outcome(Math.max(first, median), TARGET_MS);
+  console.log(`${what}, ms: first ${first.toFixed(0)}, median ${median.toFixed(0)} (${met})`);
   const charts = loads[0].replies.filter(([url]) => url.includes("/api/") && CHART.test(url));
   return Math.max(0, ...charts.map(([, bytes]) => bytes));
 }
@@ -72,6 +75,7 @@ await withDaemon(async (daemon) => {
   try {
     const page = await openPage(browser, daemon);
     await page.addInitScript(watchForPaint);
+    await load(page, "/compare"); // the browser's own start is not the page's
     let bytes = 0;
     for (const [what, path] of pages) bytes = Math.max(bytes, await measure(page, what, path));
     console.log(`Largest reply for a chart, bytes: ${bytes} (${outcome(bytes, CHART_BYTES)})`);

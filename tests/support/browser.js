@@ -1,4 +1,5 @@
 // Drives the dashboard in headless Chromium. One browser serves a whole test file.
+/* global document, window */
 import assert from "node:assert/strict";
 import { existsSync, readFileSync } from "node:fs";
 import { delimiter, join } from "node:path";

@@ -42,7 +42,7 @@ async function fetchSide(signal, { comparison, query, runOf }, row, side) {
   const { head, series } = shownRun(comparison, side, row);
   if (!series) return null;
   const arm = query.run ? SIDES.indexOf(side) : null;
-  const wanted = { series, arm, points: 600, from_ns: query.from_ns, to_ns: query.to_ns };
+  const wanted = { series, arm, from_ns: query.from_ns, to_ns: query.to_ns };
   /** @type {Promise<Chart>} */
   const coming = get(`/runs/${head.id}/chart`, wanted, signal);
   const [chart, run] = await Promise.all([coming, runOf(head.id)]);

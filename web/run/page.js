@@ -22,7 +22,7 @@ function figures({ frames, duration_ns: length, gpu_per_frame_ns: gpu, budget, b
     ["Frames", integer(frames)],
     ["Length", length !== null && duration(length)],
     ["Typical frame", bound?.frame_ns != null && duration(bound.frame_ns)],
-    ["GPU work / frame", gpu !== null && duration(gpu)],
+    ["GPU / frame", gpu !== null && duration(gpu)],
     ["Missed frames", budget && budget.frames > 0 && missed],
     ["Bound by", bound && (bound.by === "vsync" ? bound.by : bound.by.toUpperCase())],
     ["Lost", lost > 0 && counted(lost, "sample")],
