@@ -20,13 +20,45 @@ struct material {
     size_t history_count;
 };
 
-/* Runs that name no device may come from any GPU, so they teach nothing about each other. */
+/* Keeps the rows of the small runs that lack a current summary. */
+static void keep_stale(struct db *db, struct run_page *page)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < page->count; i++) {
+        int64_t row = page->rows[i];
+        if (summaries_next_stale(db, row + 1, SUMMARIZER_SMALL_RUN_SAMPLES) == row)
+            page->rows[kept++] = row;
+    }
+    page->count = kept;
+}
+
+/* Runs that have just arrived are history too, and a verdict must not depend on how far the
+ * background thread has got. A fault here is met again, and reported, by gather. */
+static void summarize_history(struct service *service, const struct comparison_query *query)
+{
+    struct db *db;
+    struct error ignored;
+    if (!store_read(service->store, &db, &ignored))
+        return;
+    struct run_head head = {0};
+    struct run_page page = {0};
+    if (load_find_run(db, query->baseline.ids[0], &head.row, &ignored)) {
+        load_head(db, head.row, &head);
+        list_history(db, &head, COMPARE_MAX_HISTORY + 2 * COMPARE_MAX_RUNS, &page);
+        keep_stale(db, &page);
+    }
+    store_end_read(service->store, db, &ignored);
+    for (size_t i = 0; i < page.count; i++)
+        summarizer_refresh(service->summarizer, page.rows[i]);
+    run_head_free(&head);
+    free(page.rows);
+}
+
 static void find_history(struct db *db, struct material *material)
 {
-    struct run_page page = {0};
-    if (material->loans.runs[0].head.device != 0)
-        list_history(db, &material->loans.runs[0].head, COMPARE_MAX_HISTORY + material->loans.count,
-                     &page);
+    struct run_page page;
+    list_history(db, &material->loans.runs[0].head, COMPARE_MAX_HISTORY + material->loans.count,
+                 &page);
     for (size_t i = 0; i < page.count && material->history_count < COMPARE_MAX_HISTORY; i++) {
         if (loans_hold(&material->loans, 0, page.rows[i]))
             continue;
@@ -106,7 +138,7 @@ static bool is_worth_recalling(const struct loans *loans, const json_t *report)
 bool comparisons_make(struct service *service, const struct comparison_query *query, json_t **out,
                       struct error *err)
 {
-    summarizer_catch_up(service->summarizer); /* runs that have just arrived are history too */
+    summarize_history(service, query);
     uint64_t turn = store_turns(service->store);
     if ((*out = recall_find(&service->comparisons, turn, query, sizeof *query)))
         return true;

@@ -141,7 +141,7 @@ static bool refresh(struct summarizer *summarizer, int64_t run, struct buffer *d
     return ok;
 }
 
-static void refresh_unasked(struct summarizer *summarizer, int64_t run)
+void summarizer_refresh(struct summarizer *summarizer, int64_t run)
 {
     struct error err;
     if (!refresh(summarizer, run, NULL, &err) && err.kind != ERROR_NOT_FOUND)
@@ -163,7 +163,7 @@ static void sweep(struct summarizer *summarizer, int64_t most_samples, int64_t d
 {
     for (int64_t run = INT64_MAX; !summarizer->stopping && system_monotonic_ns() < deadline_ns &&
                                   (run = next_stale(summarizer->store, run, most_samples)) != 0;) {
-        refresh_unasked(summarizer, run);
+        summarizer_refresh(summarizer, run);
     }
 }
 
@@ -191,7 +191,7 @@ static void refresh_watched(struct summarizer *summarizer)
         run = watchlist_take_due(&summarizer->watchlist);
         pthread_mutex_unlock(&summarizer->mutex);
         if (run != 0)
-            refresh_unasked(summarizer, run);
+            summarizer_refresh(summarizer, run);
     }
 }
 

@@ -29,6 +29,9 @@ void summarizer_notify(struct summarizer *summarizer, bool a_run_may_have_stoppe
 bool summarizer_show(struct summarizer *summarizer, int64_t run, struct buffer *document,
                      struct error *err);
 
+/* Brings the stored summary of the run with this row up to date. A failure is only logged. */
+void summarizer_refresh(struct summarizer *summarizer, int64_t run);
+
 /* Does at once the few small runs that have just arrived, so that a list shows their states. */
 void summarizer_catch_up(struct summarizer *summarizer);
 

@@ -157,7 +157,7 @@ void list_history(struct db *db, const struct run_head *head, size_t limit, stru
     struct rows *rows = db_query(
         db,
         "SELECT id, listed_at_ns FROM runs WHERE project = ? AND benchmark = ? "
-        "AND device IS nullif(?, 0) AND status IN ('complete', 'interrupted') "
+        "AND device = ? AND status IN ('complete', 'interrupted') "
         "ORDER BY listed_at_ns DESC, id DESC LIMIT ?",
         ARGS(sql_text(head->fields[FIELD_PROJECT]), sql_text(head->fields[FIELD_BENCHMARK]),
              sql_int(head->device), sql_int((int64_t)limit)));

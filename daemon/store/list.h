@@ -28,7 +28,8 @@ bool list_runs(struct db *db, const struct run_query *query, struct run_page *ou
                struct error *err);
 
 /* The newest runs that have stopped recording and share this one's project, benchmark and device.
- * They include the run itself. */
+ * They include the run itself. There are none if it names no device, since it may then come from
+ * any GPU. */
 void list_history(struct db *db, const struct run_head *head, size_t limit, struct run_page *out);
 
 /* From the run's latest summary; NAN without one. */
