@@ -57,3 +57,18 @@ test("powermetrics joins a Metal HUD log by the wall clock", () =>
     const [run] = await importRuns(daemon, ["--into", id, seed("powermetrics/two.txt")]);
     assert.match(run.states[0].label, /900 MHz/);
   }));
+
+test("readings without timings make a run that survives an export", () =>
+  withDaemon(async (daemon) => {
+    const [run] = await importRuns(daemon, [seed("powermetrics/two.txt")]);
+    assert.deepEqual(run.series, []);
+    assert.equal(run.device.machine, "Example1,1");
+    assert.equal(run.os, "macOS (20A1)");
+    assert.match(run.states[0].label, /900 MHz/);
+    assert.match(run.warnings.join(), /no timings.*import --into RUN/);
+
+    const file = await daemon.get(`/runs/${run.id}/export`);
+    const copy = await daemon.get(`/runs/${await daemon.post(JSON.stringify(file))}`);
+    assert.deepEqual(copy.states, run.states);
+    assert.deepEqual(copy.warnings, run.warnings);
+  }));

@@ -111,10 +111,19 @@ static bool check_content(struct builder *builder, struct error *err)
         return check_attachment(builder, err);
     if (builder->series_count > 0)
         return true;
-    if (builder->reading_count > 0)
+    if (builder->reading_count == 0)
+        return refuse_empty(builder, err);
+    if (builder->needs_timings)
         return error_input(err, "the file has state readings but no timings; add them to a run "
                                 "with --into RUN, or POST /runs/RUN/states");
-    return refuse_empty(builder, err);
+    builder_warn(builder, "The file has state readings but no timings. To attach them to a run "
+                          "that has timings, use `samegear import --into RUN FILE`.");
+    return true;
+}
+
+void builder_require_timings(struct builder *builder)
+{
+    builder->needs_timings = true;
 }
 
 bool builder_finish(struct builder *builder, struct error *err)

@@ -16,6 +16,10 @@ struct builder_options {
 
 bool builder_open(const struct builder_options *options, struct builder **out, struct error *err);
 
+/* For a file that people write by hand, where state readings without timings are likely a slip.
+ * Any other such file makes a run of its readings, with a warning. */
+void builder_require_timings(struct builder *builder);
+
 /* Sends the rest and ends the run. It fails if there is nothing to store. */
 bool builder_finish(struct builder *builder, struct error *err);
 

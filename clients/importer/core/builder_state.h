@@ -7,7 +7,7 @@
 struct builder {
     struct batcher batcher;
     uint64_t into;
-    bool finished, interrupted;
+    bool finished, interrupted, needs_timings;
     int64_t origin_unix_ns; /* or TIME_UNKNOWN */
     uint64_t lost;
     struct warnings warnings;

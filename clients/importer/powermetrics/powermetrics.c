@@ -7,6 +7,7 @@
 #include "clients/importer/core/decimal.h"
 #include "clients/importer/core/wall_time.h"
 #include "clients/importer/core/xml.h"
+#include "common/fields.h"
 #include "common/names.h"
 #include "common/units.h"
 
@@ -16,6 +17,7 @@ struct meter {
     struct import *import;
     int64_t origin_ns, last_end_ns; /* Unix times; 0 before the first sample */
     char section[32], key[32];      /* of a property list: the outermost key and the latest */
+    char model[64], build[32];      /* "Mac16,6" and "24F74" */
 
     bool open; /* the rest describes a sample */
     struct wall_time stamp;
@@ -107,6 +109,10 @@ static void take_value(struct meter *meter, const struct xml_element *element)
         meter->elapsed_ns = number;
     if (element->depth == 2 && view_is(key, "timestamp"))
         wall_time_read(element->text, &meter->stamp);
+    if (element->depth == 2 && view_is(key, "hw_model"))
+        snprintf(meter->model, sizeof meter->model, "%.*s", VIEW_QUOTED(element->text));
+    if (element->depth == 2 && view_is(key, "kern_osversion"))
+        snprintf(meter->build, sizeof meter->build, "%.*s", VIEW_QUOTED(element->text));
     if (view_is(key, "thermal_pressure"))
         meter->values[STATE_THERMAL] = thermal_of(element->text);
     if (view_is(key, "gpu_power"))
@@ -156,6 +162,10 @@ static void take_heading(struct meter *meter, struct view heading)
 static void take_line(struct meter *meter, struct view line)
 {
     struct view value = view_trim(after_last(line, ':'));
+    if (view_starts(line, "Machine model:"))
+        snprintf(meter->model, sizeof meter->model, "%.*s", VIEW_QUOTED(value));
+    if (view_starts(line, "OS version:"))
+        snprintf(meter->build, sizeof meter->build, "%.*s", VIEW_QUOTED(value));
     if (view_starts(line, "GPU HW active frequency:") || view_starts(line, "GPU active frequency:"))
         meter->values[STATE_CLOCK_MHZ] = number_of(value, "MHz");
     if (view_starts(line, "GPU 0 average active frequency")) /* Intel */
@@ -188,6 +198,16 @@ static bool read_text(struct meter *meter, struct error *err)
     return false;
 }
 
+static bool send_device(const struct meter *meter, struct error *err)
+{
+    struct builder *builder = meter->import->builder;
+    char os[sizeof "macOS ()" + sizeof meter->build];
+    snprintf(os, sizeof os, "macOS (%s)", meter->build);
+    return (!*meter->model ||
+            builder_field(builder, field_name(FIELD_MACHINE), meter->model, err)) &&
+           (!*meter->build || builder_field(builder, field_name(FIELD_OS), os, err));
+}
+
 static bool is_property_list(struct view head)
 {
     return view_starts(view_trim(head), "<") && view_contains(head, "<key>elapsed_ns</key>");
@@ -204,6 +224,7 @@ bool powermetrics_read(struct import *import, struct error *err)
     struct view head;
     if (!import_head(import, &head, err))
         return false;
-    return is_property_list(head) ? xml_read(import, on_open, on_close, &meter, err)
-                                  : read_text(&meter, err);
+    bool ok = is_property_list(head) ? xml_read(import, on_open, on_close, &meter, err)
+                                     : read_text(&meter, err);
+    return ok && send_device(&meter, err);
 }

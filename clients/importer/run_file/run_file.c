@@ -212,6 +212,8 @@ static bool check_required(struct document *document, const struct import *impor
             err, "this JSON has neither \"series\", as a run file does, nor "
                  "\"traceEvents\", as a trace does. The smallest run file is {\"unit\": "
                  "\"ms\", \"series\": [{\"name\": \"blur\", \"durations\": [1.5, 1.4]}]}");
+    if (!document->has_series) /* the export of a run of readings has an empty list */
+        builder_require_timings(document->builder);
     const char *setting = import_setting(import, "unit");
     enum time_unit asked = setting ? time_unit_named(view_of(setting)) : UNIT_UNKNOWN;
     if (document->unit == UNIT_UNKNOWN)

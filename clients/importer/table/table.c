@@ -349,6 +349,7 @@ bool table_recognises(struct view head)
 
 bool table_read(struct import *import, struct error *err)
 {
+    builder_require_timings(import->builder);
     struct sheet sheet = {
         .import = import,
         .builder = import->builder,

@@ -106,7 +106,9 @@ static void powermetrics_gives_readings_for_a_run(void **state)
                "power_w 1000000000..2005000000=0\nclock=1767323045000000000\n");
     assert_has(seeds("powermetrics/one.plist", 0, INTO),
                "clock_mhz 0..1000000000=812.5\nthermal 0..1000000000=2\npower_w 0..1000000000=1.5");
-    assert_has(seeds("powermetrics/one.plist", 0, NULL), "--into RUN");
+    const char *alone = seeds("powermetrics/one.plist", 0, NULL);
+    assert_has(alone, "machine=Example2,1\n");
+    assert_has(alone, "warning: The file has state readings but no timings.");
 }
 
 static void xctrace_tables_make_one_run(void **state)
