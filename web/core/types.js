@@ -68,8 +68,8 @@
  * @typedef {Range & { id: string, name: string, frames: number, max_frame: Column }} Line
  * @typedef {Range & { field: string, words: string[] | null }} Reading
  * @typedef {{ axis: "time" | "frame", first: Figure, last: Figure, frames: number,
- *   reduced: boolean, x: number[], frame: Column, series: Line[], probes: Line[],
- *   readings: Reading[] }} Chart
+ *   reduced: boolean, range_ignored: boolean, x: number[], frame: Column,
+ *   series: Line[], probes: Line[], readings: Reading[] }} Chart
  * @typedef {{ edges_ns: number[], sides: { frames: number, median_ns: Figure, shares: number[],
  *   below: Figure, above: Figure }[] }} Distribution
  * @typedef {{ by: string, name: string | null, sides: { x: number[], mean_ns: number[],

@@ -146,7 +146,8 @@ export async function timingsPanel({ signal }, run) {
     rangeControl(),
   ];
   if (chart.x.length === 0) return panel("Over time", aside, h("p", "caption", "No frames here."));
-  const hint = h("p", "caption", "Click a frame to see its timeline. Drag to zoom in.");
+  const ignored = chart.range_ignored && "This run has no start times, so all of it is shown. ";
+  const hint = h("p", "caption", ignored, "Click a frame to see its timeline. Drag to zoom in.");
   return panel(
     chart.axis === "time" ? "Over time" : "By frame",
     aside,

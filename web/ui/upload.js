@@ -16,6 +16,7 @@ const QUESTIONS = [
   { name: "ignore", label: "Columns to leave out" },
   { name: "page", label: "Page" },
   { name: "process", label: "Process" },
+  { name: "swap_chain", label: "Swap chain" },
   { name: "nth", label: "Which run of the file" },
 ];
 
@@ -47,7 +48,7 @@ function settingField({ name, label, choices }, settings) {
  */
 function settingFields(message, settings) {
   const named = QUESTIONS.filter(({ name }) =>
-    new RegExp(`--${name}\\b|\\b${name}=`).test(message),
+    new RegExp(`--${name}\\b|\\b${name}=`).test(message.replace(/(?<=\w)-(?=\w)/g, "_")),
   );
   const others = [...QUESTIONS.filter((question) => !named.includes(question)), ...LABELS];
   const fields = (/** @type {typeof QUESTIONS} */ questions) =>
