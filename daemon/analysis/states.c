@@ -145,7 +145,8 @@ static void cut(struct cutter *cutter)
     struct cuts *cuts = &cutter->cuts;
     *cuts = cuts_over(signals->reading_window, true, timed);
     cut_by_readings(cuts, signals, !by_probe || !timed);
-    if (!timed && cuts->count > 2)
+    bool readings_alone = timeline->count == 0 && signals->run->reading_count > 0;
+    if (!timed && (cuts->count > 2 || readings_alone))
         return;
     if (!timed)
         *cuts = cuts_over((struct window){0, most_of(timeline->to, 1)}, false, true);

@@ -67,6 +67,9 @@ test("readings without timings make a run that survives an export", () =>
     assert.match(run.states[0].label, /900 MHz/);
     assert.match(run.warnings.join(), /no timings.*import --into RUN/);
 
+    const [steady] = await importRuns(daemon, [seed("powermetrics/one.plist")]);
+    assert.deepEqual([steady.states[0].start_ns, steady.states[0].end_ns], [0, 1e9]);
+
     const file = await daemon.get(`/runs/${run.id}/export`);
     const copy = await daemon.get(`/runs/${await daemon.post(JSON.stringify(file))}`);
     assert.deepEqual(copy.states, run.states);
