@@ -179,12 +179,24 @@ static bool add_top_level_profile(struct chrome_timeline *timeline, struct error
     return chrome_add_profile(timeline, &timeline->profile, err);
 }
 
+static bool is_of_browser(const struct trace *trace)
+{
+    static const char *const SIGNS[] = {"CrRendererMain", "CrGpuMain", "GPUTask"};
+    uint32_t text;
+    for (size_t i = 0; i < COUNT_OF(SIGNS); i++) {
+        if (dictionary_find(&trace->texts, view_of(SIGNS[i]), &text))
+            return true;
+    }
+    return false;
+}
+
 /* wgpu-profiler's files hold GPU times, and nothing says so but the shape of their events. */
 static bool settle_side(struct chrome_timeline *timeline, struct error *err)
 {
     struct trace *trace = &timeline->trace;
     const char *side = import_setting(trace->import, "slices");
-    bool wgpu = timeline->may_be_wgpu && timeline->wgpu_count == timeline->event_count;
+    bool wgpu = timeline->may_be_wgpu && timeline->wgpu_count == timeline->event_count &&
+                !is_of_browser(trace);
     if (!side && !wgpu)
         return true;
     if (!side)
@@ -192,6 +204,9 @@ static bool settle_side(struct chrome_timeline *timeline, struct error *err)
                      "This looks like wgpu-profiler's trace, so its slices "
                      "count as GPU passes. If they are CPU time, import it with --slices cpu.");
     bool gpu = !side || view_among(view_of(side), "gpu");
+    if (gpu && is_of_browser(trace))
+        return error_input(err, "this trace is from a browser, whose slices are all CPU time, "
+                                "GPUTask too; leave out --slices gpu");
     for (size_t i = 0; i < trace->style_count; i++) {
         if (!gpu || trace->styles[i].kind == KIND_CPU)
             trace->styles[i].kind = gpu ? KIND_PASS : KIND_CPU;

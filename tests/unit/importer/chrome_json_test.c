@@ -242,6 +242,14 @@ static void too_many_names_are_refused(void **state)
     buffer_free(&file);
 }
 
+static void a_browsers_slices_never_become_gpu_time(void **state)
+{
+    (void)state;
+    assert_has(imported("[" SLICE("GPUTask", 1, 1), "slices=gpu"), "error: this trace is from a");
+    assert_string_equal(imported("{`traceEvents`:[" WGPU("GPUTask", 1, 2) "]}", NULL),
+                        CPU "GPUTask: 2000@0\n");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -262,6 +270,7 @@ int main(void)
         cmocka_unit_test(long_kernel_names_stay_distinct),
         cmocka_unit_test(deep_nesting_is_refused),
         cmocka_unit_test(too_many_names_are_refused),
+        cmocka_unit_test(a_browsers_slices_never_become_gpu_time),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
