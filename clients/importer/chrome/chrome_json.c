@@ -163,6 +163,11 @@ static bool read_tolerantly(struct chrome_timeline *timeline, struct error *err)
     else if (!in->failed && scan_peek(in) != SCAN_END)
         builder_warn(import->builder, "Skipped what follows the trace, from byte %" PRId64 ".",
                      input_offset(in->input));
+    if (in->control_count > 0)
+        builder_warn(import->builder,
+                     "Control bytes that their writer did not escape, kept as text: %" PRId64
+                     ", the first at byte %" PRId64 ".",
+                     in->control_count, in->first_control_offset);
     if (timeline->damaged_count > 0)
         builder_warn(import->builder, "Skipped damaged events: %" PRId64 ", the first at %.*s.",
                      timeline->damaged_count, (int)strcspn(timeline->first_damage.message, ":"),

@@ -130,12 +130,14 @@ bool scan_enter_or_skip(struct scanner *in, enum scan_type object_or_array)
     return false;
 }
 
-static bool take_special(struct scanner *in)
+static bool take_special(struct scanner *in, bool wanted)
 {
     struct input *input = in->input;
     if (*input->at != '\\') {
         if (!in->lenient || *input->at == '\n')
             return malformed(in, "a closing quote (write a line break as \\n, and a tab as \\t)");
+        if (wanted && in->control_count++ == 0)
+            in->first_control_offset = input_offset(input);
         buffer_append(&in->text, input->at++, 1);
         return true;
     }
@@ -167,7 +169,7 @@ static bool take_awkward_string(struct scanner *in, struct view *wanted)
         }
         if (*special == '"')
             break;
-        if (special < input->end ? !take_special(in) : !have(in, 1))
+        if (special < input->end ? !take_special(in, wanted != NULL) : !have(in, 1))
             return malformed(in, "a closing quote");
     }
     input->at++;

@@ -38,8 +38,9 @@ struct scanner {
     bool malformed; /* the fault is in the JSON itself, and not one of reading or of meaning */
     bool cut_off;   /* that fault is that the input ended */
     bool at_first;
-    const char *token;        /* where the latest key or value starts */
-    struct place token_place; /* stands in for it once the window has moved */
+    int64_t control_count, first_control_offset; /* control bytes kept in texts that were read */
+    const char *token;                           /* where the latest key or value starts */
+    struct place token_place;                    /* stands in for it once the window has moved */
     struct buffer text;
 };
 

@@ -250,6 +250,13 @@ static void a_browsers_slices_never_become_gpu_time(void **state)
                         CPU "GPUTask: 2000@0\n");
 }
 
+static void a_raw_control_byte_is_reported_with_its_offset(void **state)
+{
+    (void)state;
+    assert_has(imported("[{`name`:`a\x01`,`ph`:`X`,`ts`:0,`dur`:1}]", NULL),
+               "kept as text: 1, the first at byte 11.");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -271,6 +278,7 @@ int main(void)
         cmocka_unit_test(deep_nesting_is_refused),
         cmocka_unit_test(too_many_names_are_refused),
         cmocka_unit_test(a_browsers_slices_never_become_gpu_time),
+        cmocka_unit_test(a_raw_control_byte_is_reported_with_its_offset),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
