@@ -15,7 +15,7 @@ enum {
 static bool opens_event(struct view text)
 {
     text.size = text.size < LOOKAHEAD_BYTES ? text.size : LOOKAHEAD_BYTES;
-    for (const char *expected = ",{\""; *expected; expected++) {
+    for (const char *expected = "{\""; *expected; expected++) {
         text = view_trim(text);
         if (text.size == 0 || text.bytes[0] != *expected)
             return false;
@@ -26,7 +26,8 @@ static bool opens_event(struct view text)
 }
 
 /* Some writers do not escape names. One such event must not cost the whole file, so this looks
- * for the next. If there is none, the scanner stays failed, at the end of the input. */
+ * for the next, after a comma or on a new line: a name that ends in a backslash swallows its
+ * comma. If there is none, the scanner stays failed, at the end of the input. */
 static bool skip_damage(struct chrome_timeline *timeline, struct error *err)
 {
     struct scanner *in = &timeline->in;
@@ -37,7 +38,8 @@ static bool skip_damage(struct chrome_timeline *timeline, struct error *err)
     for (; input_need(input, LOOKAHEAD_BYTES, err); input->at++) {
         if (input_size(input) == 0)
             return true;
-        if (*input->at == ',' && opens_event(input_view(input))) {
+        bool parts = *input->at == ',' || *input->at == '\n';
+        if (parts && opens_event(view_after(input_view(input), 1))) {
             input->at++;
             scan_resume(in);
             return true;

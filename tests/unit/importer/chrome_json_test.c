@@ -257,6 +257,14 @@ static void a_raw_control_byte_is_reported_with_its_offset(void **state)
                "kept as text: 1, the first at byte 11.");
 }
 
+static void a_name_that_ends_in_a_backslash_costs_only_its_event(void **state)
+{
+    (void)state;
+    const char *run = imported("{`traceEvents`:[" WGPU("a\\", 1, 2) WGPU("b", 5, 3) "]}", NULL);
+    assert_has(run, "pass GPU|b: 3000@0");
+    assert_has(run, "Skipped damaged events: 1,");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -279,6 +287,7 @@ int main(void)
         cmocka_unit_test(too_many_names_are_refused),
         cmocka_unit_test(a_browsers_slices_never_become_gpu_time),
         cmocka_unit_test(a_raw_control_byte_is_reported_with_its_offset),
+        cmocka_unit_test(a_name_that_ends_in_a_backslash_costs_only_its_event),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
