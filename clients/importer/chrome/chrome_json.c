@@ -237,10 +237,11 @@ static bool check_found(const struct chrome_timeline *timeline, struct error *er
         return error_input(err,
                            "the JSON holds no trace events, which are objects with \"ph\" and "
                            "\"ts\". If it is meant as a run file, give it \"unit\" and \"series\"");
-    return error_input(err,
-                       "no finished slice is among the trace's %" PRId64 " events, or in the "
-                       "process that was chosen; record again with more categories, or try --all",
-                       timeline->event_count);
+    builder_warn(timeline->trace.import->builder,
+                 "No finished slice is among its %" PRId64 " events, or in the process that was "
+                 "chosen; record again with more categories, or try --all.",
+                 timeline->event_count);
+    return true; /* the builder refuses it, and adds what was skipped */
 }
 
 bool chrome_json_recognises(struct view head)

@@ -92,14 +92,18 @@ static bool check_attachment(struct builder *builder, struct error *err)
     return true;
 }
 
-/* What was skipped is likely the reason. */
+/* What was skipped is likely the reason. A warning's later sentences speak of a run that was kept.
+ */
 static bool refuse_empty(struct builder *builder, struct error *err)
 {
     struct buffer skipped = {0};
     warnings_finish(&builder->warnings);
-    for (uint32_t i = 0; i < builder->warnings.texts.count; i++)
-        buffer_print(&skipped, "%s %s", i ? "" : ".",
-                     dictionary_key(&builder->warnings.texts, i).bytes);
+    for (uint32_t i = 0; i < builder->warnings.texts.count; i++) {
+        const char *text = dictionary_key(&builder->warnings.texts, i).bytes;
+        const char *stop = strstr(text, ". ");
+        buffer_print(&skipped, "%s %.*s", i ? "" : ".",
+                     (int)(stop ? (size_t)(stop - text) + 1 : strlen(text)), text);
+    }
     error_format(err, ERROR_INPUT, "the file has no timings%s", buffer_text(&skipped));
     buffer_free(&skipped);
     return false;

@@ -278,6 +278,8 @@ bool perfetto_read(struct import *import, struct error *err)
     buffer_free(&reader.gpu_info);
     free(reader.queues);
     ok = ok && trace_send(&reader.trace, err);
+    if (ok && builder_series_count(import->builder) == 0 && reader.trace.readings.count == 0)
+        builder_warn(import->builder, "Record with gpu.renderstages, track_event or atrace.");
     trace_close(&reader.trace);
     return ok;
 }

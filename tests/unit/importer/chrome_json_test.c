@@ -265,6 +265,15 @@ static void a_name_that_ends_in_a_backslash_costs_only_its_event(void **state)
     assert_has(run, "Skipped damaged events: 1,");
 }
 
+static void a_trace_with_nothing_to_keep_says_why(void **state)
+{
+    (void)state;
+    assert_has(imported("[" SLICE("a", 5000, -1000), NULL), "that end before they start: 1.");
+    const char *refusal = imported("[" EVENT(1, "B", "a", 0, "") "{`ph`", NULL);
+    assert_has(refusal, "error: the file has no timings. The file is cut off.");
+    assert_lacks(refusal, "was kept");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -288,6 +297,7 @@ int main(void)
         cmocka_unit_test(a_browsers_slices_never_become_gpu_time),
         cmocka_unit_test(a_raw_control_byte_is_reported_with_its_offset),
         cmocka_unit_test(a_name_that_ends_in_a_backslash_costs_only_its_event),
+        cmocka_unit_test(a_trace_with_nothing_to_keep_says_why),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
