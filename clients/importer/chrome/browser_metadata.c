@@ -1,3 +1,5 @@
+#include <time.h>
+
 #include "clients/importer/chrome/browser.h"
 #include "clients/importer/core/decimal.h"
 #include "common/units.h"
@@ -80,13 +82,19 @@ static bool read_user_agent(struct trace *trace, struct view agent, struct error
     return set_field(trace, "browser", "Chrome ", before(after(agent, "Chrome/"), " "), err);
 }
 
+/* Chrome does not pad its numbers: "2026-3-1 9:5:0". */
 static void read_start_time(struct trace *trace, struct view value)
 {
     struct buffer text = {0};
     struct error ignored;
     int64_t unix_ns;
     buffer_append(&text, value.bytes, value.size);
-    if (timestamp_parse(buffer_text(&text), &unix_ns, &ignored))
+    struct tm parts = {0};
+    char padded[32];
+    const char *time = buffer_text(&text), *rest = strptime(time, "%Y-%m-%d %H:%M:%S", &parts);
+    if (rest && !*rest && strftime(padded, sizeof padded, "%Y-%m-%d %H:%M:%S", &parts) > 0)
+        time = padded;
+    if (timestamp_parse(time, &unix_ns, &ignored))
         builder_clock(trace->import->builder, unix_ns);
     buffer_free(&text);
 }

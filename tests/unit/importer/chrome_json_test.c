@@ -274,6 +274,15 @@ static void a_trace_with_nothing_to_keep_says_why(void **state)
     assert_lacks(refusal, "was kept");
 }
 
+static void chromes_unpadded_date_gives_the_start(void **state)
+{
+    (void)state;
+    assert_has(imported("{`traceEvents`:[" ONE "],"
+                        "`metadata`:{`trace-capture-datetime`:`2026-1-2 3:4:5`}}",
+                        NULL),
+               "clock=1767323045000000000\n");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -298,6 +307,7 @@ int main(void)
         cmocka_unit_test(a_raw_control_byte_is_reported_with_its_offset),
         cmocka_unit_test(a_name_that_ends_in_a_backslash_costs_only_its_event),
         cmocka_unit_test(a_trace_with_nothing_to_keep_says_why),
+        cmocka_unit_test(chromes_unpadded_date_gives_the_start),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
