@@ -56,7 +56,33 @@ static bool is_bare_path(const char *first, struct view text)
     return view_contains(view_after(text, span_while(text, "?", false)), "=");
 }
 
-void clean_urls(struct view text, struct buffer *out)
+/* The size of a user's folder, such as "/home/me", that starts here, or 0. */
+static size_t home_size(const char *first, struct view text)
+{
+    static const char *const HOMES[] = {"/home/", "/Users/", "C:\\Users\\", "C:/Users/",
+                                        "/C:/Users/"};
+    if (text.bytes != first && !strchr(" /(['\"", text.bytes[-1]))
+        return 0;
+    for (size_t i = 0; i < COUNT_OF(HOMES); i++) {
+        if (!view_starts(text, HOMES[i]))
+            continue;
+        size_t size = strlen(HOMES[i]);
+        size += span_while(view_after(text, size), "/\\", false);
+        return size < text.size ? size : 0;
+    }
+    return 0;
+}
+
+static void append_without_homes(struct view text, struct buffer *out)
+{
+    for (const char *first = text.bytes; text.size > 0;) {
+        size_t size = home_size(first, text);
+        buffer_append(out, size ? "~" : text.bytes, 1);
+        text = view_after(text, size ? size : 1);
+    }
+}
+
+static void append_without_secrets(struct view text, struct buffer *out)
 {
     for (const char *first = text.bytes; text.size > 0;) {
         size_t size = view_starts(text, "://") ? 3 : 1;
@@ -70,6 +96,15 @@ void clean_urls(struct view text, struct buffer *out)
         if (opens_url)
             text = view_after(text, take_url_tail(text, out));
     }
+}
+
+void clean_urls(struct view text, struct buffer *out)
+{
+    struct buffer bare = {0};
+    append_without_secrets(text, &bare);
+    append_without_homes(view_of_buffer(&bare), out);
+    out->failed = out->failed || bare.failed;
+    buffer_free(&bare);
 }
 
 static struct view without_dawn_prefix(struct view name)

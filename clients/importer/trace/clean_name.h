@@ -15,7 +15,8 @@ void clean_name(struct view name, struct buffer *out);
  * those number workers and streams. */
 void clean_name_without_id(struct view name, int64_t id, struct buffer *out);
 
-/* Drops the user, password, query and fragment of each URL in the text, and all of a data URL. */
+/* Drops the user, password, query and fragment of each URL in the text, and all of a data URL.
+ * A user's home folder becomes "~". */
 void clean_urls(struct view text, struct buffer *out);
 
 #endif

@@ -199,6 +199,10 @@ static void names_lose_what_differs_between_runs(void **state)
         {"GET https://me:secret@host/a?token=secret#secret done", "GET https://host/a done"},
         {"fetch /api/items?key=secret", "fetch /api/items"},
         {"load data:text/html,secret", "load data:"},
+        {"/home/me/train.py(12): step", "~/train.py(12): step"},
+        {"run C:\\Users\\Jo Doe\\a.js", "run ~\\a.js"},
+        {"file:///Users/me/a.html?secret", "file://~/a.html"},
+        {"https://host/home/news/a", "https://host/home/news/a"},
         {"", "(unnamed)"},
     };
     for (size_t i = 0; i < COUNT_OF(CASES); i++) {
