@@ -190,5 +190,10 @@ bool pytorch_interpret(struct chrome_timeline *timeline, struct error *err)
         if (!frames_from_steps(trace, &trace->tracks[i], err))
             return false;
     }
+    if (chosen && chosen->name && trace->frame_count == 0)
+        builder_warn(trace->import->builder,
+                     "The trace has no profiler steps, so each call counts as a frame, and a "
+                     "comparison misses a change in how often a kernel runs. Record with a "
+                     "schedule, and call the profiler's step() in each iteration.");
     return true;
 }

@@ -287,6 +287,15 @@ static void chromes_unpadded_date_gives_the_start(void **state)
                "clock=1767323045000000000\n");
 }
 
+static void kernels_without_steps_get_a_warning(void **state)
+{
+    (void)state;
+    assert_has(imported("{`deviceProperties`:[{`id`:1,`name`:`A`}],`traceEvents`:[" SLICE_IN(
+                            1, "k", 2, 9, ",`cat`:`kernel`") "]}",
+                        NULL),
+               "no profiler steps, so each call counts as a frame");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -312,6 +321,7 @@ int main(void)
         cmocka_unit_test(a_name_that_ends_in_a_backslash_costs_only_its_event),
         cmocka_unit_test(a_trace_with_nothing_to_keep_says_why),
         cmocka_unit_test(chromes_unpadded_date_gives_the_start),
+        cmocka_unit_test(kernels_without_steps_get_a_warning),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
