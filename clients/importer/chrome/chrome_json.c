@@ -197,6 +197,28 @@ static bool is_of_browser(const struct trace *trace)
     return false;
 }
 
+/* wgpu-profiler writes one frame at a time, where a pass that ran twice must cost twice. Some
+ * programs gather many frames first; then most names repeat. */
+static bool add_only_frame(struct trace *trace, struct error *err)
+{
+    uint32_t *counts = calloc(trace->style_count + 1, sizeof *counts);
+    if (!counts)
+        return error_memory(err);
+    struct trace_frame frame = {INT64_MAX, INT64_MIN, false};
+    size_t repeated = 0;
+    for (size_t i = 0; i < trace->track_count; i++) {
+        struct marks marks = trace->tracks[i].marks;
+        for (const struct mark *mark = marks.items; marks.count-- > 0; mark++) {
+            int64_t end_ns = mark->start_ns + mark->value + 1;
+            repeated += ++counts[mark->style] == 2;
+            frame.start_ns = mark->start_ns < frame.start_ns ? mark->start_ns : frame.start_ns;
+            frame.end_ns = end_ns > frame.end_ns ? end_ns : frame.end_ns;
+        }
+    }
+    free(counts);
+    return repeated == 0 || 2 * repeated >= trace->style_count || trace_frame(trace, frame, err);
+}
+
 /* wgpu-profiler's files hold GPU times, and nothing says so but the shape of their events. */
 static bool settle_side(struct chrome_timeline *timeline, struct error *err)
 {
@@ -226,7 +248,7 @@ static bool settle_side(struct chrome_timeline *timeline, struct error *err)
         if (!trace_text(trace, view_of("GPU"), &track->name, err))
             return false;
     }
-    return true;
+    return !wgpu || add_only_frame(trace, err);
 }
 
 static bool check_found(const struct chrome_timeline *timeline, struct error *err)

@@ -296,6 +296,19 @@ static void kernels_without_steps_get_a_warning(void **state)
                "no profiler steps, so each call counts as a frame");
 }
 
+static void a_pass_that_repeats_in_one_wgpu_frame_adds_up(void **state)
+{
+    (void)state;
+    assert_has(imported("{`traceEvents`:[" WGPU("sky", 1, 1) WGPU("blur", 2, 2) WGPU("blur", 4, 2)
+                            WGPU("tone", 6, 1) "]}",
+                        NULL),
+               "blur: 2000@1000#0 2000@3000#0\n");
+    assert_has(imported("{`traceEvents`:[" WGPU("sky", 1, 1) WGPU("blur", 2, 2) WGPU("sky", 11, 1)
+                            WGPU("blur", 12, 2) "]}",
+                        NULL),
+               "blur: 2000@1000 2000@11000\n");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -322,6 +335,7 @@ int main(void)
         cmocka_unit_test(a_trace_with_nothing_to_keep_says_why),
         cmocka_unit_test(chromes_unpadded_date_gives_the_start),
         cmocka_unit_test(kernels_without_steps_get_a_warning),
+        cmocka_unit_test(a_pass_that_repeats_in_one_wgpu_frame_adds_up),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
