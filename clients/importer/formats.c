@@ -1,6 +1,7 @@
 #include "clients/importer/format.h"
 
 #include "clients/importer/chrome/chrome_json.h"
+#include "clients/importer/core/scanner.h"
 #include "clients/importer/frames/mangohud.h"
 #include "clients/importer/frames/metal_hud.h"
 #include "clients/importer/frames/presentmon.h"
@@ -61,12 +62,20 @@ static const struct {
     {0, MAGIC("SQLite format 3"),
      "this is an SQLite database; for a run of another samegear, import what `samegear export` "
      "writes"},
-    {0, MAGIC("<!DOCTYPE html"), "this is a web page; import the trace that it was made from"},
 };
 
 const struct format *format_at(size_t index)
 {
     return index < COUNT_OF(FORMATS) ? &FORMATS[index] : NULL;
+}
+
+static bool is_web_page(struct view head)
+{
+    head = view_trim(head);
+    struct view tag = view_take_part(&head, '>');
+    struct view first = view_take_part(&tag, ' '), second = view_take_part(&tag, ' ');
+    return view_among(first, "<html") ||
+           (view_among(first, "<!doctype") && view_among(second, "html"));
 }
 
 static const char *advice_for(struct view head)
@@ -77,6 +86,10 @@ static const char *advice_for(struct view head)
             memcmp(head.bytes + UNREADABLE[i].offset, magic.bytes, magic.size) == 0)
             return UNREADABLE[i].advice;
     }
+    if (is_web_page(head))
+        return "this is a web page; import the trace that it was made from";
+    if (scan_head_has_key(head, "Runs") && view_contains(head, "\"CaptureData\""))
+        return "this is CapFrameX's JSON; set its capture file mode to CSV, and record again";
     return view_trim(head).size ? NULL : "the file is empty";
 }
 

@@ -158,6 +158,14 @@ static void warnings_past_the_limit_are_counted(void **state)
     buffer_free(&file);
 }
 
+static void near_misses_say_what_to_import_instead(void **state)
+{
+    (void)state;
+    assert_has(imported("<!doctype html>\n<p>a,b\n1,2\n", NULL), "error: this is a web page");
+    assert_has(imported("\n<HTML lang=en>", NULL), "error: this is a web page");
+    assert_has(imported("{`Info`:{},`Runs`:[{`CaptureData`:{}}]}", NULL), "file mode to CSV");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -171,6 +179,7 @@ int main(void)
         cmocka_unit_test(into_sends_only_readings_and_says_what_it_assumed),
         cmocka_unit_test(a_fault_after_batches_were_sent_discards_them),
         cmocka_unit_test(warnings_past_the_limit_are_counted),
+        cmocka_unit_test(near_misses_say_what_to_import_instead),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
