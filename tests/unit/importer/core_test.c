@@ -130,7 +130,7 @@ static void into_sends_only_readings_and_says_what_it_assumed(void **state)
     assert_has(imported(TABLE, into), "error: the file has no state readings");
     const char *refusal = "error: the file has state readings but no timings";
     assert_has(imported("{`unit`:`s`,`states`:[{`start`:2,`locked`:true}]}", NULL), refusal);
-    assert_has(imported("t_ns,mhz\n5,900\n", NULL), refusal);
+    assert_has(imported("t_ns,mhz\n5,900\n", NULL), "to a run with --into RUN");
 }
 
 static void a_fault_after_batches_were_sent_discards_them(void **state)
