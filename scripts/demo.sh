@@ -60,9 +60,9 @@ for trace in devtools.json gpu.json gpu.pftrace; do
 done
 recorded h200 light-frame '*_cool_1000_1000_0' '*_hot_1000_1000_0' >/dev/null
 recorded h100-twin light-frame '*' >/dev/null
-recorded h100 heavy-frame '00[0-7]_*' '011_*' '016_*' '076_*' '079_*' '108_*' >/dev/null
-baseline=$(recorded h100 heavy-frame '008_*')
-candidate=$(recorded h100 heavy-frame '023_*')
+recorded h100 heavy-frame '00[0-9]_*' '011_*' '016_*' '076_*' '079_*' '108_*' >/dev/null
+baseline=$(recorded h100 heavy-frame '035_*')
+candidate=$(recorded h100 heavy-frame '089_*')
 
 cat <<EOF
 
