@@ -1,8 +1,11 @@
 # Scores the verdicts on recorded runs whose true changes are known. SCENARIOS="probe clock" picks.
+# CORPUS names an archive in tests/data/.
+
+CORPUS ?= h100
 
 .PHONY: accuracy
-accuracy: $(OUT)/samegeard
-	@tests/accuracy/run.sh $< $(SCENARIOS)
+accuracy: $(OUT)/samegeard tests/data/$(CORPUS).tar.gz
+	@tests/accuracy/run.sh $^ $(SCENARIOS)
 
 $(OUT)/tests/bench/compare_bench: \
     $(call objects,tests/bench/compare_bench.c tests/unit/verdict/simulate.c) $(ANALYSIS) $(COMMON)

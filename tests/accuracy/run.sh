@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# run.sh DAEMON [SCENARIO...]: runs the scorer against a daemon with a scratch database.
+# run.sh DAEMON CORPUS [SCENARIO...]: runs the scorer against a daemon with a scratch database.
 set -euo pipefail
 
 here=$(dirname "$0")
@@ -14,4 +14,4 @@ if ! read -r -t 30 -u 3 line || [[ ! $line =~ http://[0-9.:]+ ]]; then
     echo "$1 did not start" >&2
     exit 2
 fi
-python3 -B "$here/score.py" "${BASH_REMATCH[0]}" "$here/../data/h100.tar.gz" "${@:2}"
+python3 -B "$here/score.py" "${BASH_REMATCH[0]}" "${@:2}"
