@@ -168,15 +168,29 @@ static double t_density(double t, double freedom)
     return exp(log_shape - log_beta(freedom / 2, 0.5)) / sqrt(freedom);
 }
 
+/* The t quantile from the normal one, by its expansion in 1 / freedom (Abramowitz and Stegun
+ * 26.7.5). True if that is exact to six digits. */
+static bool expand_quantile(double z, double freedom, double *t)
+{
+    double s = z * z, r = 1 / freedom;
+    double first = (s + 1) / 4, second = ((5 * s + 16) * s + 3) / 96;
+    double third = (((3 * s + 19) * s + 17) * s - 15) / 384;
+    double fourth = ((((79 * s + 776) * s + 1482) * s - 1920) * s - 945) / 92160;
+    *t = z * (1 + r * (first + r * (second + r * (third + r * fourth))));
+    return (fabs(third) + fabs(fourth)) * r * r * r * r * r * (1 + s) < 1e-6;
+}
+
 double stats_t_quantile(double p, double freedom)
 {
-    /* The tail is convex, so Newton's method climbs from below without overshooting. The normal
-     * quantile is a start that is both near and below. */
-    double tail = fmin(p, 1 - p), t = freedom < NORMAL_FREEDOM ? -stats_normal_quantile(tail) : 0;
+    /* The tail is convex, so Newton's method climbs from below without overshooting. The
+     * expansion is a start that is both near and below. */
+    double tail = fmin(p, 1 - p), t = 0;
+    if (freedom < NORMAL_FREEDOM && expand_quantile(-stats_normal_quantile(tail), freedom, &t))
+        return p < 0.5 ? -t : t;
     for (int i = 0; i < 200; i++) {
         double step = (stats_t_tail(t, freedom) - tail) / t_density(t, freedom);
         t += step;
-        if (step <= 1e-4 * t)
+        if (fabs(step) <= 1e-4 * t)
             break;
     }
     return p < 0.5 ? -t : t;

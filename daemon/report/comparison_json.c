@@ -34,14 +34,36 @@ static json_t *listed(const struct comparison *comparison, speaker *say)
     return array;
 }
 
+struct member {
+    const char *key;
+    json_t *value;
+};
+
+/* Takes the object and the values, and is NULL if any is. For what is made once for each series,
+ * this is much quicker than json_pack. */
+static json_t *with_members(json_t *object, const struct member *members, size_t count)
+{
+    bool ok = true;
+    for (size_t i = 0; i < count; i++)
+        ok &= json_object_set_new_nocheck(object, members[i].key, members[i].value) == 0;
+    if (!ok)
+        json_decref(object);
+    return ok ? object : NULL;
+}
+
 static json_t *report_state(const char *label, const struct shared_state *state)
 {
-    return json_pack("{s:s, s:o, s:o, s:o, s:o, s:o, s:o, s:o}", "label", label, "change",
-                     value_number(state->change), "low", value_number(state->low), "high",
-                     value_number(state->high), "baseline_ns", value_number(state->ns[BASELINE]),
-                     "candidate_ns", value_number(state->ns[CANDIDATE]), "baseline_frames",
-                     value_number(state->frames[BASELINE]), "candidate_frames",
-                     value_number(state->frames[CANDIDATE]));
+    const struct member members[] = {
+        {"label", json_string(label)},
+        {"change", value_number(state->change)},
+        {"low", value_number(state->low)},
+        {"high", value_number(state->high)},
+        {"baseline_ns", value_number(state->ns[BASELINE])},
+        {"candidate_ns", value_number(state->ns[CANDIDATE])},
+        {"baseline_frames", value_number(state->frames[BASELINE])},
+        {"candidate_frames", value_number(state->frames[CANDIDATE])},
+    };
+    return with_members(json_object(), members, COUNT_OF(members));
 }
 
 /* Locked runs share just one state, and its result is the row's. */
@@ -90,18 +112,12 @@ static json_t *report_series_ids(const struct comparison *comparison, const stru
     return ids;
 }
 
-static json_t *report_identity(const struct comparison *comparison, const struct row *row)
+static json_t *report_identity(const struct row *row)
 {
     const char *name = words_row_name(row);
-    json_t *identity = row->run ? value_series_identity(row->run, row->series)
-                                : json_pack("{s:s, s:[s], s:s, s:s}", "name", name, "path", name,
-                                            "kind", kind_name(row->kind), "track", "");
-    return value_merge(
-        identity,
-        json_pack("{s:o, s:o, s:o}", "parent",
-                  row->parent == NO_ROW ? json_null() : json_integer((json_int_t)row->parent),
-                  "baseline_series", report_series_ids(comparison, row, BASELINE),
-                  "candidate_series", report_series_ids(comparison, row, CANDIDATE)));
+    return row->run ? value_series_identity(row->run, row->series)
+                    : json_pack("{s:s, s:[s], s:s, s:s}", "name", name, "path", name, "kind",
+                                kind_name(row->kind), "track", "");
 }
 
 static json_t *report_row(const struct comparison *comparison, const struct row *row)
@@ -109,18 +125,27 @@ static json_t *report_row(const struct comparison *comparison, const struct row 
     const struct row_side *a = &row->sides[BASELINE], *b = &row->sides[CANDIDATE];
     struct buffer reason = {0};
     words_row_reason(comparison, row, &reason);
-    json_t *verdict =
-        json_pack("{s:s, s:s, s:b, s:o, s:o, s:o, s:o, s:o, s:o}", "verdict",
-                  words_verdict(row->verdict), "evidence", words_evidence(row->evidence), "decides",
-                  row->decides, "change", value_number(row->change), "low", value_number(row->low),
-                  "high", value_number(row->high), "raw_change", value_number(row->raw_change),
-                  "tolerance", value_number(row->tolerance), "reason", take_text(&reason));
-    json_t *figures =
-        json_pack("{s:o, s:o, s:o, s:o, s:o, s:o}", "baseline_ns", value_number(a->mean_ns),
-                  "candidate_ns", value_number(b->mean_ns), "baseline_frames",
-                  value_number(a->frames), "candidate_frames", value_number(b->frames), "states",
-                  report_states(comparison, row), "tail", report_tail(row));
-    return value_merge(value_merge(report_identity(comparison, row), verdict), figures);
+    const struct member members[] = {
+        {"parent", row->parent == NO_ROW ? json_null() : json_integer((json_int_t)row->parent)},
+        {"baseline_series", report_series_ids(comparison, row, BASELINE)},
+        {"candidate_series", report_series_ids(comparison, row, CANDIDATE)},
+        {"verdict", json_string_nocheck(words_verdict(row->verdict))},
+        {"evidence", json_string_nocheck(words_evidence(row->evidence))},
+        {"decides", json_boolean(row->decides)},
+        {"change", value_number(row->change)},
+        {"low", value_number(row->low)},
+        {"high", value_number(row->high)},
+        {"raw_change", value_number(row->raw_change)},
+        {"tolerance", value_number(row->tolerance)},
+        {"reason", take_text(&reason)},
+        {"baseline_ns", value_number(a->mean_ns)},
+        {"candidate_ns", value_number(b->mean_ns)},
+        {"baseline_frames", value_number(a->frames)},
+        {"candidate_frames", value_number(b->frames)},
+        {"states", report_states(comparison, row)},
+        {"tail", report_tail(row)},
+    };
+    return with_members(report_identity(row), members, COUNT_OF(members));
 }
 
 json_t *report_comparison(const struct comparison *comparison)

@@ -69,6 +69,23 @@ static struct disorder keep_samples(const struct reel *reel, const struct series
     return disorder;
 }
 
+/* What keep_samples comes to for a series that is in step with a reel without arms. */
+static void keep_all(const struct samples *samples, struct costs *costs)
+{
+    const int64_t *durations_ns = samples->durations_ns;
+    struct costs kept = *costs;
+    kept.count = samples->count;
+    for (size_t i = 0; i < kept.count; i++) {
+        kept.slots[i] = (uint32_t)i;
+        kept.ns[i] = (double)durations_ns[i];
+        if (durations_ns[i] == DURATION_LOST) {
+            kept.ns[i] = NAN;
+            kept.lost++;
+        }
+    }
+    *costs = kept;
+}
+
 static void sum_frames(struct costs *costs)
 {
     size_t count = 0;
@@ -116,6 +133,11 @@ static bool gather(const struct reel *reel, const struct series *series, int arm
     *out = (struct costs){.calls = 1, .step_ns = step_of(&series->samples)};
     if (!POOL_TAKE(pool, out->slots, count) || !POOL_TAKE(pool, out->ns, count))
         return false;
+    if (!reel->arms && reel_is_in_step(reel, series)) {
+        keep_all(&series->samples, out);
+        out->frames = frames_of(reel, arm);
+        return true;
+    }
     reel_place(reel, series, out->slots);
     struct disorder disorder = keep_samples(reel, series, arm, out);
     if (disorder.unsorted && !sort_by_slot(out, pool))
@@ -178,8 +200,9 @@ static void add_part(struct costs *total, const struct costs *part)
     for (size_t i = 0; i < part->count && isnan(last); i++)
         last = part->ns[i];
     const struct costs ours = *part, sum = *total;
-    for (size_t i = 0; i < ours.count && !isnan(last); i++) {
-        last = isnan(ours.ns[i]) ? last : ours.ns[i];
+    for (size_t i = 0, count = isnan(last) ? 0 : ours.count; i < count; i++) {
+        if (!isnan(ours.ns[i]))
+            last = ours.ns[i];
         sum.ns[ours.slots[i]] += last;
         sum.slots[ours.slots[i]] = 1;
     }

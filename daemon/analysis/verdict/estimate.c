@@ -4,16 +4,6 @@
 
 #include "daemon/analysis/stats.h"
 
-struct range range_around(double centre, double half_width)
-{
-    return (struct range){centre - half_width, centre + half_width};
-}
-
-struct range range_minus(struct range a, struct range b)
-{
-    return (struct range){a.low - b.high, a.high - b.low};
-}
-
 double range_distance(struct range a, struct range b)
 {
     return fmax(0, fmax(a.low - b.high, b.low - a.high));

@@ -44,9 +44,18 @@ static inline double range_width(struct range range)
     return range.high - range.low;
 }
 
-struct range range_around(double centre, double half_width);
-struct range range_minus(struct range a, struct range b); /* every difference that they allow */
-double range_distance(struct range a, struct range b);    /* 0 if they overlap */
+static inline struct range range_around(double centre, double half_width)
+{
+    return (struct range){centre - half_width, centre + half_width};
+}
+
+/* Every difference that they allow. */
+static inline struct range range_minus(struct range a, struct range b)
+{
+    return (struct range){a.low - b.high, a.high - b.low};
+}
+
+double range_distance(struct range a, struct range b); /* 0 if they overlap */
 
 struct spread spread_allowance(double sd);
 struct spread spread_scaled(struct spread spread, double variance_factor);

@@ -18,7 +18,7 @@ struct walker {
     double left;   /* the share of them that the current cell has yet to give */
 };
 
-static void walk_to_next(struct walker *walker, const struct cell_cost *from)
+static inline void walk_to_next(struct walker *walker, const struct cell_cost *from)
 {
     for (walker->cell = from; walker->cell < walker->end; walker->cell++) {
         if (walker->cell->cell->settled || !walker->settled_only) {
@@ -43,7 +43,7 @@ static struct matched matched_at(const struct walker *walker)
     return (struct matched){&walker->cell->cell->state, walker->cell->mean_ns};
 }
 
-static void use_up(struct walker *walker, double share)
+static inline void use_up(struct walker *walker, double share)
 {
     walker->left -= share;
     if (walker->left < NOTHING)
@@ -53,7 +53,7 @@ static void use_up(struct walker *walker, double share)
 /* Matches equal shares of the two runs, as much as lies within `reach`. With `bands`, there is an
  * overlap for each band; otherwise one. */
 static void match_cells(struct walker a, struct walker b, double reach, const struct bands *bands,
-                        struct overlap *overlaps)
+                        struct overlap *restrict overlaps)
 {
     while (a.cell < a.end && b.cell < b.end) {
         struct matched x = matched_at(&a), y = matched_at(&b);

@@ -30,13 +30,53 @@ static struct spread variance_of_mean(const double *means, size_t count)
     return (struct spread){scatter / (stretches - 1), stretches - 1};
 }
 
+/* The first, second or third largest of the means times `sign`, in one pass without branches. */
+static double near_extreme(const double *means, size_t count, double sign, size_t skipped)
+{
+    _Static_assert(NOISE_BATCHES / 12 <= 2, "at most two are skipped");
+    double top[3] = {-INFINITY, -INFINITY, -INFINITY};
+    for (size_t i = 0; i < count; i++) {
+        double value = sign * means[i];
+        for (size_t k = 0; k < 3; k++) {
+            double held = top[k];
+            top[k] = held > value ? held : value;
+            value = held < value ? held : value;
+        }
+    }
+    return sign * top[skipped];
+}
+
 /* Leaves out a twelfth at either end: what is that brief hardly moves a mean. */
-static double swing_of(double *means, size_t count)
+static double swing_of(const double *means, size_t count)
 {
     size_t skipped = count / 12;
-    double low = stats_select(means, count, skipped);
-    double high = stats_select(means, count, count - 1 - skipped);
+    double low = near_extreme(means, count, -1, skipped);
+    double high = near_extreme(means, count, 1, skipped);
     return 2 * atanh(fmin((high - low) / 2, 0.9));
+}
+
+struct sums {
+    double values, squares, steps; /* the last is of squared differences between neighbours */
+};
+
+/* Two at a time, so that there are half as many additions to wait for. */
+static struct sums sum_up(const double *values, size_t count, double previous)
+{
+    struct sums sums = {0};
+    size_t i = 0;
+    for (; i + 1 < count; i += 2) {
+        double a = values[i], b = values[i + 1];
+        sums.values += a + b;
+        sums.squares += square(a) + square(b);
+        sums.steps += square(a - previous) + square(b - a);
+        previous = b;
+    }
+    if (i < count) {
+        sums.values += values[i];
+        sums.squares += square(values[i]);
+        sums.steps += square(values[i] - previous);
+    }
+    return sums;
 }
 
 struct noise noise_measure(const double *values, size_t count)
@@ -44,18 +84,14 @@ struct noise noise_measure(const double *values, size_t count)
     if (count < 2)
         return (struct noise){0};
     size_t batches = count < NOISE_BATCHES ? count : NOISE_BATCHES;
-    double means[NOISE_BATCHES], total = 0, squares = 0, steps = 0, previous = values[0];
+    double means[NOISE_BATCHES], total = 0, squares = 0, steps = 0;
     for (size_t batch = 0; batch < batches; batch++) {
         size_t first = batch * count / batches, end = (batch + 1) * count / batches;
-        double sum = 0;
-        for (size_t i = first; i < end; i++) {
-            sum += values[i];
-            squares += square(values[i]);
-            steps += square(values[i] - previous);
-            previous = values[i];
-        }
-        means[batch] = sum / (double)(end - first);
-        total += sum;
+        struct sums sums = sum_up(values + first, end - first, values[first - (first > 0)]);
+        means[batch] = sums.values / (double)(end - first);
+        total += sums.values;
+        squares += sums.squares;
+        steps += sums.steps;
     }
 
     double n = (double)count;

@@ -6,26 +6,6 @@
 #define MEAN_ERROR_FREEDOM 8 /* a mean state's error is judged from a few large jumps */
 #define LEAST_GAIN 0.5       /* a curve is used only if it leaves at most this much to the bound */
 
-static void add_side(struct overlap *overlap, enum side side, struct matched matched, double weight)
-{
-    overlap->ns[side] += weight * matched.ns;
-    overlap->rank_squares[side] += weight * square(state_rank(matched.state));
-    state_add(&overlap->states[side], matched.state, weight);
-}
-
-void overlap_add(struct overlap *overlap, struct matched baseline, struct matched candidate,
-                 double weight)
-{
-    struct range effect = state_effect(baseline.state, candidate.state);
-    double cost = weight * (baseline.ns + candidate.ns);
-    add_side(overlap, BASELINE, baseline, weight);
-    add_side(overlap, CANDIDATE, candidate, weight);
-    overlap->weight += weight;
-    overlap->effect.low += cost * effect.low;
-    overlap->effect.high += cost * effect.high;
-    overlap->effect_weight += cost;
-}
-
 void overlap_merge(struct overlap *overlap, const struct overlap *more)
 {
     for (int side = 0; side < SIDES; side++) {

@@ -25,8 +25,28 @@ struct matched {
     double ns;
 };
 
-void overlap_add(struct overlap *overlap, struct matched baseline, struct matched candidate,
-                 double weight);
+static inline void overlap_add_side(struct overlap *overlap, enum side side, struct matched matched,
+                                    double weight)
+{
+    overlap->ns[side] += weight * matched.ns;
+    overlap->rank_squares[side] += weight * square(state_rank(matched.state));
+    state_add(&overlap->states[side], matched.state, weight);
+}
+
+/* Inline, because matching calls it for every cell at every degree of strictness. */
+static inline void overlap_add(struct overlap *overlap, struct matched baseline,
+                               struct matched candidate, double weight)
+{
+    struct range effect = state_effect(baseline.state, candidate.state);
+    double cost = weight * (baseline.ns + candidate.ns);
+    overlap_add_side(overlap, BASELINE, baseline, weight);
+    overlap_add_side(overlap, CANDIDATE, candidate, weight);
+    overlap->weight += weight;
+    overlap->effect.low += cost * effect.low;
+    overlap->effect.high += cost * effect.high;
+    overlap->effect_weight += cost;
+}
+
 void overlap_merge(struct overlap *overlap, const struct overlap *more);
 
 /* Whether a ratio can be taken. */

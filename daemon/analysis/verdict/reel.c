@@ -1,6 +1,7 @@
 #include "daemon/analysis/verdict/reel.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 bool series_is_numbered(const struct series *series)
 {
@@ -84,7 +85,7 @@ static const struct series *longest_series(const struct run *run)
 }
 
 /* The usual case: one series runs once in every frame, so its column is the list of frames. */
-static bool lists_every_frame(const struct run *run, const struct samples *longest)
+static bool lists_every_frame(const struct run *run, const struct samples *longest, bool *in_step)
 {
     if (!longest->frames || longest->frames[0] == FRAME_NONE)
         return false;
@@ -94,7 +95,10 @@ static bool lists_every_frame(const struct run *run, const struct samples *longe
         listed &= longest->frames[i] == first + (int64_t)i;
     for (size_t i = 0; i < run->series_count && listed; i++) {
         const struct samples *samples = &run->series[i].samples;
-        for (size_t k = 0; samples->frames && samples != longest && k < samples->count; k++)
+        in_step[i] = samples == longest ||
+                     (samples->frames && samples->count == longest->count &&
+                      memcmp(samples->frames, longest->frames, samples->count * sizeof first) == 0);
+        for (size_t k = 0; samples->frames && !in_step[i] && k < samples->count; k++)
             listed &= (uint64_t)(samples->frames[k] - first) < longest->count ||
                       samples->frames[k] == FRAME_NONE;
     }
@@ -130,8 +134,13 @@ static bool list_frames(struct reel *reel, const struct samples *longest, struct
         reel->numbered |= series_is_numbered(&reel->run->series[i]);
     reel->frames = longest->frames;
     reel->count = longest->count;
-    if (!lists_every_frame(reel->run, longest) && !collect_frames(reel, longest, pool))
+    if (!POOL_TAKE(pool, reel->in_step, reel->run->series_count))
         return false;
+    if (!lists_every_frame(reel->run, longest, reel->in_step)) {
+        reel->in_step = NULL;
+        if (!collect_frames(reel, longest, pool))
+            return false;
+    }
     reel->whole_count = reel->count;
     reel->first_frame = reel->frames[0];
     return true;
@@ -140,6 +149,12 @@ static bool list_frames(struct reel *reel, const struct samples *longest, struct
 bool reel_holds(const struct reel *reel, const struct series *series)
 {
     return series_is_numbered(series) || series->samples.count == reel->whole_count;
+}
+
+bool reel_is_in_step(const struct reel *reel, const struct series *series)
+{
+    return reel->in_step && reel->count == reel->whole_count &&
+           reel->in_step[series - reel->run->series];
 }
 
 static void place_by_frame(const struct reel *reel, const struct series *series, uint32_t *slots)

@@ -21,6 +21,7 @@ struct reel {
     size_t arm_frames[2];
     int64_t first_frame; /* before the excerpt was applied */
     size_t whole_count;  /* likewise */
+    bool *in_step;       /* for each series: its samples are the frames, one for one; may be NULL */
     bool numbered;       /* some series has frame numbers */
 };
 
@@ -32,6 +33,9 @@ bool series_is_numbered(const struct series *series);
 
 /* Whether each sample of the series belongs to one frame, so that it can be summed with others. */
 bool reel_holds(const struct reel *reel, const struct series *series);
+
+/* A quick test for the usual case, in which sample i lies in slot i. It may miss such a series. */
+bool reel_is_in_step(const struct reel *reel, const struct series *series);
 
 /* Fills `slots` with the slot of each sample, or NO_SLOT for one outside the reel. */
 void reel_place(const struct reel *reel, const struct series *series, uint32_t *slots);

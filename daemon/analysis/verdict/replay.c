@@ -23,29 +23,57 @@ struct pairing {
     struct frame_pair *pairs;
     size_t count;
     double *deviations; /* room for one for each pair */
-    double stretches_per_point;
     struct overlap tallies[RINGS][NOISE_BATCHES];
     struct overlap rings[RINGS], stretches[NOISE_BATCHES], bands[BAND_COUNT];
     double slope; /* of the pairs' ratios on their steps */
     struct responses curves;
 };
 
-static int64_t view_of(const struct sketch *sketch, size_t point)
+/* What the loop over all frames reads of one side. */
+struct footage {
+    const uint32_t *slots;
+    const double *ns;
+    const int64_t *frames;
+    const uint16_t *cell_of; /* NULL if all frames are in the first of `cells` */
+    const struct cell *cells;
+    int64_t replay_frame;
+    size_t count;
+};
+
+static struct footage footage_of(const struct sketch *sketch)
 {
-    return sketch->take->reel.frames[sketch->body.slots[point]] - sketch->take->replay_frame;
+    const struct take *take = sketch->take;
+    return (struct footage){.slots = sketch->body.slots,
+                            .ns = sketch->body.ns,
+                            .frames = take->reel.frames,
+                            .cell_of = sketch->gauged ? take->gauge.cell_of : NULL,
+                            .cells = sketch->gauged ? take->gauge.cells : sketch->cells[0].cell,
+                            .replay_frame = take->replay_frame,
+                            .count = sketch->body.count};
 }
 
-/* The state is NULL where the gauge does not know it. */
-static inline struct matched frame_of(const struct sketch *sketch, size_t point, bool *settled)
+static inline int64_t view_of(const struct footage *footage, size_t point)
 {
-    const struct gauge *gauge = &sketch->take->gauge;
-    const struct cell *cell = sketch->cells[0].cell;
-    if (sketch->gauged) {
-        uint16_t index = gauge->cell_of[sketch->body.slots[point]];
-        cell = index == NO_CELL ? NULL : &gauge->cells[index];
+    return footage->frames[footage->slots[point]] - footage->replay_frame;
+}
+
+static inline uint16_t cell_at(const struct footage *footage, size_t point)
+{
+    return footage->cell_of ? footage->cell_of[footage->slots[point]] : 0;
+}
+
+/* Moves on to the next two points that show the same view. False if there are none. */
+static inline bool find_same_view(const struct footage *a, size_t *i, const struct footage *b,
+                                  size_t *k)
+{
+    while (*i < a->count && *k < b->count) {
+        int64_t lead = view_of(b, *k) - view_of(a, *i);
+        if (lead == 0)
+            return true;
+        *i += lead > 0;
+        *k += lead < 0;
     }
-    *settled &= cell && cell->settled;
-    return (struct matched){cell ? &cell->state : NULL, sketch->body.ns[point]};
+    return false;
 }
 
 static uint8_t ring_of(double distance)
@@ -56,65 +84,69 @@ static uint8_t ring_of(double distance)
     return ring;
 }
 
-/* Consecutive pairs in the same two states, which are tallied together. */
+/* Consecutive pairs in the same two cells, which are tallied together. */
 struct streak {
-    struct matched sums[SIDES];
-    double pairs;
-    size_t stretch;
+    const struct cell *cells[SIDES];
+    double sums_ns[SIDES];
+    size_t first, stretch;
+    float step;
     uint8_t ring;
 };
 
-static void end_streak(struct pairing *pairing, const struct streak *streak,
-                       const struct bands *bands)
+static struct streak begin_streak(const struct cell *x, const struct cell *y, size_t first,
+                                  size_t stretch)
 {
-    struct matched x = streak->sums[BASELINE], y = streak->sums[CANDIDATE];
-    if (streak->pairs == 0)
-        return;
-    x.ns /= streak->pairs;
-    y.ns /= streak->pairs;
-    overlap_add(&pairing->tallies[streak->ring][streak->stretch], x, y, streak->pairs);
-    if (streak->ring <= SAME_STATE_RING)
-        overlap_add(&pairing->bands[bands_index(bands, x.state, y.state)], x, y, streak->pairs);
+    return (struct streak){.cells = {x, y},
+                           .first = first,
+                           .stretch = stretch,
+                           .step = (float)(state_rank(&y->state) - state_rank(&x->state)),
+                           .ring = x->settled && y->settled
+                                       ? ring_of(state_distance(&x->state, &y->state))
+                                       : RINGS - 1};
 }
 
-static void add_pair(struct pairing *pairing, size_t i, size_t k, const struct bands *bands,
-                     struct streak *streak)
+static void end_streak(struct pairing *pairing, struct streak streak, size_t end,
+                       const struct bands *bands)
 {
-    const struct sketch *a = pairing->sketches[BASELINE], *b = pairing->sketches[CANDIDATE];
-    bool settled = true;
-    struct matched x = frame_of(a, i, &settled), y = frame_of(b, k, &settled);
-    if (!x.state || !y.state)
+    double pairs = (double)(end - streak.first);
+    if (pairs == 0)
         return;
-    size_t stretch = (size_t)((double)(i + k) * pairing->stretches_per_point);
-    if (x.state != streak->sums[BASELINE].state || y.state != streak->sums[CANDIDATE].state ||
-        stretch != streak->stretch) {
-        end_streak(pairing, streak, bands);
-        *streak = (struct streak){.sums = {{x.state, 0}, {y.state, 0}},
-                                  .stretch = stretch,
-                                  .ring = settled ? ring_of(state_distance(x.state, y.state))
-                                                  : RINGS - 1};
-    }
-    streak->sums[BASELINE].ns += x.ns;
-    streak->sums[CANDIDATE].ns += y.ns;
-    streak->pairs++;
-    float step = (float)(state_rank(y.state) - state_rank(x.state));
-    pairing->pairs[pairing->count++] =
-        (struct frame_pair){{(float)x.ns, (float)y.ns}, step, streak->ring};
+    struct matched x = {&streak.cells[BASELINE]->state, streak.sums_ns[BASELINE] / pairs};
+    struct matched y = {&streak.cells[CANDIDATE]->state, streak.sums_ns[CANDIDATE] / pairs};
+    overlap_add(&pairing->tallies[streak.ring][streak.stretch], x, y, pairs);
+    if (streak.ring <= SAME_STATE_RING)
+        overlap_add(&pairing->bands[bands_index(bands, x.state, y.state)], x, y, pairs);
 }
 
 static void pair_frames(struct pairing *pairing, const struct bands *bands)
 {
-    const struct sketch *a = pairing->sketches[BASELINE], *b = pairing->sketches[CANDIDATE];
+    const struct footage a = footage_of(pairing->sketches[BASELINE]),
+                         b = footage_of(pairing->sketches[CANDIDATE]);
+    const double stretches_per_point = NOISE_BATCHES / (double)(a.count + b.count);
+    struct frame_pair *pairs = pairing->pairs;
     struct streak streak = {0};
-    pairing->stretches_per_point = NOISE_BATCHES / (double)(a->body.count + b->body.count);
-    for (size_t i = 0, k = 0; i < a->body.count && k < b->body.count;) {
-        int64_t lead = view_of(b, k) - view_of(a, i);
-        if (lead == 0)
-            add_pair(pairing, i, k, bands, &streak);
-        i += lead >= 0;
-        k += lead <= 0;
+    size_t count = 0;
+    for (size_t i = 0, k = 0; find_same_view(&a, &i, &b, &k); i++, k++) {
+        uint16_t x = cell_at(&a, i), y = cell_at(&b, k);
+        if (x == NO_CELL || y == NO_CELL)
+            continue;
+        size_t stretch = (size_t)(int64_t)((double)(int64_t)(i + k) * stretches_per_point);
+        if (&a.cells[x] != streak.cells[BASELINE] || &b.cells[y] != streak.cells[CANDIDATE] ||
+            stretch != streak.stretch) {
+            end_streak(pairing, streak, count, bands);
+            streak = begin_streak(&a.cells[x], &b.cells[y], count, stretch);
+        }
+        streak.sums_ns[BASELINE] += a.ns[i];
+        streak.sums_ns[CANDIDATE] += b.ns[k];
+        pairs[count++] =
+            (struct frame_pair){{(float)a.ns[i], (float)b.ns[k]}, streak.step, streak.ring};
     }
-    end_streak(pairing, &streak, bands);
+    end_streak(pairing, streak, count, bands);
+    pairing->count = count;
+}
+
+static void merge_tallies(struct pairing *pairing)
+{
     for (size_t ring = 0; ring < RINGS; ring++) {
         for (size_t stretch = 0; stretch < NOISE_BATCHES; stretch++) {
             overlap_merge(&pairing->rings[ring], &pairing->tallies[ring][stretch]);
@@ -274,6 +306,7 @@ bool replay_compare(const struct sketch *pair[SIDES], struct bands *bands, struc
         return false;
     pairing->sketches = pair;
     pair_frames(pairing, bands);
+    merge_tallies(pairing);
 
     struct overlap all = within(pairing, RINGS - 1);
     size_t shorter = most < pair[CANDIDATE]->body.count ? most : pair[CANDIDATE]->body.count;

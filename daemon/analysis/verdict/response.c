@@ -178,13 +178,16 @@ static double bend_error(const struct chord *chord, const struct crossing *cross
 
 /* The way from one state to the other leads to the chord, along it, and off it again. Only the
  * middle part is learned; nothing is extrapolated. */
-static struct estimate effect_along(const struct chord *chord, const struct crossing *crossing)
+static struct estimate effect_along(const struct chord *chord, const struct crossing *crossing,
+                                    double width_to_beat)
 {
     struct state on, off;
     double part = nearest_on(chord, &crossing->to, &off) - nearest_on(chord, &crossing->from, &on);
     struct range effect = range_around(part * chord->rise, 0);
     effect = range_minus(range_minus(effect, state_effect(&on, &crossing->from)),
                          state_effect(&crossing->to, &off));
+    if (range_width(effect) >= width_to_beat)
+        return UNKNOWN_EFFECT;
     double variance = square(bend_error(chord, crossing, fabs(part))) + square(part * chord->error);
     return (struct estimate){effect, {variance / square(ESTIMATE_Z), INFINITY}};
 }
@@ -192,12 +195,16 @@ static struct estimate effect_along(const struct chord *chord, const struct cros
 static struct estimate effect_by(const struct response *curve, const struct crossing *crossing)
 {
     struct estimate best = UNKNOWN_EFFECT;
+    double least = INFINITY;
     for (size_t i = 0; i < curve->count; i++) {
         for (size_t k = 0; k < i; k++) {
             struct chord chord = chord_between(&curve->knots[k], &curve->knots[i]);
             struct estimate effect =
-                chord.length >= KNOT_WIDTH ? effect_along(&chord, crossing) : best;
-            best = estimate_width(effect) < estimate_width(best) ? effect : best;
+                chord.length >= KNOT_WIDTH ? effect_along(&chord, crossing, least) : UNKNOWN_EFFECT;
+            if (range_width(effect.range) < least && estimate_width(effect) < least) {
+                best = effect;
+                least = estimate_width(effect);
+            }
         }
     }
     return best;

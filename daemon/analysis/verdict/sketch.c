@@ -8,6 +8,7 @@
 
 enum {
     FRAMES_IN_FLIGHT = 8, /* timings arrive late, so a recording's ends may lack this many */
+    LANES = 4,
 };
 
 static const struct cell UNKNOWN_STATE = {0};
@@ -41,12 +42,14 @@ static struct estimate measure_rate(struct sketch *sketch)
 
 static void separate_spikes(struct sketch *sketch, const struct costs *costs)
 {
-    sketch->spikes = spikes_remove(costs, sketch->body.ns);
+    sketch->spikes = spikes_remove_if_any(costs, sketch->body.ns);
+    if (sketch->spikes.events.count == 0)
+        sketch->body.ns = costs->ns;
     sketch->body_ns = stats_mean(sketch->body.ns, costs->count);
     if (sketch->body_ns > 0 || sketch->spikes.events.count == 0)
         return;
     /* Zero but for its spikes: then they are the body. */
-    memcpy(sketch->body.ns, costs->ns, costs->count * sizeof *costs->ns);
+    sketch->body.ns = costs->ns;
     sketch->body_ns = stats_mean(costs->ns, costs->count);
     sketch->spikes = (struct spikes){0};
 }
@@ -70,24 +73,33 @@ static void measure_scale(struct sketch *sketch)
         spread_sum(sketch->scale.spread, spread_scaled(error, square(-expm1(-factor))));
 }
 
+/* Neighbouring frames mostly share a cell. They go to separate sums, so that one addition need not
+ * wait for the last. */
 static void sum_cells(struct sketch *sketch)
 {
     const struct gauge *gauge = &sketch->take->gauge;
-    struct cell_cost *cells = sketch->cells;
-    memset(cells, 0, gauge->cell_count * sizeof *cells);
     const struct costs body = sketch->body;
+    const uint16_t *cell_of = gauge->cell_of;
+    double sums_ns[GAUGE_MAX_CELLS][LANES];
+    uint32_t counts[GAUGE_MAX_CELLS][LANES];
+    memset(sums_ns, 0, gauge->cell_count * sizeof *sums_ns);
+    memset(counts, 0, gauge->cell_count * sizeof *counts);
     for (size_t i = 0; i < body.count; i++) {
-        uint16_t cell = gauge->cell_of[body.slots[i]];
+        uint16_t cell = cell_of[body.slots[i]];
         if (cell != NO_CELL) {
-            cells[cell].frames++;
-            cells[cell].mean_ns += body.ns[i];
+            counts[cell][i % LANES]++;
+            sums_ns[cell][i % LANES] += body.ns[i];
         }
     }
     for (size_t i = 0; i < gauge->cell_count; i++) {
-        struct cell_cost sum = cells[i];
-        if (sum.frames > 0)
-            cells[sketch->cell_count++] =
-                (struct cell_cost){&gauge->cells[i], sum.frames, sum.mean_ns / sum.frames};
+        double frames = 0, sum_ns = 0;
+        for (size_t lane = 0; lane < LANES; lane++) {
+            frames += counts[i][lane];
+            sum_ns += sums_ns[i][lane];
+        }
+        if (frames > 0)
+            sketch->cells[sketch->cell_count++] =
+                (struct cell_cost){&gauge->cells[i], frames, sum_ns / frames};
     }
 }
 

@@ -83,10 +83,9 @@ static double tick_allowance(const struct costs *costs)
     return 2 * fmin(costs->step_ns, longest_tick_ns) * sqrt(costs->calls);
 }
 
-struct spikes spikes_remove(const struct costs *costs, double *body)
+struct spikes spikes_remove_if_any(const struct costs *costs, double *body)
 {
     struct spikes spikes = {0};
-    memcpy(body, costs->ns, costs->count * sizeof *body);
     if (costs->count < NEIGHBOURS)
         return spikes;
 
@@ -98,6 +97,8 @@ struct spikes spikes_remove(const struct costs *costs, double *body)
         fence = isnan(fence) ? find_fence(costs) : fence;
         if (!stands_out(costs, i, (costs->ns[i] - ticks) / fence))
             continue;
+        if (spikes.events.count == 0)
+            memcpy(body, costs->ns, costs->count * sizeof *body);
         body[i] = median_near(costs, i);
         episodes += episodes == 0 || (double)i > spikes.events.last + 1;
         spikes.hitches += costs->ns[i] >= SPIKES_HITCH * body[i];
@@ -106,5 +107,13 @@ struct spikes spikes_remove(const struct costs *costs, double *body)
     double span = (spikes.events.last - spikes.events.first) / (double)costs->count;
     spikes.recurring = episodes >= LEAST_EPISODES && span >= LEAST_SPAN;
     spikes.periodic = recurrence_is_periodic(&spikes.events, costs->count);
+    return spikes;
+}
+
+struct spikes spikes_remove(const struct costs *costs, double *body)
+{
+    struct spikes spikes = spikes_remove_if_any(costs, body);
+    if (spikes.events.count == 0)
+        memcpy(body, costs->ns, costs->count * sizeof *body);
     return spikes;
 }

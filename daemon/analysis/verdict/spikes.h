@@ -18,4 +18,7 @@ struct spikes {
 /* Writes the costs to `body`, with each spike lowered to its neighbours' median. */
 struct spikes spikes_remove(const struct costs *costs, double *body);
 
+/* The same, but without any spike `body` is left unwritten, which spares a copy. */
+struct spikes spikes_remove_if_any(const struct costs *costs, double *body);
+
 #endif

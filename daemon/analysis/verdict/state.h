@@ -16,10 +16,13 @@ struct state {
     double axes[STATE_AXES]; /* those not in use are 0 */
 };
 
+/* The loops over the axes are the innermost of a comparison, and gcc leaves them rolled at -O2. */
+
 /* The least and the greatest step along any axis, with 0 always between them. */
 static inline struct range state_steps(const struct state *from, const struct state *to)
 {
     struct range steps = {0, 0};
+#pragma GCC unroll 3
     for (int i = 0; i < STATE_AXES; i++) {
         double step = to->axes[i] - from->axes[i];
         steps.low = step < steps.low ? step : steps.low;
@@ -45,6 +48,7 @@ static inline struct range state_effect(const struct state *from, const struct s
 static inline double state_rank(const struct state *state)
 {
     double sum = 0;
+#pragma GCC unroll 3
     for (int i = 0; i < STATE_AXES; i++)
         sum += state->axes[i];
     return sum;
@@ -53,12 +57,14 @@ static inline double state_rank(const struct state *state)
 /* For weighted means: add the states, then divide by the weights' sum. */
 static inline void state_add(struct state *sum, const struct state *state, double weight)
 {
+#pragma GCC unroll 3
     for (int i = 0; i < STATE_AXES; i++)
         sum->axes[i] += weight * state->axes[i];
 }
 
 static inline struct state state_divided(struct state sum, double weight)
 {
+#pragma GCC unroll 3
     for (int i = 0; i < STATE_AXES; i++)
         sum.axes[i] /= weight;
     return sum;

@@ -23,8 +23,8 @@ static size_t keep_from(const double *ns, size_t count, double least, double *ke
 {
     size_t size = 0;
     for (size_t i = 0; i < count; i++) {
-        if (ns[i] >= least)
-            kept[size++] = ns[i];
+        kept[size] = ns[i]; /* a branch here would often be mispredicted */
+        size += ns[i] >= least;
     }
     return size;
 }

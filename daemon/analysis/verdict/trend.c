@@ -47,15 +47,14 @@ static double plausible_ns(const struct cell_group *group, const struct cell_gro
 
 void trend_fit(const struct cell_cost *cells, size_t count, double *expected_ns)
 {
-    struct cell_group largest = {0}, group = {0};
-    while (group.end < count) {
-        group = trend_group(cells, count, group.end, LINE_WIDTH);
-        largest = group.frames > largest.frames ? group : largest;
+    struct cell_group groups[GAUGE_MAX_CELLS], *end = groups, *largest = groups;
+    for (size_t first = 0; first < count; first = end->end, end++) {
+        *end = trend_group(cells, count, first, LINE_WIDTH);
+        largest = end->frames > largest->frames ? end : largest;
     }
-    for (group.end = 0; group.end < count;) {
-        group = trend_group(cells, count, group.end, LINE_WIDTH);
-        double level_ns = plausible_ns(&group, &largest), slope = slope_in(&group, cells);
-        for (size_t i = group.first; i < group.end; i++)
-            expected_ns[i] = level_ns * (1 + slope * offset_in(&group, &cells[i]));
+    for (const struct cell_group *group = groups; group < end; group++) {
+        double level_ns = plausible_ns(group, largest), slope = slope_in(group, cells);
+        for (size_t i = group->first; i < group->end; i++)
+            expected_ns[i] = level_ns * (1 + slope * offset_in(group, &cells[i]));
     }
 }
