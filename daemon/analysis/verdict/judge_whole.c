@@ -110,17 +110,20 @@ static double extra_ns(const struct comparison *comparison, const struct row *ro
 static bool work_moved(const struct comparison *comparison)
 {
     const struct row *total = &comparison->total;
-    double saved_ns = 0, new_ns = 0;
+    double saved_ns = 0, new_ns = 0, gone_ns = 0;
     for (const struct row *row = comparison->rows; row < comparison->rows + comparison->row_count;
          row++) {
         saved_ns -= extra_ns(comparison, row, VERDICT_FASTER);
-        new_ns +=
-            extra_ns(comparison, row, VERDICT_ADDED) + extra_ns(comparison, row, VERDICT_REMOVED);
+        new_ns += extra_ns(comparison, row, VERDICT_ADDED);
+        gone_ns -= extra_ns(comparison, row, VERDICT_REMOVED);
     }
     if (saved_ns <= 0 || total->verdict == VERDICT_FASTER)
         return false;
-    return new_ns > saved_ns / 2 ||
-           (total->estimated && -total->low * total->sides[BASELINE].mean_ns < saved_ns / 2);
+    /* Only a total can show that what was removed makes up for what is new. */
+    if (!total->estimated)
+        return new_ns > saved_ns / 2;
+    return new_ns - gone_ns > saved_ns / 2 ||
+           -total->low * total->sides[BASELINE].mean_ns < saved_ns / 2;
 }
 
 void judge_whole(struct comparison *comparison)

@@ -109,7 +109,7 @@ static void end_streak(struct pairing *pairing, struct streak streak, size_t end
                        const struct bands *bands)
 {
     double pairs = (double)(end - streak.first);
-    if (pairs == 0)
+    if (!streak.cells[BASELINE])
         return;
     struct matched x = {&streak.cells[BASELINE]->state, streak.sums_ns[BASELINE] / pairs};
     struct matched y = {&streak.cells[CANDIDATE]->state, streak.sums_ns[CANDIDATE] / pairs};

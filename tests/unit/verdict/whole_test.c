@@ -203,6 +203,20 @@ static void a_few_readings_of_many_unchanged_passes_do_not_fail_a_build(void **s
     }
 }
 
+static void without_a_total_replaced_work_outweighs_a_small_saving(void **state)
+{
+    struct trial *trial = *state;
+    add_captures(trial);
+    run_add_steady(trial->baseline, "clear", KIND_PASS, 20000, 1);
+    run_add_steady(trial->candidate, "clear", KIND_PASS, 10000, 1);
+    add_typed(trial->baseline, "forward", 9000, 9000, 9000);
+    add_typed(trial->candidate, "deferred", 8000, 8000, 8000);
+    trial_compare(trial);
+    assert_true(json_is_null(total_of(trial)));
+    assert_verdict(trial_row(trial, "clear"), "faster");
+    assert_verdict(trial->reply, "inconclusive");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -218,6 +232,7 @@ int main(void)
         TRIAL_TEST(typed_readings_get_advice_that_a_debugger_can_follow),
         TRIAL_TEST(a_saving_that_one_hot_run_hides_asks_for_turns),
         TRIAL_TEST(a_few_readings_of_many_unchanged_passes_do_not_fail_a_build),
+        TRIAL_TEST(without_a_total_replaced_work_outweighs_a_small_saving),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
