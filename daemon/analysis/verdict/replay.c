@@ -125,16 +125,18 @@ static void pair_frames(struct pairing *pairing, const struct bands *bands)
     const double stretches_per_point = NOISE_BATCHES / (double)(a.count + b.count);
     struct frame_pair *pairs = pairing->pairs;
     struct streak streak = {0};
+    uint16_t last_x = NO_CELL, last_y = NO_CELL;
     size_t count = 0;
     for (size_t i = 0, k = 0; find_same_view(&a, &i, &b, &k); i++, k++) {
         uint16_t x = cell_at(&a, i), y = cell_at(&b, k);
         if (x == NO_CELL || y == NO_CELL)
             continue;
         size_t stretch = (size_t)(int64_t)((double)(int64_t)(i + k) * stretches_per_point);
-        if (&a.cells[x] != streak.cells[BASELINE] || &b.cells[y] != streak.cells[CANDIDATE] ||
-            stretch != streak.stretch) {
+        if (x != last_x || y != last_y || stretch != streak.stretch) {
             end_streak(pairing, streak, count, bands);
             streak = begin_streak(&a.cells[x], &b.cells[y], count, stretch);
+            last_x = x;
+            last_y = y;
         }
         streak.sums_ns[BASELINE] += a.ns[i];
         streak.sums_ns[CANDIDATE] += b.ns[k];
