@@ -72,6 +72,7 @@ static const char *doubt_in_brief(enum doubt doubt)
         [DOUBT_NONE] = "with several series tested, that could be chance",
         [DOUBT_NO_READINGS] = "a side has no readings",
         [DOUBT_PART_UNREAD] = "a part of it has no readings",
+        [DOUBT_REGROUPED] = "only one side timed a parent around the same work",
         [DOUBT_ZERO] = "it measured as zero",
         [DOUBT_STATE_MOVED] = "the change slows the GPU down",
         [DOUBT_OUTLIERS] = "a few stray outliers move its mean",

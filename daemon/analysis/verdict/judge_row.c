@@ -104,6 +104,8 @@ void judge_row(const struct comparison *comparison, struct row *row)
         row->doubt = DOUBT_NO_READINGS;
     else if (row == &comparison->total && comparison->unread)
         row->doubt = DOUBT_PART_UNREAD;
+    else if (row == &comparison->total && comparison->regrouped)
+        row->doubt = DOUBT_REGROUPED;
     else if (row->kind == KIND_PROBE)
         row->verdict = VERDICT_SAME; /* its work is fixed; its time is what defines equal state */
     else if (row->estimated)

@@ -4,6 +4,7 @@
 
 #include "daemon/analysis/verdict/change.h"
 #include "daemon/analysis/verdict/key.h"
+#include "daemon/analysis/verdict/regroup.h"
 #include "daemon/analysis/verdict/tail.h"
 
 static const struct series *series_at(const struct plan *plan, size_t row, int side, size_t run)
@@ -180,7 +181,9 @@ bool measure_total(struct plan *plan)
         return false;
     comparison->has_total = total->sides[BASELINE].frames > 0 && total->sides[CANDIDATE].frames > 0;
     comparison->unread = find_hole(comparison, part);
-    if (comparison->unread) {
+    if (!regroup_find(comparison, &comparison->regrouped))
+        return false;
+    if (comparison->unread || comparison->regrouped) {
         total->estimated = false;
         total->state_count = 0;
     }

@@ -39,6 +39,7 @@ enum doubt {
     DOUBT_NONE,
     DOUBT_NO_READINGS, /* a side has only lost ones */
     DOUBT_PART_UNREAD, /* the total lacks the readings of one of its parts */
+    DOUBT_REGROUPED,   /* the total holds a parent's gaps on one side only */
     DOUBT_ZERO,        /* a side was measured as nothing */
     DOUBT_STATE_MOVED, /* the change moved the state, and that undoes it */
     DOUBT_OUTLIERS,    /* the same without them, but not with them */
@@ -123,6 +124,7 @@ struct comparison {
     uint32_t **series_of[SIDES]; /* [side][run][row]: an index into its series, or SERIES_ABSENT */
     struct row total;
     bool has_total, total_is_one_row;
+    bool regrouped;           /* see regroup.h */
     bool work_moved;          /* what some series saved seems to be spent elsewhere */
     const struct row *unread; /* GPU work that the total should hold but cannot, or NULL */
 
