@@ -88,8 +88,8 @@ static const char *doubt_text(enum doubt doubt)
         [DOUBT_NO_READINGS] = "A side has no readings of it.",
         [DOUBT_PART_UNREAD] =
             "A run lost the readings of one of its parts, so the sums do not hold the same work.",
-        [DOUBT_REGROUPED] = "Only one side timed a parent around the same work, and its gaps would "
-                            "pass for a change. Time the same things on both sides.",
+        [DOUBT_REGROUPED] =
+            "Only one side timed a parent, gaps included. Time the same things on both sides.",
         [DOUBT_ZERO] =
             "It measured as zero on one side, which may only mean less than the timer's tick.",
         [DOUBT_STATE_MOVED] =
