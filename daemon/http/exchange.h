@@ -33,6 +33,7 @@ struct reply {
     const void *bytes;     /* static */
     size_t size;
     const char *content_type; /* for `fd` and `bytes` */
+    bool immutable;           /* this path will never give anything else */
     char header_name[32], header_value[160];
 };
 

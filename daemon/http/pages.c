@@ -1,3 +1,4 @@
+#include <fnmatch.h>
 #include <string.h>
 
 #include "daemon/http/assets.h"
@@ -12,8 +13,20 @@ static const struct {
     {".svg", "image/svg+xml"},
 };
 
-/* The dashboard is one document, which draws the page that its URL names. */
-static const char *const PAGES[] = {"runs", "compare", "devices"};
+/* Any of these documents can draw every page. They differ in the modules that they preload. */
+static const struct {
+    const char *pattern, *document;
+} PAGES[] = {
+    {"/", "/runs.html"},
+    {"/runs/*/timeline*", "/timeline.html"},
+    {"/runs/?*", "/run.html"},
+    {"/runs", "/runs.html"},
+    {"/runs/", "/runs.html"},
+    {"/compare", "/compare.html"},
+    {"/compare/", "/compare.html"},
+    {"/devices", "/devices.html"},
+    {"/devices/", "/devices.html"},
+};
 
 static const struct asset *find_asset(const char *path)
 {
@@ -34,23 +47,24 @@ static const char *content_type(const char *path)
     return "application/octet-stream";
 }
 
-static bool is_page(const char *path)
+static const struct asset *find_document(const char *path)
 {
-    const char *first = path + (*path == '/');
-    size_t size = strcspn(first, "/");
     for (size_t i = 0; i < COUNT_OF(PAGES); i++) {
-        if (strlen(PAGES[i]) == size && strncmp(first, PAGES[i], size) == 0)
-            return true;
+        if (fnmatch(PAGES[i].pattern, path, 0) == 0)
+            return find_asset(PAGES[i].document);
     }
-    return !*first;
+    return NULL;
 }
 
 bool pages_serve(const struct request *request, struct reply *reply, struct error *err)
 {
-    const struct asset *asset = find_asset(request->path);
-    if (!asset) {
+    size_t prefix_size = strlen(ASSET_PREFIX);
+    bool prefixed = strncmp(request->path, ASSET_PREFIX, prefix_size) == 0;
+    const struct asset *asset = find_asset(request->path + (prefixed ? prefix_size : 0));
+    reply->immutable = asset && prefixed;
+    if (!asset && !(asset = find_document(request->path))) {
         asset = find_asset("/index.html");
-        reply->status = is_page(request->path) ? 200 : 404;
+        reply->status = 404;
     }
     if (!asset)
         return error_set(err, "this daemon was built without its dashboard");

@@ -11,7 +11,6 @@ static const struct setting HEADERS[] = {
     {"Cross-Origin-Resource-Policy", "same-origin"},
     {"X-Content-Type-Options", "nosniff"},
     {"Referrer-Policy", "same-origin"},
-    {"Cache-Control", "no-cache"},
 };
 
 static struct MHD_Response *json_response(const struct reply *reply)
@@ -64,6 +63,8 @@ enum MHD_Result respond(struct MHD_Connection *connection, struct reply *reply)
         MHD_add_response_header(response, "Content-Type", content_type);
     if (reply->header_name[0])
         MHD_add_response_header(response, reply->header_name, reply->header_value);
+    MHD_add_response_header(response, "Cache-Control",
+                            reply->immutable ? "max-age=31536000, immutable" : "no-cache");
     for (size_t i = 0; i < COUNT_OF(HEADERS); i++)
         MHD_add_response_header(response, HEADERS[i].key, HEADERS[i].value);
 

@@ -1,13 +1,16 @@
 // How long each page takes from the start of navigation until all of it is painted, with very many
 // runs stored and for very large ones. The peer is the same shell with nothing to show.
 /* global document, requestAnimationFrame */
+import { setTimeout as sleep } from "node:timers/promises";
 import { drawn, launchBrowser, openPage } from "../support/browser.js";
-import { withDaemon } from "../support/daemon.js";
+import { until, withDaemon } from "../support/daemon.js";
 import { RUNS, SAMPLES, SERIES, stock } from "./stock.js";
 
 const TARGET_MS = 500;
 const CHART_BYTES = 1_000_000;
 const REPEATS = 5;
+const SETTLE_MS = 500;
+const SETTLED_SHARE = 0.1; // of one core
 const CHART = /\/(chart|distribution|timeline|search|benchmark)\b/;
 
 /** Runs in the page before its own scripts, so that the driver's delays are not counted. */
@@ -18,6 +21,26 @@ function watchForPaint() {
     else setTimeout(() => performance.mark("painted"));
   };
   requestAnimationFrame(check);
+}
+
+/** Chromium goes on starting for some seconds after it opens a tab. That is not the page's time. */
+async function settle(browser) {
+  const session = await browser.newBrowserCDPSession();
+  const cpuMs = async () => {
+    const { processInfo } = await session.send("SystemInfo.getProcessInfo");
+    return processInfo.reduce((sum, { cpuTime }) => sum + 1000 * cpuTime, 0);
+  };
+  await until(async () => {
+    const before = await cpuMs();
+    await sleep(SETTLE_MS);
+    return Math.abs((await cpuMs()) - before) < SETTLED_SHARE * SETTLE_MS;
+  }, "the browser to be idle");
+}
+
+async function emptyCache(page) {
+  const session = await page.context().newCDPSession(page);
+  await session.send("Network.clearBrowserCache");
+  await session.detach();
 }
 
 async function load(page, path) {
@@ -40,9 +63,10 @@ function outcome(value, target) {
 /** Gives the size of the largest reply for a chart. */
 async function measure(page, what, path) {
   const loads = [];
+  await emptyCache(page);
   for (let i = 0; i < REPEATS; i++) loads.push(await load(page, path));
   const median = loads.map(({ ms }) => ms).sort((a, b) => a - b)[REPEATS >> 1];
-  // The daemon remembers large results, so only the first load shows what they cost.
+  // The daemon remembers large results and the browser files. Only the first load pays for them.
   const first = loads[0].ms;
   const met = outcome(Math.max(first, median), TARGET_MS);
   console.log(`${what}, ms: first ${first.toFixed(0)}, median ${median.toFixed(0)} (${met})`);
@@ -66,6 +90,8 @@ async function pagesOf(daemon, { short, long, wide }) {
     [`Timeline of the whole run, ${large}`, `/runs/${long[0]}/timeline`],
     [`Compare, ${large} a side`, `/compare?baseline=${long[0]}&candidate=${long[1]}`],
     [`Run, ${SERIES} series`, `/runs/${wide}`],
+    [`Timeline of a frame, ${SERIES} series`, `/runs/${wide}/timeline?frame=3`],
+    [`Compare, ${SERIES} series a side`, `/compare?baseline=${wide}&candidate=${wide}`],
   ];
 }
 
@@ -75,7 +101,8 @@ await withDaemon(async (daemon) => {
   try {
     const page = await openPage(browser, daemon);
     await page.addInitScript(watchForPaint);
-    await load(page, "/compare"); // the browser's own start is not the page's
+    await load(page, "/compare");
+    await settle(browser);
     let bytes = 0;
     for (const [what, path] of pages) bytes = Math.max(bytes, await measure(page, what, path));
     console.log(`Largest reply for a chart, bytes: ${bytes} (${outcome(bytes, CHART_BYTES)})`);

@@ -1,5 +1,5 @@
 // Cost against the GPU's state. The gap between the curves, where they overlap, is the change.
-import uPlot from "/vendor/uplot.js";
+import uPlot from "../vendor/uplot.js";
 import { counted, duration, integer } from "../core/format.js";
 import { SIDE_NAMES, SIDES } from "../ui/labels.js";
 import { DASHES } from "./distribution.js";

@@ -1,5 +1,5 @@
 // Histograms of the cost per frame, one over the other.
-import uPlot from "/vendor/uplot.js";
+import uPlot from "../vendor/uplot.js";
 import { h } from "../core/dom.js";
 import { duration, share } from "../core/format.js";
 import { SIDE_NAMES, SIDES } from "../ui/labels.js";

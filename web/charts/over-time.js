@@ -1,5 +1,5 @@
 // One quantity along a run. Where a point stands for many frames, a band keeps their extremes.
-import uPlot from "/vendor/uplot.js";
+import uPlot from "../vendor/uplot.js";
 import { duration, integer } from "../core/format.js";
 import { faded, palette } from "./palette.js";
 import { paddedRange, plot, timeTicks, wholeTicks } from "./plot.js";

@@ -1,5 +1,5 @@
 // uPlot in the dashboard's look: sized by its box, with a tooltip, and freed with its page.
-import uPlot from "/vendor/uplot.js";
+import uPlot from "../vendor/uplot.js";
 import { h } from "../core/dom.js";
 import { integer, tick } from "../core/format.js";
 import { palette } from "./palette.js";
