@@ -79,6 +79,9 @@ paths:
     get:
       operationId: showRun
       summary: A run with its figures, states and findings
+      parameters:
+        - $ref: "#/components/parameters/Top"
+        - $ref: "#/components/parameters/Keep"
       responses:
         "200":
           description: The run, as far as it has arrived.
@@ -323,6 +326,8 @@ paths:
           in: query
           schema: { type: boolean, default: false }
           description: Give a verdict even where the runs are incomparable
+        - $ref: "#/components/parameters/Top"
+        - $ref: "#/components/parameters/Keep"
         - $ref: "#/components/parameters/FromNs"
         - $ref: "#/components/parameters/ToNs"
       responses:
@@ -379,6 +384,20 @@ components:
       description: |
         Each a parameter of its own: `started_at`; `name`, the file's name, for the default title;
         and the options in docs/importing.md, such as `unit`.
+    Top:
+      name: top
+      in: query
+      schema: { type: integer, minimum: 1, maximum: 10000 }
+      description: |
+        Lists only this many series of each kind, with their ancestors. A run gives the costliest,
+        and the eight costliest parts of those that are GPU work. A comparison gives the largest
+        effects, and also every series that is slower. Nothing else in the reply changes.
+    Keep:
+      name: keep
+      in: query
+      explode: false
+      schema: { type: array, items: { type: string }, maxItems: 8 }
+      description: The ids of series that `top` must not leave out
     Baseline:
       name: baseline
       in: query
@@ -579,6 +598,7 @@ components:
       required: [series, gpu, states, findings]
       properties:
         series: { type: array, items: { $ref: "#/components/schemas/Series" } }
+        series_omitted: { type: integer, description: How many `top` left out }
         gpu:
           type: object
           description: Over the innermost GPU work, without probes
@@ -622,6 +642,12 @@ components:
         shaders: { type: array, items: { type: string } }
         modified_shaders: { type: array, items: { type: string } }
         unaccounted_ns: { type: [number, "null"], description: In total; present on parents }
+        children_omitted:
+          type: object
+          description: Present where `top` left some of its children out
+          properties:
+            count: { type: integer }
+            total_ns: { type: number }
         breakdown:
           type: object
           description: Present on parents. The last four times add up to `rest_ns`.
@@ -701,6 +727,7 @@ components:
           description: The frame's whole GPU time
           oneOf: [{ $ref: "#/components/schemas/ComparedSeries" }, { type: "null" }]
         series: { type: array, items: { $ref: "#/components/schemas/ComparedSeries" } }
+        series_omitted: { type: integer, description: How many `top` left out }
         baseline: { type: array, items: { $ref: "#/components/schemas/RunHead" } }
         candidate: { type: array, items: { $ref: "#/components/schemas/RunHead" } }
         url: { type: string, format: uri, description: The comparison's page }

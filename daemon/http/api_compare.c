@@ -68,6 +68,7 @@ bool api_compare(const struct request *request, struct reply *reply, struct erro
     if (!request_sides(request, &query.baseline, &query.candidate, err) ||
         !request_switch(request, "force", &query.force, err) ||
         !request_time_range(request, &query.from_ns, &query.to_ns, err) ||
+        !request_top(request, &query.top, err) ||
         !comparisons_make(request->service, &query, &reply->json, err))
         return false;
     value_set(&reply->json, "url", page_url(request, &query, reply->json));

@@ -5,6 +5,7 @@
 #include "daemon/http/changes.h"
 #include "daemon/http/routes.h"
 #include "daemon/report/chrome_trace.h"
+#include "daemon/report/document.h"
 #include "daemon/report/run_file.h"
 #include "daemon/report/values.h"
 #include "daemon/service/runs.h"
@@ -109,8 +110,13 @@ bool api_post_states(const struct request *request, struct reply *reply, struct 
 
 bool api_show_run(const struct request *request, struct reply *reply, struct error *err)
 {
-    return runs_show(request->service, request->id, &reply->json, &reply->members, err) &&
-           add_url(request, &reply->json, err);
+    struct top top = {0};
+    if (!request_top(request, &top, err) ||
+        !runs_show(request->service, request->id, &reply->json, &reply->members, err))
+        return false;
+    if (top.count > 0)
+        reply->json = value_merge(reply->json, document_top(&reply->members, &top));
+    return reply->json ? add_url(request, &reply->json, err) : error_memory(err);
 }
 
 bool api_run_head(const struct request *request, struct reply *reply, struct error *err)

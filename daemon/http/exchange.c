@@ -9,6 +9,10 @@
 #include "common/model.h"
 #include "daemon/report/values.h"
 
+enum {
+    MAX_TOP_SERIES = 10000,
+};
+
 void reply_header(struct reply *reply, const char *name, const char *format, ...)
 {
     snprintf(reply->header_name, sizeof reply->header_name, "%s", name);
@@ -120,4 +124,26 @@ bool request_each(const struct request *request, const char *key, item_visitor *
             return error_at(err, "%s", key);
     }
     return true;
+}
+
+static bool add_kept(void *context, const char *id, struct error *err)
+{
+    struct top *top = context;
+    char *end;
+    int64_t row = strtoll(id, &end, 10);
+    if (*end || row <= 0)
+        return error_input(err, "\"%.80s\" is not the id of a series; a run lists those", id);
+    if (top->kept_count == TOP_MAX_KEPT)
+        return error_input(err, "name at most %d series", TOP_MAX_KEPT);
+    top->kept[top->kept_count++] = row;
+    return true;
+}
+
+bool request_top(const struct request *request, struct top *out, struct error *err)
+{
+    int64_t count = 0;
+    if (!request_integer(request, "top", 1, MAX_TOP_SERIES, &count, err))
+        return false;
+    out->count = (size_t)count;
+    return request_each(request, "keep", add_kept, out, err);
 }

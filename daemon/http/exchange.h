@@ -6,6 +6,7 @@
 #include "common/buffer.h"
 #include "common/fields.h"
 #include "daemon/ingest/uploads.h"
+#include "daemon/report/top.h"
 #include "daemon/service/service.h"
 
 /* All borrowed for the handler's call. */
@@ -62,5 +63,8 @@ bool request_time_range(const struct request *request, int64_t *from_ns, int64_t
 typedef bool item_visitor(void *context, const char *item, struct error *err);
 bool request_each(const struct request *request, const char *key, item_visitor *visit,
                   void *context, struct error *err);
+
+/* `top` and `keep`, into a zeroed *out. */
+bool request_top(const struct request *request, struct top *out, struct error *err);
 
 #endif

@@ -17,7 +17,7 @@ static const struct route ROUTES[] = {
     {"GET", API "/health", api_health, "", BODY_NONE},
     {"GET", API "/runs", api_list_runs, NULL, BODY_NONE},
     {"POST", API "/runs", api_post_run, NULL, BODY_FILE},
-    {"GET", API "/runs/*", api_show_run, "", BODY_NONE},
+    {"GET", API "/runs/*", api_show_run, "top, keep", BODY_NONE},
     {"PATCH", API "/runs/*", api_edit_run, "", BODY_SMALL},
     {"DELETE", API "/runs/*", api_delete_run, "", BODY_NONE},
     {"GET", API "/runs/*/head", api_run_head, "", BODY_NONE},
@@ -34,7 +34,7 @@ static const struct route ROUTES[] = {
     {"GET", API "/benchmark", api_benchmark, "project, benchmark, variant, branch, commit",
      BODY_NONE},
     {"GET", API "/compare", api_compare,
-     "baseline, candidate, run, threshold, force, from_ns, to_ns", BODY_NONE},
+     "baseline, candidate, run, threshold, force, from_ns, to_ns, top, keep", BODY_NONE},
     {"GET", API "/compare/chart", api_compare_chart,
      "baseline, candidate, run, series, bins, from_ns, to_ns", BODY_NONE},
 };

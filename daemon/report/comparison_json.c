@@ -1,6 +1,8 @@
 #include "daemon/report/comparison_json.h"
 
+#include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "common/names.h"
@@ -98,17 +100,21 @@ static json_t *report_tail(const struct row *row)
                      value_number(a->hitches), "candidate_hitches", value_number(b->hitches));
 }
 
+/* The row in the store of one run's series, or 0 if that run lacks it. */
+static int64_t stored_series(const struct comparison *comparison, const struct row *row,
+                             enum side side, size_t run)
+{
+    uint32_t series =
+        row->run ? comparison->series_of[side][run][row - comparison->rows] : SERIES_ABSENT;
+    return series == SERIES_ABSENT ? 0 : comparison->runs[side][run].series[series].row;
+}
+
 static json_t *report_series_ids(const struct comparison *comparison, const struct row *row,
                                  enum side side)
 {
     json_t *ids = json_array();
-    for (size_t i = 0; i < comparison->run_counts[side]; i++) {
-        uint32_t series =
-            row->run ? comparison->series_of[side][i][row - comparison->rows] : SERIES_ABSENT;
-        value_append(&ids, series == SERIES_ABSENT
-                               ? json_null()
-                               : value_id(comparison->runs[side][i].series[series].row));
-    }
+    for (size_t i = 0; i < comparison->run_counts[side]; i++)
+        value_append(&ids, value_id(stored_series(comparison, row, side, i)));
     return ids;
 }
 
@@ -148,11 +154,8 @@ static json_t *report_row(const struct comparison *comparison, const struct row 
     return with_members(report_identity(row), members, COUNT_OF(members));
 }
 
-json_t *report_comparison(const struct comparison *comparison)
+static json_t *report_with_rows(const struct comparison *comparison, json_t *rows)
 {
-    json_t *rows = json_array();
-    for (size_t i = 0; rows && i < comparison->row_count; i++)
-        value_append(&rows, report_row(comparison, &comparison->rows[i]));
     bool refused = comparison->verdict == VERDICT_INCOMPARABLE;
     return json_pack(
         "{s:s, s:o, s:o, s:o, s:o, s:o, s:o, s:o}", "verdict", words_verdict(comparison->verdict),
@@ -162,4 +165,72 @@ json_t *report_comparison(const struct comparison *comparison)
         "advice", listed(comparison, words_advice), "total",
         comparison->has_total ? report_row(comparison, &comparison->total) : json_null(), "series",
         rows);
+}
+
+json_t *report_comparison(const struct comparison *comparison)
+{
+    json_t *rows = json_array();
+    for (size_t i = 0; rows && i < comparison->row_count; i++)
+        value_append(&rows, report_row(comparison, &comparison->rows[i]));
+    return report_with_rows(comparison, rows);
+}
+
+/* Real changes outrank doubtful ones, and then the time gained or lost decides. The dashboard
+ * orders its rows in the same way. */
+static double effect(const struct row *row)
+{
+    static const double RANKS[] = {
+        [VERDICT_SLOWER] = 4,  [VERDICT_FASTER] = 4,       [VERDICT_ADDED] = 3,
+        [VERDICT_REMOVED] = 3, [VERDICT_INCONCLUSIVE] = 2, [VERDICT_INCOMPARABLE] = 2,
+        [VERDICT_SAME] = 1,
+    };
+    const double rank_ns = 1e12;
+    double before = fmax(row->sides[BASELINE].mean_ns, 0);
+    double after = fmax(row->sides[CANDIDATE].mean_ns, 0);
+    double ns = isfinite(row->change) ? row->change * before : after - before;
+    return RANKS[row->verdict] * rank_ns + fmin(fabs(ns), rank_ns - 1);
+}
+
+static struct top_item top_item_of(const struct comparison *comparison, const struct row *row,
+                                   const struct top *top)
+{
+    struct top_item item = {.kind = row->kind,
+                            .parent = row->parent == NO_ROW ? TOP_NONE : row->parent,
+                            .weight = effect(row),
+                            .required = row->verdict == VERDICT_SLOWER};
+    for (enum side side = BASELINE; side < SIDES; side++) {
+        for (size_t i = 0; i < comparison->run_counts[side]; i++)
+            item.required |= top_keeps(top, stored_series(comparison, row, side, i));
+    }
+    return item;
+}
+
+static json_t *report_top_rows(const struct comparison *comparison, const struct top *top)
+{
+    size_t count = comparison->row_count;
+    struct top_item *items = calloc(count + 1, sizeof *items);
+    for (size_t i = 0; items && i < count; i++)
+        items[i] = top_item_of(comparison, &comparison->rows[i], top);
+    json_t *rows = items && top_choose(items, count, top->count) ? json_array() : NULL;
+    for (size_t i = 0; items && rows && i < count; i++) {
+        if (items[i].place == TOP_NONE)
+            continue;
+        json_t *row = report_row(comparison, &comparison->rows[i]);
+        if (items[i].parent != TOP_NONE)
+            value_set(&row, "parent", json_integer((json_int_t)items[items[i].parent].place));
+        value_append(&rows, row);
+    }
+    free(items);
+    return rows;
+}
+
+json_t *report_comparison_top(const struct comparison *comparison, const struct top *top)
+{
+    if (top->count == 0)
+        return report_comparison(comparison);
+    json_t *rows = report_top_rows(comparison, top);
+    size_t omitted = comparison->row_count - json_array_size(rows);
+    json_t *report = report_with_rows(comparison, rows);
+    value_set(&report, "series_omitted", json_integer((json_int_t)omitted));
+    return report;
 }

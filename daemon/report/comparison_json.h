@@ -4,8 +4,12 @@
 #include <jansson.h>
 
 #include "daemon/analysis/compare.h"
+#include "daemon/report/top.h"
 
 /* A new reference, or NULL when out of memory. */
 json_t *report_comparison(const struct comparison *comparison);
+
+/* The same with only the largest effects, and every series that is slower. */
+json_t *report_comparison_top(const struct comparison *comparison, const struct top *top);
 
 #endif

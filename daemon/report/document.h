@@ -5,6 +5,7 @@
 #include <jansson.h>
 
 #include "daemon/analysis/summary.h"
+#include "daemon/report/top.h"
 
 /* Appends the summary without its series, a newline, and the series. False when out of memory. */
 bool document_print(const struct run *run, const struct summary *summary, struct buffer *out);
@@ -12,5 +13,9 @@ bool document_print(const struct run *run, const struct summary *summary, struct
 /* Gives the first part as a new reference, and appends the second to `members` as "series":[...].
  * NULL when out of memory, or if the text is damaged. */
 json_t *document_read(const struct buffer *text, struct buffer *members);
+
+/* Frees the `members` from document_read, and gives {"series", "series_omitted"} with only the
+ * costliest series. NULL when out of memory, or if the text is damaged. */
+json_t *document_top(struct buffer *members, const struct top *top);
 
 #endif

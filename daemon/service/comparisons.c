@@ -122,7 +122,7 @@ static bool judge(const struct comparison_query *query, const struct material *m
     struct comparison *comparison;
     if (!compare_runs(&request, &comparison, err))
         return false;
-    *out = report_comparison(comparison);
+    *out = report_comparison_top(comparison, &query->top);
     comparison_free(comparison);
     value_set(out, "baseline", heads_value(request.baseline, request.baseline_count));
     value_set(out, "candidate", heads_value(request.candidate, request.candidate_count));

@@ -1,6 +1,7 @@
 /* comparisons: loads the runs of a comparison and their history, and has them judged. */
 #ifndef GEAR_SERVICE_COMPARISONS_H
 #define GEAR_SERVICE_COMPARISONS_H
+#include "daemon/report/top.h"
 #include "daemon/service/loans.h"
 
 struct comparison_query {
@@ -9,6 +10,7 @@ struct comparison_query {
     double threshold;
     bool force;
     int64_t from_ns, to_ns;
+    struct top top;
 };
 
 /* The report, with the heads of the runs as `baseline` and `candidate`. The caller may add

@@ -61,13 +61,14 @@ async function measure(db, what, steps) {
 }
 
 /** @param {string} id */
-const runPage = (id) => [[`/runs/${id}`], [`/runs/${id}/chart`]];
+const runPage = (id) => [[`/runs/${id}?top=200`], [`/runs/${id}/chart`]];
 
 /** @param {string[]} ids */
 function comparePage([baseline, candidate]) {
   const sides = `baseline=${baseline}&candidate=${candidate}`;
   const charts = [baseline, candidate].map((id) => `/runs/${id}/chart?points=600`);
-  return [[`/compare?${sides}`], [`/compare/chart?${sides}`, ...charts]];
+  const runs = [baseline, candidate].map((id) => `/runs/${id}?top=200`);
+  return [[`/compare?${sides}&top=200`], [`/compare/chart?${sides}`, ...charts, ...runs]];
 }
 
 /**

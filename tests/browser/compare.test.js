@@ -173,6 +173,7 @@ test("of a thousand passes only those in view are drawn, and any can be found", 
     `/compare?baseline=${await daemon.post(run(1))}&candidate=${await daemon.post(run(2))}`,
   );
   assert.deepEqual(await firstVerdict(page), ["pass 999", "slower"]);
+  await page.getByRole("button", { name: "Show 800 more" }).waitFor();
   await page.locator("#tree").press("End");
   await page.locator("[aria-selected=true]", { hasText: "Total GPU time" }).waitFor();
   assert.ok((await page.locator(ROWS).count()) < 60);

@@ -45,7 +45,7 @@ export async function candidatesTable({ signal }, known, shown) {
   /** @type {PromiseSettledResult<Comparison>[]} */
   const results = await Promise.allSettled(
     candidateLists().map((list, i) =>
-      i === shown ? known : get("/compare", comparisonQuery(list), signal),
+      i === shown ? known : get("/compare", { ...comparisonQuery(list), top: 1 }, signal),
     ),
   );
   signal.throwIfAborted();

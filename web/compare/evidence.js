@@ -21,7 +21,7 @@ import { timingsPanel } from "./timings.js";
  * @typedef {object} Context
  * @property {Comparison} comparison
  * @property {ComparisonQuery} query
- * @property {(id: string) => Promise<Run>} runOf
+ * @property {(id: string, series?: string | null) => Promise<Run>} runOf
  */
 
 const AGAINST_PX = 252;

@@ -42,6 +42,7 @@ function footer({ baseline, candidate, threshold }) {
 export function markdown(comparison) {
   const all = allRows(comparison);
   const rows = all.filter((row) => row.kind !== "probe").sort(byEffect(all));
+  const leftOut = Math.max(0, rows.length - MAX_ROWS) + (comparison.series_omitted ?? 0);
   const table = [
     "| Pass | Verdict | Change | 95% interval | Baseline | Candidate | As run | Evidence |",
     "|---|---|--:|--:|--:|--:|--:|---|",
@@ -50,7 +51,7 @@ export function markdown(comparison) {
   const blocks = [
     `**${escaped(comparison.summary)}**`,
     table.join("\n"),
-    rows.length > MAX_ROWS && `${rows.length - MAX_ROWS} smaller effects are left out.`,
+    leftOut > 0 && `${leftOut} smaller effects are left out.`,
     [...comparison.warnings, ...comparison.advice].map((text) => `- ${escaped(text)}`).join("\n"),
     footer(comparison),
   ];

@@ -4,6 +4,7 @@ import { get } from "../core/api.js";
 import { followLiveRuns } from "../core/live.js";
 import { h, nodes, spoken } from "../core/dom.js";
 import { later, Region } from "../core/region.js";
+import { TOP_SERIES, topQuery } from "../core/top.js";
 import { icon } from "../ui/icon.js";
 import { setTitle } from "../ui/labels.js";
 import { emptyState, note, notes } from "../ui/notice.js";
@@ -41,15 +42,18 @@ function remarks({ warnings, advice }) {
 }
 
 /**
- * Fetches each run at most once, however many passes are looked at.
+ * Fetches each run once with its costliest series, and again only for a series that those lack.
  * @param {AbortSignal} signal
- * @returns {(id: string) => Promise<Run>}
+ * @returns {(id: string, series?: string | null) => Promise<Run>}
  */
 function runCache(signal) {
   const runs = new Map();
-  return (id) => {
-    if (!runs.has(id)) runs.set(id, get(`/runs/${id}`, {}, signal));
-    return runs.get(id);
+  return async (id, series) => {
+    if (!runs.has(id)) runs.set(id, get(`/runs/${id}`, { top: TOP_SERIES, keep: series }, signal));
+    /** @type {Run} */
+    const run = await runs.get(id);
+    const lacking = series && !run.series.some((one) => one.id === series);
+    return lacking ? get(`/runs/${id}`, { top: 1, keep: series }, signal) : run;
   };
 }
 
@@ -66,7 +70,7 @@ export async function draw(scope) {
   const shown = Math.max(0, Math.min(lists.length - 1, Math.floor(numberParameter("shown") ?? 0)));
   const query = comparisonQuery(lists[shown]);
   /** @type {Comparison} */
-  const comparison = await get("/compare", query, scope.signal);
+  const comparison = await get("/compare", { ...query, ...topQuery() }, scope.signal);
   setTitle(comparison.verdict, "Compare");
   followLiveRuns(scope.signal, [...comparison.baseline, ...comparison.candidate]);
 
@@ -79,7 +83,7 @@ export async function draw(scope) {
     several && later(scope, (inner) => candidatesTable(inner, comparison, shown)),
     headline(comparison),
     remarks(comparison),
-    passesTable(scope, comparison, showRow),
+    passesTable(scope, comparison, query, showRow),
     detail.node,
   ]);
 }

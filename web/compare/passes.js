@@ -1,7 +1,9 @@
 // The tree of passes, each with its verdict and its interval.
 import { parameter } from "../core/address.js";
-import { h } from "../core/dom.js";
+import { get } from "../core/api.js";
+import { fill, h } from "../core/dom.js";
 import { change, duration, interval } from "../core/format.js";
+import { omittedSeries } from "../core/top.js";
 import { searchBox } from "../ui/controls.js";
 import { key, verdictBadge } from "../ui/labels.js";
 import { seriesLabel, TreeTable } from "../ui/tree-table.js";
@@ -12,6 +14,7 @@ import { allRows, byEffect, chosenRow, rowKey } from "./rows.js";
 /** @import { Comparison, Row } from "../core/types.js" */
 /** @import { TreeColumn } from "../ui/tree-table.js" */
 /** @import { Scale } from "./interval.js" */
+/** @import { ComparisonQuery } from "./query.js" */
 
 const SEARCHED_ROWS = 10; // fewer need no search box
 
@@ -72,33 +75,48 @@ function legend(threshold) {
 }
 
 /**
- * @param {Scope} scope
  * @param {Comparison} comparison
- * @param {(row: Row) => void} onSelect is also called with the row that starts out selected
+ * @param {(row: Row) => void} onSelect
+ * @param {string | null} key of the row to select
  */
-export function passesTable({ signal }, comparison, onSelect) {
+function tree(comparison, onSelect, key) {
   const items = allRows(comparison);
-  const selected = chosenRow(items, parameter("series"));
-  if (!selected) return null;
-  onSelect(selected);
-
   const deciding = items.filter((row) => row.decides);
-  const table = new TreeTable({
+  return new TreeTable({
     label: "Passes",
     items,
     columns: columns(scaleFor(deciding.length > 0 ? deciding : items, comparison.threshold)),
     keyOf: rowKey,
     order: byEffect(items),
-    selected,
+    selected: chosenRow(items, key),
     onSelect,
   });
-  const searched = items.length > SEARCHED_ROWS || parameter("find");
-  const search =
-    searched && searchBox(signal, "Find a pass", parameter("find"), (text) => table.search(text));
-  return h(
-    "section",
-    "passes",
-    table.node,
-    h("div", "under", search, legend(comparison.threshold)),
-  );
+}
+
+/**
+ * @param {Scope} scope
+ * @param {Comparison} comparison
+ * @param {ComparisonQuery} query
+ * @param {(row: Row) => void} onSelect is also called with the row that starts out selected
+ */
+export function passesTable(scope, comparison, query, onSelect) {
+  let table = tree(comparison, onSelect, parameter("series"));
+  if (!table.selected) return null;
+  onSelect(table.selected);
+
+  const holder = h("div", null, table.node);
+  const listed = "Every series that is slower is listed, with the largest other effects.";
+  const rest = omittedSeries(scope, comparison, listed, async () => {
+    const whole = await get("/compare", query, scope.signal);
+    table = tree(whole, onSelect, table.selected ? rowKey(table.selected) : null);
+    fill(holder, table.node);
+  });
+  const find = (/** @type {string} */ text) => {
+    table.search(text);
+    rest.load();
+  };
+  const searched = table.options.items.length > SEARCHED_ROWS || parameter("find");
+  const search = searched && searchBox(scope.signal, "Find a pass", parameter("find"), find);
+  const under = h("div", "under", search, legend(comparison.threshold));
+  return h("section", "passes", holder, rest.node, under);
 }

@@ -26,7 +26,7 @@ const MAX_SHADERS = 20;
  */
 async function shadersOf(signal, { comparison, query, runOf }, row, side) {
   const { head, series: id } = shownRun(comparison, side, row);
-  const series = (await runOf(head.id)).series.find((one) => one.id === id);
+  const series = (await runOf(head.id, id)).series.find((one) => one.id === id);
   const modified = query.run && side === "candidate" ? series?.modified_shaders : undefined;
   const names = modified ?? series?.shaders ?? [];
   if (names.length === 0) return [];

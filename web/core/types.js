@@ -20,7 +20,7 @@
  *   frames: Figure, gpu_per_frame_ns: Figure, interleaved?: boolean }} ListedRun
  * @typedef {RunHead & { frames: number, duration_ns: Figure, gpu_per_frame_ns: Figure,
  *   interleaved: boolean, warnings: string[], states: Stretch[], findings: Finding[],
- *   gpu: Record<"sum_ns" | "busy_ns" | "span_ns", Figure>, series: Series[],
+ *   gpu: Record<"sum_ns" | "busy_ns" | "span_ns", Figure>, series: Series[], series_omitted?: number,
  *   budget: Budget | null, bound: { by: string, frame_ns: Figure } | null }} Run
  */
 
@@ -41,7 +41,8 @@
  * @typedef {"count" | "lost" | "total_ns" | "mean_ns" | "median_ns" | "p95_ns" | "p99_ns"
  *   | "max_ns" | "per_frame_ns"} Statistic
  * @typedef {Named & Record<Statistic, Figure> & { id: string, measurable?: false,
- *   breakdown?: Breakdown, shaders?: string[], modified_shaders?: string[] }} Series
+ *   breakdown?: Breakdown, shaders?: string[], modified_shaders?: string[],
+ *   children_omitted?: { count: number, total_ns: number } }} Series
  * @typedef {{ rest: "unaccounted" | "self" | "not_measurable", count: number } & Record<"total_ns"
  *   | "children_ns" | "rest_ns" | "before_ns" | "between_ns" | "after_ns" | "childless_ns"
  *   | "unaccounted_share", Figure>} Breakdown
@@ -60,7 +61,7 @@
  *   | "baseline_hitches" | "candidate_hitches", Figure> }} Row
  * @typedef {{ verdict: Verdict, summary: string, reason: string | null, threshold: number,
  *   warnings: string[], advice: string[], total: Row | null, series: Row[], url: string,
- *   baseline: RunHead[], candidate: RunHead[] }} Comparison
+ *   baseline: RunHead[], candidate: RunHead[], series_omitted?: number }} Comparison
  */
 
 /**

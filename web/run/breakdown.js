@@ -51,10 +51,12 @@ function breakdown({ series }, parent) {
   const [whole, index] = [parent.breakdown, series.indexOf(parent)];
   const children = series.filter((one) => one.parent === index).sort(byTotal);
   const others = children.slice(MAX_PARTS);
-  const othersNs = others.reduce((sum, one) => sum + (one.total_ns ?? 0), 0);
+  const omitted = parent.children_omitted ?? { count: 0, total_ns: 0 };
+  const otherCount = others.length + omitted.count;
+  const othersNs = others.reduce((sum, one) => sum + (one.total_ns ?? 0), omitted.total_ns);
   const rows = [
     ...children.slice(0, MAX_PARTS).map((one) => part(whole, one.name, one.total_ns)),
-    others.length > 0 && part(whole, counted(others.length, "other"), othersNs),
+    otherCount > 0 && part(whole, counted(otherCount, "other"), othersNs),
     whole.rest === "unaccounted" && part(whole, "unaccounted", whole.rest_ns, "unaccounted"),
   ];
   const mean = h("span", "hint", `${duration(parent.mean_ns)} each time`);

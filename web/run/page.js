@@ -4,6 +4,7 @@ import { h, nodes } from "../core/dom.js";
 import { counted, duration, integer, runName, share } from "../core/format.js";
 import { followLiveRuns } from "../core/live.js";
 import { later } from "../core/region.js";
+import { topQuery } from "../core/top.js";
 import { setTitle } from "../ui/labels.js";
 import { emptyState, note, notes } from "../ui/notice.js";
 import { breakdownPanel } from "./breakdown.js";
@@ -63,7 +64,7 @@ function findings(run) {
  */
 export async function draw(scope, id) {
   /** @type {Run} */
-  const run = await get(`/runs/${id}`, {}, scope.signal);
+  const run = await get(`/runs/${id}`, topQuery(), scope.signal);
   setTitle(runName(run));
   followLiveRuns(scope.signal, [run]);
   const header = runHeader(scope, run, "Overview");

@@ -1,8 +1,10 @@
 // Every series of a run, sortable by any figure. The selected one is drawn over time.
 import { parameter, remember } from "../core/address.js";
+import { get } from "../core/api.js";
 import { fill, h } from "../core/dom.js";
 import { duration, integer } from "../core/format.js";
 import { Region } from "../core/region.js";
+import { omittedSeries } from "../core/top.js";
 import { button, searchBox } from "../ui/controls.js";
 import { bar } from "../ui/labels.js";
 import { seriesLabel, TreeTable } from "../ui/tree-table.js";
@@ -94,11 +96,15 @@ export function seriesTable(scope, run) {
   };
   /** @type {TreeTable<Series>} */
   let table;
+  const onSort = () => {
+    build();
+    rest.load();
+  };
   const build = () => {
     table = new TreeTable({
       label: "Series",
       items: run.series,
-      columns: columns(run, build),
+      columns: columns(run, onSort),
       keyOf: ({ id }) => id,
       order: order(sorting()),
       selected: selected(),
@@ -106,12 +112,18 @@ export function seriesTable(scope, run) {
     });
     fill(holder, table.node);
   };
+  const rest = omittedSeries(scope, run, "The costliest series are listed.", async () => {
+    run = await get(`/runs/${run.id}`, {}, signal);
+    build();
+  });
   build();
   onSelect();
-  const search = searchBox(signal, "Find a series", parameter("find"), (text) =>
-    table.search(text),
-  );
-  const hint = h("span", "hint", `Select one of the ${integer(run.series.length)} to draw it.`);
+  const search = searchBox(signal, "Find a series", parameter("find"), (text) => {
+    table.search(text);
+    rest.load();
+  });
+  const count = run.series.length + (run.series_omitted ?? 0);
+  const hint = h("span", "hint", `Select one of the ${integer(count)} to draw it.`);
   const title = h("div", "title-row", h("h2", null, "Series"), hint, h("div", "actions", search));
-  return h("section", "evidence", title, holder, detail.node);
+  return h("section", "evidence", title, holder, rest.node, detail.node);
 }

@@ -56,7 +56,7 @@ export class Picks extends EventTarget {
    */
   async #fetch(list, id, signal) {
     try {
-      this.#heads.set(id, await get(`/runs/${encodeURIComponent(id)}`, {}, signal));
+      this.#heads.set(id, await get(`/runs/${encodeURIComponent(id)}`, { top: 1 }, signal));
     } catch (error) {
       if (!(error instanceof ApiError && error.status === 404)) throw error;
       this.set(list, [id], false);

@@ -4,6 +4,7 @@ import { get } from "../core/api.js";
 import { h, nodes } from "../core/dom.js";
 import { duration, runName } from "../core/format.js";
 import { later } from "../core/region.js";
+import { TOP_SERIES } from "../core/top.js";
 import { costChart, frameSeries } from "../run/frames.js";
 import { runHeader } from "../run/header.js";
 import { button } from "../ui/controls.js";
@@ -124,7 +125,7 @@ export async function draw(scope, id) {
   const place = frame === null ? { from_ns: span?.from, to_ns: span?.to } : { frame };
   /** @type {[Run, Timeline]} */
   const [run, timeline] = await Promise.all([
-    get(`/runs/${id}`, {}, scope.signal),
+    get(`/runs/${id}`, { top: TOP_SERIES }, scope.signal),
     get(`/runs/${id}/timeline`, place, scope.signal),
   ]);
   setTitle("Timeline", runName(run));
