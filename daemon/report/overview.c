@@ -15,7 +15,9 @@ static double interest(const struct run *run, const struct summary *summary, siz
 
 bool overview_print(const struct run *run, const struct summary *summary, struct buffer *out)
 {
-    if (run->head.status == RUN_RECORDING || run->head.sample_count < OVERVIEW_LEAST_SAMPLES)
+    bool large = run->head.sample_count >= OVERVIEW_LEAST_SAMPLES ||
+                 run->series_count >= OVERVIEW_LEAST_SERIES;
+    if (run->head.status == RUN_RECORDING || !large)
         return true;
     struct lines_request request = {
         .series = {VIEW_TOTAL}, .part = VIEW_WHOLE_RUN, .points = OVERVIEW_POINTS};

@@ -9,6 +9,7 @@
 enum {
     OVERVIEW_POINTS = 1000,
     OVERVIEW_LEAST_SAMPLES = 2000000, /* it then takes about a twentieth of a byte for each */
+    OVERVIEW_LEAST_SERIES = 5000,     /* these are slow to load, however short they are */
 };
 
 /* Appends it as JSON, unless the run is small or still recording. False when out of memory. */
