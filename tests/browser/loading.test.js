@@ -1,5 +1,4 @@
 // What a page fetches, and what it leaves until it is needed.
-/* global document */
 import assert from "node:assert/strict";
 import { browserTests, cells, eventually, visit } from "../support/browser.js";
 import { column, phoneRun, timed } from "./made.js";

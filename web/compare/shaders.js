@@ -26,6 +26,7 @@ const MAX_SHADERS = 20;
  */
 async function shadersOf(signal, { comparison, query, runOf }, row, side) {
   const { head, series: id } = shownRun(comparison, side, row);
+  if (id === "total") return [];
   const series = (await runOf(head.id, id)).series.find((one) => one.id === id);
   const modified = query.run && side === "candidate" ? series?.modified_shaders : undefined;
   const names = modified ?? series?.shaders ?? [];
