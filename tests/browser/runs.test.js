@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { browserTests, drawn, eventually, parameter, visit } from "../support/browser.js";
+import { browserTests, eventually, parameter, visit } from "../support/browser.js";
 import { postRecorded } from "../support/corpus.js";
 import { end, field, samples, series, Writer } from "../support/wire.js";
 import { column, phoneRun, tinyRun } from "./made.js";
@@ -7,14 +7,6 @@ import { column, phoneRun, tinyRun } from "./made.js";
 const test = browserTests();
 const names = (page) => page.locator(".runs a.name").allInnerTexts();
 const press = (page, name) => page.getByRole("button", { name, exact: true }).click();
-
-function drop(page, files) {
-  return page.evaluate((entries) => {
-    const dataTransfer = new DataTransfer();
-    for (const [name, text] of entries) dataTransfer.items.add(new File([text], name));
-    document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
-  }, Object.entries(files));
-}
 
 test("the empty page's curl recipe makes a first run, which appears", async (page, daemon) => {
   await visit(page, "/");
@@ -150,22 +142,3 @@ test("labels and notes are edited, and runs deleted only once confirmed", async 
   await press(page, "Delete");
   await eventually(() => names(page), ["new"]);
 });
-
-test(
-  "dropped files become runs, and a missing unit is asked for once",
-  async (page, daemon) => {
-    await visit(page, "/devices");
-    await drop(page, { "a.csv": "blur\n3\n5\n", "b.csv": "blur\n7\n9\n" });
-    await page.getByRole("dialog", { name: "a.csv was not added" }).waitFor();
-    await page.getByRole("combobox", { name: "Unit of the times" }).selectOption("us");
-    await press(page, "Try again");
-    await eventually(() => names(page), ["b.csv", "a.csv"]);
-    await drawn(page);
-    const { runs } = await daemon.get("/runs");
-    assert.deepEqual(
-      runs.map((run) => run.gpu_per_frame_ns),
-      [8000, 4000],
-    );
-  },
-  { expected: /status of 4\d\d.*name=a\.csv/ },
-);

@@ -1,6 +1,6 @@
 // Adds files as runs, from a drop anywhere on the page or from the file picker.
 import { go, redraw } from "../core/address.js";
-import { ApiError, postRun } from "../core/api.js";
+import { ApiError, deleteRun, postRun } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { counted } from "../core/format.js";
 import { button, field, menu } from "./controls.js";
@@ -8,6 +8,7 @@ import { ask } from "./dialog.js";
 import { errorText, toast } from "./notice.js";
 
 /** @typedef {Record<string, string>} Settings */
+/** @typedef {{ id: string, warnings: string[], file: File, settings: Settings }} Added */
 
 /** What the importer may ask for. @type {{ name: string, label: string, choices?: string[] }[]} */
 const QUESTIONS = [
@@ -17,13 +18,17 @@ const QUESTIONS = [
   { name: "page", label: "Page" },
   { name: "process", label: "Process" },
   { name: "swap_chain", label: "Swap chain" },
+  { name: "all", label: "Keep them all", choices: ["true", "false"] },
   { name: "nth", label: "Which run of the file" },
+  { name: "slices", label: "What a trace's slices measure", choices: ["gpu", "cpu"] },
+  { name: "budget", label: "Frame budget, such as 60fps" },
 ];
 
 /** @type {typeof QUESTIONS} */
 const LABELS = [
   { name: "project", label: "Project" },
   { name: "benchmark", label: "Benchmark" },
+  { name: "variant", label: "Variant" },
   { name: "gpu", label: "GPU" },
 ];
 
@@ -42,14 +47,21 @@ function settingField({ name, label, choices }, settings) {
 }
 
 /**
- * The settings that the refusal names come first; the others are a click away.
+ * The settings that a refusal or a warning of the importer speaks of.
+ * @param {string} message
+ */
+function namedIn(message) {
+  const text = message.replace(/(?<=\w)-(?=\w)/g, "_");
+  return QUESTIONS.filter(({ name }) => new RegExp(`--${name}\\b|\\b${name}=`).test(text));
+}
+
+/**
+ * The settings that the message names come first; the others are a click away.
  * @param {string} message
  * @param {Settings} settings
  */
 function settingFields(message, settings) {
-  const named = QUESTIONS.filter(({ name }) =>
-    new RegExp(`--${name}\\b|\\b${name}=`).test(message.replace(/(?<=\w)-(?=\w)/g, "_")),
-  );
+  const named = namedIn(message);
   const others = [...QUESTIONS.filter((question) => !named.includes(question)), ...LABELS];
   const fields = (/** @type {typeof QUESTIONS} */ questions) =>
     h("div", "fields", ...questions.map((question) => settingField(question, settings)));
@@ -57,16 +69,31 @@ function settingFields(message, settings) {
 }
 
 /**
+ * A browser fails to send a folder just as it fails to reach a daemon, so it is found out first.
+ * @param {File} file
+ * @param {Settings} settings
+ * @returns {Promise<Added>}
+ */
+async function send(file, settings) {
+  const reader = file.stream().getReader();
+  await reader.read().catch(() => {
+    throw new ApiError(0, "this is a folder, or cannot be read; drop the files that are in it");
+  });
+  reader.cancel();
+  return { ...(await postRun(file, settings)), file, settings };
+}
+
+/**
  * Gives null if the user gave up on the file.
  * @param {File} file
- * @param {Settings} settings what was answered for an earlier file of the same drop; is updated
+ * @param {Settings} settings what an earlier file of the same drop was added with
  */
 async function addFile(file, settings) {
   toast(`Adding ${file.name}…`);
   try {
-    return await postRun(file, settings);
+    return await send(file, settings);
   } catch (error) {
-    /** @type {Awaited<ReturnType<typeof postRun>> | null} */
+    /** @type {Added | null} */
     let added = null;
     toast();
     await ask({
@@ -74,31 +101,54 @@ async function addFile(file, settings) {
       problem: errorText(error),
       body: error instanceof ApiError && error.status > 0 && settingFields(error.message, settings),
       verb: "Try again",
-      action: async (values) => (added = await postRun(file, Object.assign(settings, values))),
+      action: async (values) => (added = await send(file, { ...settings, ...values })),
     });
     return added;
   }
 }
 
-/** @param {File[]} files */
-async function addFiles(files) {
-  /** @type {Settings} */
-  const settings = {};
-  const added = [];
-  for (const file of files) {
-    const run = await addFile(file, settings);
-    if (run) added.push(run);
-  }
-  if (added.length === 0) return;
+/**
+ * Replaces a run for which the importer chose by itself, such as one tab of several.
+ * @param {Added} first
+ */
+function chooseAgain({ id, warnings, file, settings }) {
+  const choices = warnings.filter((text) => namedIn(text).length > 0);
+  return ask({
+    title: `Add ${file.name} again`,
+    body: [choices.map((text) => h("p", null, text)), settingFields(choices.join(" "), settings)],
+    verb: "Replace the run",
+    action: async (values) => {
+      const again = await send(file, values);
+      if (again.id !== id) await deleteRun(id);
+      announce([again]);
+    },
+  });
+}
 
-  const warnings = added.flatMap((run) => run.warnings).length;
+/** @param {Added[]} added */
+function announce(added) {
+  const warnings = added.flatMap((run) => run.warnings);
+  const [only] = added.length === 1 ? added : [];
+  const hasChoice = only && namedIn(warnings.join(" ")).length > 0;
   toast(
     `Added ${counted(added.length, "run")}`,
-    warnings > 0 ? `, with ${counted(warnings, "warning")}. ` : ". ",
-    added.length === 1 && h("a", { href: `/runs/${added[0].id}` }, "Open it"),
+    warnings.length > 0 ? `, with ${counted(warnings.length, "warning")}. ` : ". ",
+    only && h("a", { href: `/runs/${only.id}` }, "Open it"),
+    hasChoice && [" ", button("Choose what to keep…", () => chooseAgain(only))],
   );
   if (/^\/(runs\/?)?$/.test(location.pathname)) redraw();
   else go("/runs");
+}
+
+/** @param {File[]} files */
+async function addFiles(files) {
+  /** @type {Added[]} */
+  const added = [];
+  for (const file of files) {
+    const run = await addFile(file, added.at(-1)?.settings ?? {});
+    if (run) added.push(run);
+  }
+  if (added.length > 0) announce(added);
 }
 
 export function addFilesButton() {
