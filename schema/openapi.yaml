@@ -547,7 +547,9 @@ components:
             properties:
               label: { type: string }
               share: { type: number, description: Of the run }
-        frames: { $ref: "#/components/schemas/Integer" }
+        frames:
+          $ref: "#/components/schemas/Integer"
+          description: 0 for a trace that marks none
         interleaved: { type: boolean }
         gpu_per_frame_ns: { $ref: "#/components/schemas/Number" }
 
@@ -692,6 +694,7 @@ components:
       type: [object, "null"]
       properties:
         budget_ns: { type: number }
+        on_time_ns: { type: number, description: The longest frame that does not miss }
         source: { enum: [given, display, typical] }
         series: { type: string, description: The id of the series of frames }
         frames: { type: integer }
@@ -1016,6 +1019,9 @@ components:
           description: |
             The costliest pass's standard deviation between these runs, over its mean. It needs
             three runs.
+        same_code:
+          type: boolean
+          description: False if these are several runs with no variant, and no commit or a dirty one
         jitter:
           type: [number, "null"]
           description: How far that pass's 95th percentile lies above its median, as a fraction

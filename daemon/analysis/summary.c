@@ -12,6 +12,19 @@ static bool has_modified_arm(const struct run *run)
     return false;
 }
 
+/* Without frame numbers, the nth samples of all series make up frame n. That is true of a table of
+ * passes, but the slices on a trace's threads have nothing to do with each other. */
+static bool is_trace_without_frames(const struct run *run)
+{
+    bool traced = false;
+    for (const struct series *one = run->series; one < run->series + run->series_count; one++) {
+        if (one->samples.frames || one->kind == KIND_FRAME)
+            return false;
+        traced |= one->samples.starts_ns && one->track[0];
+    }
+    return traced;
+}
+
 static bool follow_speed(const struct profile *profile, struct summary *summary, struct error *err)
 {
     struct signals *signals = NULL;
@@ -48,7 +61,7 @@ bool summary_make(const struct run *run, struct summary *out, struct error *err)
     *out = (struct summary){
         .series = calloc(run->series_count + 1, sizeof *out->series),
         .coverage = calloc(run->series_count + 1, sizeof *out->coverage),
-        .frame_count = (int64_t)timeline.count,
+        .frame_count = is_trace_without_frames(run) ? 0 : (int64_t)timeline.count,
         .duration_ns = timeline_is_timed(&timeline) ? timeline.to - timeline.from : TIME_UNKNOWN,
         .interleaved = has_modified_arm(run),
     };

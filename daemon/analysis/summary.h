@@ -9,7 +9,7 @@
 #include "daemon/analysis/states.h"
 
 /* Raise this when summaries or digests change. The daemon then remakes the stored ones. */
-#define ANALYSIS_VERSION 1
+#define ANALYSIS_VERSION 2
 
 struct summary {
     struct series_summary *series; /* one for each of the run's series */
@@ -19,7 +19,7 @@ struct summary {
     struct drift drift;
     struct budget budget;
     struct bound bound;
-    int64_t frame_count;
+    int64_t frame_count; /* 0 for a trace that marks none */
     int64_t duration_ns; /* from the first start to the last end, or TIME_UNKNOWN */
     bool interleaved;
 };

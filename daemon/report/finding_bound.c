@@ -26,6 +26,9 @@ static void tell_loads(struct buffer *text, const struct bound *bound)
 
 static const char *consequence(const struct bound *bound)
 {
+    if (bound->by == BOUND_VSYNC && isnan(bound->gpu_ns))
+        return " A faster shader will not shorten these frames, and they have no GPU times: record "
+               "GPU timestamps to judge one.";
     if (bound->by == BOUND_VSYNC)
         return " A faster shader will not shorten these frames; compare GPU time instead.";
     if (bound->by == BOUND_GPU)

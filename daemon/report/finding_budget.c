@@ -154,8 +154,9 @@ json_t *finding_budget_data(const struct run *run, const struct budget *budget)
     json_t *misses = json_array();
     for (size_t i = 0; i < budget->listed_count; i++)
         value_append(&misses, miss_json(run, &budget->listed[i]));
-    return json_pack("{s:o, s:s, s:o, s:I, s:I, s:o}", "budget_ns", value_number(budget->budget_ns),
-                     "source", SOURCES[budget->source], "series",
+    return json_pack("{s:o, s:o, s:s, s:o, s:I, s:I, s:o}", "budget_ns",
+                     value_number(budget->budget_ns), "on_time_ns",
+                     value_number(budget->on_time_ns), "source", SOURCES[budget->source], "series",
                      finding_series(run, budget->series), "frames", (json_int_t)budget->frames,
                      "missed", (json_int_t)budget->missed, "missed_frames", misses);
 }

@@ -1,6 +1,7 @@
 #include "daemon/report/survey_json.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "daemon/report/columns.h"
 #include "daemon/report/finding.h"
@@ -71,6 +72,19 @@ static json_t *pass_value(const struct survey *survey, size_t index)
                                      : json_integer((json_int_t)pass->parent)));
 }
 
+/* A state's runs share a variant and a commit, but may lack both, or differ by uncommitted edits.
+ */
+static bool ran_same_code(const struct survey_state *state)
+{
+    for (size_t i = 0; state->count > 1 && i < state->count; i++) {
+        char *const *fields = state->runs[i].run.head.fields;
+        bool dirty = fields[FIELD_DIRTY] && strcmp(fields[FIELD_DIRTY], "true") == 0;
+        if (!fields[FIELD_VARIANT] && (!fields[FIELD_COMMIT] || dirty))
+            return false;
+    }
+    return true;
+}
+
 static json_t *state_value(const struct survey *survey, const struct survey_state *state)
 {
     double costs[SURVEY_MAX_PASSES], shares[SURVEY_MAX_PASSES];
@@ -86,11 +100,11 @@ static json_t *state_value(const struct survey *survey, const struct survey_stat
     char *const *fields = state->runs[0].run.head.fields;
     size_t costliest = survey_costliest(&state->runs[0], false);
     return json_pack(
-        "{s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:o}", "label", value_text(state->label), "runs",
-        runs, "variant", value_text(fields[FIELD_VARIANT]), "commit",
-        value_text(fields[FIELD_COMMIT]), "timing", value_text(fields[FIELD_TIMING]), "noise",
-        value_number(survey_noise(state, costliest)), "jitter",
-        value_number(survey_of_state(state, costliest).jitter), "per_frame_ns",
+        "{s:o, s:b, s:o, s:o, s:o, s:o, s:o, s:o, s:o, s:o}", "label", value_text(state->label),
+        "same_code", ran_same_code(state), "runs", runs, "variant",
+        value_text(fields[FIELD_VARIANT]), "commit", value_text(fields[FIELD_COMMIT]), "timing",
+        value_text(fields[FIELD_TIMING]), "noise", value_number(survey_noise(state, costliest)),
+        "jitter", value_number(survey_of_state(state, costliest).jitter), "per_frame_ns",
         column_of_numbers(costs, survey->pass_count, COLUMN_WHOLE), "unaccounted_share",
         column_of_numbers(shares, survey->pass_count, COLUMN_MILLIONTHS));
 }

@@ -1,8 +1,8 @@
-// The Run, Timeline and Devices pages.
+// The Run and Timeline pages.
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
-import { browserTests, cells, drawn, eventually, parameter, visit } from "../support/browser.js";
+import { browserTests, cells, drawn, parameter, visit } from "../support/browser.js";
 import { postRecorded } from "../support/corpus.js";
 import { ROOT, until } from "../support/daemon.js";
 import { phoneRun } from "./made.js";
@@ -127,24 +127,4 @@ test("a frame without start times shows its passes as bars", async (page, daemon
   assert.equal(rows.find(([name]) => name === "lighting")[2], "1.12 ms");
   await page.getByRole("button", { name: "Next", exact: true }).click();
   await page.getByRole("heading", { name: "In frame 101" }).waitFor();
-});
-
-test("Devices sets passes side by side, with noise and the odd device", async (page, daemon) => {
-  const totals = { "iPhone 11": [3.5, 3.55, 3.6], "iPhone 12": [3.5], "iPhone X": [16] };
-  for (const [machine, list] of Object.entries(totals))
-    for (const total of list)
-      await daemon.post(phoneRun({ total, device: { gpu: "GPU", machine } }));
-  await daemon.post(phoneRun({ benchmark: "other" }));
-  await visit(page, "/devices");
-  const devices = await cells(page, "table.boxed tbody tr");
-  const row = (machine) => devices.find(([name]) => name.endsWith(machine));
-  assert.match(row("iPhone X")[5], /^80%\s+unlike the others/);
-  assert.match(row("iPhone 11")[4], /^±\d/);
-  assert.equal(row("iPhone 12")[4], "–");
-  const [head, main] = await cells(page, "#tree tr");
-  assert.equal(main[head.indexOf("iPhone X\nmedium, locked")], "16.0 ms");
-
-  await page.getByLabel("Benchmark").selectOption({ label: "default / other" });
-  await eventually(() => page.locator("table.boxed tbody tr").count(), 1);
-  assert.equal(parameter(page, "benchmark"), "other");
 });

@@ -21,7 +21,7 @@
  * @typedef {RunHead & { frames: number, duration_ns: Figure, gpu_per_frame_ns: Figure,
  *   interleaved: boolean, warnings: string[], states: Stretch[], findings: Finding[],
  *   gpu: Record<"sum_ns" | "busy_ns" | "span_ns", Figure>, series: Series[], series_omitted?: number,
- *   budget: Budget | null, bound: { by: string, frame_ns: Figure } | null }} Run
+ *   budget: Budget | null, bound: { by: string, inferred: boolean, frame_ns: Figure } | null }} Run
  */
 
 /**
@@ -30,8 +30,8 @@
  * @typedef {{ type: string, text: string, series?: string }} Finding
  * @typedef {{ frame: Figure, start_ns: Figure, duration_ns: number, cause: string,
  *   culprit: string | null, culprit_ns: Figure }} MissedFrame
- * @typedef {{ budget_ns: number, source: string, series: string, frames: number, missed: number,
- *   missed_frames: MissedFrame[] }} Budget
+ * @typedef {{ budget_ns: number, on_time_ns: number, source: string, series: string | null,
+ *   frames: number, missed: number, missed_frames: MissedFrame[] }} Budget
  */
 
 /**
@@ -41,7 +41,8 @@
  * @typedef {"count" | "lost" | "total_ns" | "mean_ns" | "median_ns" | "p95_ns" | "p99_ns"
  *   | "max_ns" | "per_frame_ns"} Statistic
  * @typedef {Named & Record<Statistic, Figure> & { id: string, measurable?: false,
- *   breakdown?: Breakdown, shaders?: string[], modified_shaders?: string[],
+ *   own_clock?: true, breakdown?: Breakdown, shaders?: string[],
+ *   modified_shaders?: string[],
  *   children_omitted?: { count: number, total_ns: number } }} Series
  * @typedef {{ rest: "unaccounted" | "self" | "not_measurable", count: number } & Record<"total_ns"
  *   | "children_ns" | "rest_ns" | "before_ns" | "between_ns" | "after_ns" | "childless_ns"
@@ -94,7 +95,7 @@
 /**
  * @typedef {{ label: string, runs: string[], variant: string | null, commit: string | null,
  *   timing: string | null, noise: Figure, jitter: Figure, per_frame_ns: Column,
- *   unaccounted_share: Column }} DeviceState
+ *   unaccounted_share: Column, same_code: boolean }} DeviceState
  * @typedef {Device & { runs: number, left_out: number, unaccounted_share: Figure, odd: boolean,
  *   states: DeviceState[] }} BenchmarkDevice
  * @typedef {{ project: string, benchmark: string, passes: Named[], findings: Finding[],

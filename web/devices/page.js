@@ -6,10 +6,10 @@ import { counted, deviceName } from "../core/format.js";
 import { menu } from "../ui/controls.js";
 import { setTitle } from "../ui/labels.js";
 import { emptyState, note, notes } from "../ui/notice.js";
-import { devicesTable, passesTable } from "./tables.js";
+import { codeName, devicesTable, passesTable } from "./tables.js";
 
 /** @import { Scope } from "../core/region.js" */
-/** @import { Benchmark, ListedDevice } from "../core/types.js" */
+/** @import { Benchmark, DeviceState, ListedDevice } from "../core/types.js" */
 /** @typedef {{ project: string, benchmark: string }} Choice */
 
 const NARROWING = ["variant", "branch", "commit"];
@@ -51,6 +51,23 @@ function controls(choices, chosen) {
   );
 }
 
+/**
+ * Why a difference in the tables may not be the device's.
+ * @param {DeviceState[]} states
+ */
+function doubts(states) {
+  const codes = [...new Set(states.map((state) => codeName(state) || "unlabelled"))];
+  return [
+    codes.length > 1 &&
+      `The columns ran different code: ${codes.join(", ")}. Narrow to one variant or commit.`,
+    new Set(states.map(({ timing }) => timing)).size > 1 &&
+      "Some columns are captures and some are live timings, which differ on the same device.",
+    states.some((state) => !state.same_code) &&
+      "Some runs have no variant or clean commit, so changes of code may count as noise. " +
+        "Give them a variant on the Runs page.",
+  ].flatMap((text) => (text ? note("warning", text) : []));
+}
+
 /** @param {Benchmark} table */
 function remarks({ findings, devices, cut }) {
   const uneven = devices.filter((device) => device.left_out > 0);
@@ -58,6 +75,7 @@ function remarks({ findings, devices, cut }) {
   const why = "Left out, for crossing states or being interleaved";
   return notes([
     ...findings.map(({ text }) => note("warning", text)),
+    ...doubts(devices.flatMap((device) => device.states)),
     ...(uneven.length > 0 ? [note("info", `${why}: ${leftOut.join("; ")}.`)] : []),
     ...(cut
       ? [note("info", "There are more runs or passes than fit here. Narrow the choice.")]
@@ -83,11 +101,14 @@ export async function draw({ signal }) {
   /** @type {Benchmark} */
   const table = await get("/benchmark", { ...chosen, ...parameterMap(...NARROWING) }, signal);
   const steady = table.devices.some((device) => device.states.length > 0);
+  const why = table.devices.length
+    ? "No matching run stayed in one state."
+    : "No run of this benchmark matches.";
   return nodes([
     h("div", "title-row", h("h1", null, "Devices"), controls(choices, chosen)),
     remarks(table),
     steady
       ? [devicesTable(table), table.passes.length > 0 && passesTable(table)]
-      : emptyState("Nothing to set side by side", "No matching run stayed in one state."),
+      : emptyState("Nothing to set side by side", why),
   ]);
 }

@@ -6,14 +6,25 @@ import { icon } from "../ui/icon.js";
 import { bar, tableHead } from "../ui/labels.js";
 import { seriesLabel, TreeTable } from "../ui/tree-table.js";
 
-/** @import { Benchmark, BenchmarkDevice, DeviceState, Figure, Named } from "../core/types.js" */
+/** @import { Benchmark, BenchmarkDevice, DeviceState, Named } from "../core/types.js" */
 /** @import { TreeColumn } from "../ui/tree-table.js" */
 
-const [NAME_PX, COLUMN_PX] = [240, 170];
+const COLUMN_PX = 170;
 
-/** @param {Figure} fraction */
-function spread(fraction) {
-  return fraction === null ? UNKNOWN : `±${share(fraction)}`;
+/**
+ * Changes of code between the runs can only have added to it.
+ * @param {DeviceState} state
+ */
+function noise({ noise, same_code: same }) {
+  return noise === null ? UNKNOWN : `${same ? "" : "at most "}±${share(noise)}`;
+}
+
+/**
+ * Empty if the runs do not say.
+ * @param {DeviceState} state
+ */
+export function codeName({ variant, commit }) {
+  return [variant, commit?.slice(0, 7)].filter(Boolean).join(" ");
 }
 
 /** @param {BenchmarkDevice} device */
@@ -37,17 +48,17 @@ function deviceRows({ project, benchmark }, device) {
       i === 0 && h("td", { rowspan, title: name }, h("strong", null, name)),
       h("td", null, h("a", { href: runsIn(state.label) }, state.label)),
       h("td", "wide-only faint", provenance(state)),
-      h("td", "number span wide-only", spread(state.jitter)),
-      h("td", "number", spread(state.noise)),
-      i === 0 && h("td", { rowspan }, unaccounted(device)),
+      h("td", "number span wide-only", state.jitter === null ? UNKNOWN : `+${share(state.jitter)}`),
+      h("td", "number span", noise(state)),
+      i === 0 && h("td", { rowspan, class: "gap" }, unaccounted(device)),
     ),
   );
 }
 
 /** @param {DeviceState} state */
-function provenance({ runs, variant, commit, timing }) {
-  const parts = [variant, commit?.slice(0, 7), timing === "capture" && timing];
-  return [counted(runs.length, "run"), ...parts].filter(Boolean).join(", ");
+function provenance(state) {
+  const parts = [codeName(state), state.timing === "capture" && state.timing];
+  return [counted(state.runs.length, "run"), ...parts].filter(Boolean).join(", ");
 }
 
 /** @param {Benchmark} table */
@@ -56,18 +67,20 @@ export function devicesTable(table) {
     ["Device"],
     ["State"],
     ["Based on", "wide-only"],
-    ["Frame to frame", "number span wide-only"],
-    ["Run to run", "number"],
-    ["Unaccounted"],
+    ["p95 over median", "number span wide-only"],
+    ["Run to run", "number span"],
+    ["Unaccounted", "gap"],
   );
   const body = h(
     "tbody",
     null,
     table.devices.map((device) => deviceRows(table, device)),
   );
-  const hint = h("span", "hint", "Noise from run to run needs three runs in one state.");
+  const hint = h("span", "hint", "Noise is that of the costliest pass.");
   const title = h("div", "title-row", h("h2", null, "Noise and unaccounted time"), hint);
-  return h("section", "evidence", title, h("table", "boxed", head, body));
+  const needs = "Run to run needs three runs in one state. Unaccounted time needs nested passes.";
+  const content = h("table", "boxed steadiness", head, body);
+  return h("section", "evidence", title, content, h("p", "caption", needs));
 }
 
 /**
@@ -84,8 +97,9 @@ function stateColumn(device, state, place) {
     const title = gap === null ? null : `${share(gap)} unaccounted`;
     return h("div", { class: "sized", title }, duration(ns), h("div", null, bar((ns ?? 0) / most)));
   };
-  const title = [h("strong", "name", name), h("span", "name", state.label)];
-  return { title, head: { title: deviceName(device) }, classes: "stacked", cell };
+  const about = [state.label, codeName(state)].filter(Boolean).join(" · ");
+  const title = [h("strong", "name", name), h("span", "name", about)];
+  return { title, head: { title: `${deviceName(device)}: ${about}` }, classes: "stacked", cell };
 }
 
 /** @param {Benchmark} table */
@@ -102,13 +116,10 @@ export function passesTable({ passes, devices }) {
   const tree = new TreeTable({
     label: "Cost per frame on each device",
     items: passes,
-    columns: [
-      { title: "Pass", head: { style: { width: `${NAME_PX}px` } }, cell: seriesLabel },
-      ...columns,
-    ],
+    columns: [{ title: "Pass", classes: "pass-name", cell: seriesLabel }, ...columns],
     keyOf: (pass) => keys.get(pass) ?? "",
   });
-  tree.table.style.minWidth = `${NAME_PX + columns.length * COLUMN_PX}px`;
+  tree.table.style.minWidth = `calc(var(--name-width) + ${columns.length * COLUMN_PX}px)`;
   const hint = h("span", "hint", "Bars compare along a row.");
   const title = h("div", "title-row", h("h2", null, "Cost per frame"), hint);
   return h("section", "evidence tall", title, tree.node);

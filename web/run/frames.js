@@ -10,25 +10,30 @@ import { paddedRange } from "../charts/plot.js";
 const MARK_PX = 4;
 
 /**
+ * In a run without frame times, the budget applies to each frame's GPU time.
+ * @param {Budget} budget
+ */
+function budgeted({ series }) {
+  return series ?? "total";
+}
+
+/**
  * The series that stands for a whole frame.
  * @param {Run} run
  */
 export function frameSeries({ budget, series, gpu }) {
   const measured = series.filter((one) => one.measurable !== false && one.count);
-  const frame = budget?.series ?? measured.find((one) => one.kind === "frame")?.id;
+  const frame = budget ? budgeted(budget) : measured.find((one) => one.kind === "frame")?.id;
   return frame ?? (gpu.sum_ns === null ? measured[0]?.id : null) ?? "total";
 }
 
 /**
- * The daemon lists the worst frames that it counts as missed, which allows for a display's jitter.
- * Whatever is as long as the least of them has missed too.
  * @param {Budget} budget
  * @param {Chart} chart
  * @param {Line} line
  * @returns {uPlot.Plugin}
  */
 function budgetMarks(budget, chart, line) {
-  const least = Math.min(...budget.missed_frames.map((frame) => frame.duration_ns));
   const draw = (/** @type {uPlot} */ plot) => {
     const [{ ctx, bbox }, size] = [plot, MARK_PX * devicePixelRatio];
     const level = Math.round(plot.valToPos(budget.budget_ns, "y", true));
@@ -38,7 +43,7 @@ function budgetMarks(budget, chart, line) {
       ctx.fillRect(bbox.left + x, level, size, devicePixelRatio);
     ctx.beginPath();
     line.max.forEach((ns, i) => {
-      if (ns === null || ns < least) return;
+      if (ns === null || ns <= budget.on_time_ns) return;
       const middle = (chart.x[i] + (chart.x[i + 1] ?? chart.x[i])) / 2;
       const [x, y] = [plot.valToPos(middle, "x", true), plot.valToPos(ns, "y", true) - size / 2];
       ctx.moveTo(x, y);
@@ -58,7 +63,7 @@ function budgetMarks(budget, chart, line) {
  * @param {Omit<OverTime, "label" | "line" | "states" | "colour">} options
  */
 export function costChart(signal, run, line, options) {
-  const budget = run.budget?.series === line.id ? run.budget : null;
+  const budget = run.budget && budgeted(run.budget) === line.id ? run.budget : null;
   const marks = budget ? [budgetMarks(budget, options.chart, line)] : [];
   return overTime(signal, {
     ...options,

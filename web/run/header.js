@@ -60,17 +60,19 @@ function labels(run) {
  * @param {Run} run
  * @param {"Overview" | "Timeline"} current
  */
-function tabs({ id }, current) {
+function tabs({ id, duration_ns: length, series }, current) {
   const tab = (/** @type {string} */ name, /** @type {string} */ href) =>
     h("a", { href, "aria-current": name === current && "page" }, name);
   const download = (/** @type {string} */ text, /** @type {string} */ format) =>
     h("a", { href: apiAddress(`/runs/${id}/export`, { format }), download: true }, text);
   const views = [tab("Overview", `/runs/${id}`), tab("Timeline", `/runs/${id}/timeline`)];
+  const hasStarts = length !== null || series.some((one) => one.own_clock);
+  const trace = hasStarts && download("Chrome trace", "chrome");
   return h(
     "div",
     "tab-row",
     h("nav", { class: "tabs", "aria-label": "Views of the run" }, views),
-    h("div", "aside", "Export", download("Run file", "run"), download("Chrome trace", "chrome")),
+    h("div", "aside", "Export", download("Run file", "run"), trace),
   );
 }
 

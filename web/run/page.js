@@ -5,7 +5,7 @@ import { counted, duration, integer, runName, share } from "../core/format.js";
 import { followLiveRuns } from "../core/live.js";
 import { later } from "../core/region.js";
 import { topQuery } from "../core/top.js";
-import { setTitle } from "../ui/labels.js";
+import { PASS_TIME, setTitle } from "../ui/labels.js";
 import { emptyState, note, notes } from "../ui/notice.js";
 import { breakdownPanel } from "./breakdown.js";
 import { runHeader } from "./header.js";
@@ -13,35 +13,60 @@ import { missedPanel } from "./missed.js";
 import { seriesTable } from "./series.js";
 import { timingsPanel } from "./timings.js";
 
+/** @import { Child } from "../core/dom.js" */
 /** @import { Scope } from "../core/region.js" */
 /** @import { Finding, Run } from "../core/types.js" */
 
 /** @param {Run} run */
-function figures({ frames, duration_ns: length, gpu_per_frame_ns: gpu, budget, bound, lost }) {
+function stateText({ states }) {
+  const labels = [...new Set(states.map(({ label }) => label))];
+  return labels.length > 1 ? counted(labels.length, "state") : labels[0] !== "unknown" && labels[0];
+}
+
+/** @param {NonNullable<Run["bound"]>} bound */
+function boundText({ by, inferred }) {
+  return `${inferred ? "probably " : ""}${by === "vsync" ? by : by.toUpperCase()}`;
+}
+
+/** @param {Run} run */
+function figures(run) {
+  const { frames, duration_ns: length, gpu_per_frame_ns: gpu, budget, bound, lost } = run;
   const missed = budget && `${integer(budget.missed)} (${share(budget.missed / budget.frames)})`;
+  /** @type {[label: string, value: Child, title?: string][]} */
   const entries = [
-    ["Frames", integer(frames)],
+    ["Frames", frames ? integer(frames) : "none marked"],
     ["Length", length !== null && duration(length)],
+    ["State", stateText(run)],
     ["Typical frame", bound?.frame_ns != null && duration(bound.frame_ns)],
-    ["GPU / frame", gpu !== null && duration(gpu)],
-    ["Missed frames", budget && budget.frames > 0 && missed],
-    ["Bound by", bound && (bound.by === "vsync" ? bound.by : bound.by.toUpperCase())],
+    [PASS_TIME.label, gpu !== null && duration(gpu), PASS_TIME.meaning],
+    [budget?.source === "typical" ? "Hitches" : "Missed frames", !!budget?.frames && missed],
+    ["Bound by", bound && boundText(bound)],
     ["Lost", lost > 0 && counted(lost, "sample")],
-  ].filter(([, value]) => value);
-  const item = (/** @type {(typeof entries)[number]} */ [label, value]) =>
-    h("div", null, h("dt", null, label), h("dd", null, value));
+  ];
+  const item = (/** @type {(typeof entries)[number]} */ [label, value, title]) =>
+    value && h("div", { title }, h("dt", null, label), h("dd", null, value));
   return h("dl", "figures", entries.map(item));
 }
 
-/** @param {Finding} finding */
+/**
+ * The first sentence leads, and each slow frame that is told of gets a line.
+ * @param {Finding} finding
+ */
 function findingNote({ type, text }) {
-  const [, lead = text, rest] = /^(.*?\.) (.*)$/s.exec(text) ?? [];
+  const [, lead = text, rest = ""] = /^(.*?\.) (.*)$/s.exec(text) ?? [];
+  const lines = type === "over_budget" ? rest.split(/(?<=\.) (?=(?:Frame \d+|A frame) took )/) : [];
   return note(
     type === "bound" ? "info" : "warning",
     h("strong", null, lead),
     " ",
-    h("span", "faint", rest),
+    h("span", "faint", lines.length > 1 ? lines.map((line) => h("div", null, line)) : rest),
   );
+}
+
+/** @param {Run} run */
+function noSamples({ status, warnings }) {
+  if (status === "recording") return emptyState("This run has no samples yet");
+  return emptyState("This run has no timings", ...warnings);
 }
 
 /** @param {Run} run */
@@ -68,7 +93,7 @@ export async function draw(scope, id) {
   setTitle(runName(run));
   followLiveRuns(scope.signal, [run]);
   const header = runHeader(scope, run, "Overview");
-  if (run.series.length === 0) return [header, emptyState("This run has no samples yet")];
+  if (run.series.length === 0) return [header, noSamples(run)];
 
   const panels = nodes([missedPanel(run), breakdownPanel(run)]);
   return nodes([

@@ -67,11 +67,11 @@ function heading(by, title, onSort) {
  * @param {() => void} onSort
  * @returns {TreeColumn<Series>[]}
  */
-function columns({ series }, onSort) {
+function columns({ series, frames }, onSort) {
   const most = series.reduce((high, one) => Math.max(high, one.per_frame_ns ?? 0), 0);
   const size = (/** @type {Series} */ one) => bar(most ? (one.per_frame_ns ?? 0) / most : null);
   const figures = STATISTICS.map(([by, title, classes]) => ({
-    ...heading(by, title, onSort),
+    ...heading(by, by === "per_frame_ns" && !frames ? "Per call" : title, onSort),
     classes,
     cell: (/** @type {Series} */ one) => (by === "count" ? integer : duration)(one[by]),
   }));
@@ -123,7 +123,7 @@ export function seriesTable(scope, run) {
     rest.load();
   });
   const count = run.series.length + (run.series_omitted ?? 0);
-  const hint = h("span", "hint", `Select one of the ${integer(count)} to draw it.`);
+  const hint = h("span", "hint", `${integer(count)} in all. Select one to draw it.`);
   const title = h("div", "title-row", h("h2", null, "Series"), hint, h("div", "actions", search));
   return h("section", "evidence", title, holder, rest.node, detail.node);
 }

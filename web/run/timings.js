@@ -6,12 +6,12 @@ import { get } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { duration, UNKNOWN, words } from "../core/format.js";
 import { key, panel } from "../ui/labels.js";
-import { limitTo, rangeControl } from "../ui/range.js";
+import { limitTo, rangeControl, rangeText } from "../ui/range.js";
 import { costChart, frameSeries } from "./frames.js";
 
 /** @import { OverTime } from "../charts/over-time.js" */
 /** @import { Scope } from "../core/region.js" */
-/** @import { Chart, Figure, Reading, Run, Series } from "../core/types.js" */
+/** @import { Budget, Chart, Figure, Reading, Run, Series } from "../core/types.js" */
 
 const [MAIN_PX, SERIES_PX, MINOR_PX, AXIS_PX] = [150, 96, 66, 18];
 const LIMITS = ["from_ns", "to_ns", "from_frame", "to_frame"];
@@ -127,9 +127,22 @@ export async function seriesPanels({ signal }, run, { id, path }) {
   return h(
     "div",
     "panels",
-    panel(title, "Cost per frame", costChart(signal, run, line, options)),
+    panel(
+      title,
+      run.frames ? "Cost per frame" : "Cost per call",
+      costChart(signal, run, line, options),
+    ),
     panel("Distribution", null, distributionChart(signal, distribution, options.height)),
   );
+}
+
+/**
+ * A run that nobody gave a budget, and that keeps to no display, can only have hitches.
+ * @param {Budget} budget
+ */
+function budgetKeys({ source, budget_ns: ns, missed }) {
+  const [line, mark] = source === "typical" ? ["Twice typical:", "Hitch"] : ["Budget", "Missed"];
+  return [key("budget", `${line} ${duration(ns)}`), missed > 0 && key("missed", mark)];
 }
 
 /**
@@ -140,14 +153,14 @@ export async function timingsPanel({ signal }, run) {
   const ids = [frameSeries(run), ...(run.gpu.sum_ns === null ? [] : ["total"])];
   const chart = await fetchChart(signal, run, ids);
   const aside = [
-    run.budget && key("budget", `Budget ${duration(run.budget.budget_ns)}`),
-    !!run.budget?.missed && key("missed", "Missed"),
+    run.budget && budgetKeys(run.budget),
     run.states.length > 1 && key("band", "Slower states"),
-    rangeControl(),
+    (chart.axis === "time" || rangeText()) && rangeControl(),
   ];
   if (chart.x.length === 0) return panel("Over time", aside, h("p", "caption", "No frames here."));
   const ignored = chart.range_ignored && "This run has no start times, so all of it is shown. ";
-  const hint = h("p", "caption", ignored, "Click a frame to see its timeline. Drag to zoom in.");
+  const help = `Click a ${run.frames ? "frame" : "call"} to see its timeline. Drag to zoom in.`;
+  const hint = h("p", "caption", ignored, help);
   return panel(
     chart.axis === "time" ? "Over time" : "By frame",
     aside,

@@ -3,7 +3,7 @@ import { h, spoken } from "../core/dom.js";
 import { counted, deviceName, duration, integer, moment } from "../core/format.js";
 import { revisionName, runName, share } from "../core/format.js";
 import { iconButton } from "../ui/controls.js";
-import { runTags, SIDE_LETTERS, SIDES, tableHead } from "../ui/labels.js";
+import { PASS_TIME, runTags, SIDE_LETTERS, SIDES, tableHead } from "../ui/labels.js";
 import { editLabels, togglePin } from "../ui/run-actions.js";
 
 /** @import { ListedRun } from "../core/types.js" */
@@ -17,7 +17,7 @@ const COLUMNS = [
   ["Run"],
   ["Benchmark", "label wide-only"],
   ["Commit", "label widest-only"],
-  ["GPU / frame", "number"],
+  [PASS_TIME.label, "number pass-time"],
   ["Frames", "number widest-only"],
   ["Started", "number date wide-only"],
   ["Actions", "row-actions unseen"],
@@ -108,7 +108,7 @@ function rowActions(run) {
 function runRow(run, picks) {
   const link = h(
     "a",
-    { id: `run-${run.id}`, class: "name", href: `/runs/${run.id}` },
+    { id: `run-${run.id}`, class: "name", href: `/runs/${run.id}`, title: runName(run) },
     runName(run),
   );
   const arms = run.interleaved && h("a", { class: "tag", href: `/compare?run=${run.id}` }, "A/B");
@@ -121,7 +121,7 @@ function runRow(run, picks) {
     h("td", "wide-only", run.benchmark),
     h("td", "widest-only mono", revisionName(run)),
     h("td", "number", duration(run.gpu_per_frame_ns)),
-    h("td", "number widest-only", integer(run.frames)),
+    h("td", "number widest-only", integer(run.frames || null)),
     h("td", "number wide-only faint", moment(run.started_at ?? run.received_at)),
     h("td", "row-actions", rowActions(run)),
   );
@@ -151,6 +151,7 @@ function stateGroup(runs, picks) {
  */
 function deviceGroup(runs, picks) {
   const head = tableHead(...COLUMNS);
+  head.querySelector(".pass-time")?.setAttribute("title", PASS_TIME.meaning);
   const states = grouped(runs, (run) => run.state ?? "unknown");
   const bodies = states.map((group) => stateGroup(group, picks));
   const [project, device] = [runs[0].project, deviceName(runs[0].device)];

@@ -12,6 +12,14 @@ export const SIDES = /** @type {const} */ (["baseline", "candidate"]);
 export const SIDE_LETTERS = { baseline: "A", candidate: "B" };
 export const SIDE_NAMES = { baseline: "Baseline", candidate: "Candidate" };
 
+/** How `gpu_per_frame_ns` is shown. It is not the total that charts and comparisons give. */
+export const PASS_TIME = {
+  label: "Passes / frame",
+  meaning:
+    "GPU time in the innermost timed work. The total of a chart or a comparison also has the " +
+    "unaccounted time around it.",
+};
+
 /** @param {Side} side */
 export function sideMark(side) {
   return h("span", { class: `side ${side}`, "aria-hidden": "true" }, SIDE_LETTERS[side]);
@@ -33,7 +41,10 @@ export function runTags(run) {
     run.status === "interrupted" && h("span", "tag warn", "interrupted"),
     run.lost > 0 && h("span", "tag warn", "lost samples"),
     run.timing === "capture" && h("span", "tag", "capture"),
-    run.title && run.variant && h("span", "tag", run.variant),
+    run.title &&
+      run.variant &&
+      !run.title.split(", ").includes(run.variant) &&
+      h("span", "tag", run.variant),
     ...run.tags.map((tag) => h("span", "tag", tag)),
   ];
 }

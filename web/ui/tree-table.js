@@ -215,10 +215,10 @@ function spacer(rows) {
 
 /**
  * A name, with its kind or track where that tells it from others.
- * @param {Named} item
+ * @param {Named & { measurable?: false }} item
  */
-export function seriesLabel({ name, kind, track, parent }) {
+export function seriesLabel({ name, kind, track, parent, measurable }) {
   const unusual = kind !== "pass" && kind !== name && words(kind);
-  const hint = parent === null && (track || unusual);
+  const hint = measurable === false ? "not timed" : parent === null && (track || unusual);
   return [h("span", "name", name), hint && h("span", "hint", hint)];
 }

@@ -57,11 +57,11 @@ static int64_t list_miss(struct budget *budget, struct miss miss)
 
 static void list_misses(const struct pace *pace, struct budget *budget)
 {
-    double limit_ns = longest_on_time(pace, budget->budget_ns);
+    budget->on_time_ns = longest_on_time(pace, budget->budget_ns);
     int64_t least_ns = 0;
     for (size_t i = 0, on_time = 0; i < pace->count; i++) {
         struct sample frame = pace->frames[i];
-        if ((double)frame.duration_ns <= limit_ns) {
+        if ((double)frame.duration_ns <= budget->on_time_ns) {
             on_time += on_time < BUDGET_FRAMES_IN_FLIGHT;
             continue;
         }

@@ -40,7 +40,8 @@ struct miss {
 struct budget {
     enum budget_source source;
     double budget_ns;
-    size_t series; /* as in struct pace */
+    double on_time_ns; /* the longest frame that does not miss, allowing for a display's jitter */
+    size_t series;     /* as in struct pace */
     int64_t frames, missed;
     struct miss listed[BUDGET_MAX_LISTED]; /* the longest, in the order in which they came */
     size_t listed_count;
