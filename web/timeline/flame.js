@@ -11,12 +11,19 @@ import { bottomOf, layOut, paint, RULER_PX, SLICE_PX, TITLE_PX } from "./paint.j
 import { View } from "./view.js";
 
 /** @import { Details } from "../charts/tooltip.js" */
-/** @import { Timeline } from "../core/types.js" */
+/** @import { SliceRow, Timeline } from "../core/types.js" */
 
 const REST_MS = 120;
 const MARGIN = 0.25; // of a view, fetched on each side so that a short pan shows no gap
 const MAX_WIDTH_PX = 4000;
 const REACH_PX = 2;
+const SURROUNDINGS = 1; // lengths of a sought slice that are shown on each side of it
+
+/**
+ * The chart on show. Stepping through frames and following a live run both replace it.
+ * @type {Flame | null}
+ */
+let onShow = null;
 
 export class Flame {
   search = "";
@@ -26,6 +33,9 @@ export class Flame {
   #extent = h("div", null, this.canvas);
   #colours = palette();
   #timer = 0;
+  #scroll = 0;
+  #movedAt = -Infinity;
+  #seeking = false;
   #request = new AbortController();
 
   /**
@@ -33,8 +43,9 @@ export class Flame {
    * @param {string} run
    * @param {Timeline} timeline
    * @param {{ from: number, to: number } | null} span by default, the timeline's own
+   * @param {number} askedAt when the address was read, by `performance.now`
    */
-  constructor(signal, run, timeline, span) {
+  constructor(signal, run, timeline, span, askedAt) {
     const given = { from: timeline.from_ns ?? 0, to: timeline.to_ns ?? 0 };
     this.signal = signal;
     this.run = run;
@@ -48,13 +59,62 @@ export class Flame {
     const box = { id: "flame", class: "flame", tabindex: 0, role: "img", "aria-label": label };
     this.node = h("div", box, this.#extent);
 
-    this.view.addEventListener("change", () => this.#onMove());
+    this.view.addEventListener("change", () => {
+      this.#movedAt = performance.now();
+      this.#onMove();
+    });
     this.node.addEventListener("scroll", () => this.repaint());
-    const observer = new ResizeObserver(() => this.repaint());
+    const observer = new ResizeObserver(() => {
+      this.repaint();
+      if (onShow !== this && this.node.isConnected) this.#takeOver(askedAt);
+    });
     observer.observe(this.node);
     signal.addEventListener("abort", () => observer.disconnect());
     listen(signal, this);
     if (span && timeline.frame) this.#onMove();
+  }
+
+  /**
+   * Marks a slice, and brings it into view.
+   * @param {{ id: string, start_ns: number }} slice
+   * @param {number} length
+   */
+  seek(slice, length) {
+    [this.marked, this.#seeking] = [slice, true];
+    this.view.fit(slice.start_ns, length, SURROUNDINGS);
+  }
+
+  /**
+   * Keeps the reader's place, and any move that the address did not have when it was read.
+   * @param {number} askedAt
+   */
+  #takeOver(askedAt) {
+    const before = onShow;
+    onShow = this;
+    if (before?.run !== this.run) return;
+    this.lanes = layOut(this.timeline.tracks, before.lanes);
+    this.repaint();
+    this.node.scrollTop = before.#scroll;
+    if (before.timeline.frame?.number !== this.timeline.frame?.number) return;
+    if (before.search === this.search) this.marked = before.marked;
+    if (before.#movedAt > askedAt - REST_MS) this.view.show(before.view.from, before.view.to);
+    else this.repaint();
+  }
+
+  #scrollToMarked() {
+    const { marked, timeline, node } = this;
+    const isMarked = (/** @type {SliceRow} */ row) =>
+      row.start_ns.some(
+        (start, i) =>
+          start === marked?.start_ns && timeline.series[row.series[i] ?? -1]?.id === marked.id,
+      );
+    const lane = this.lanes.find(({ track }) => track.rows.some(isMarked));
+    this.#seeking = false;
+    if (!lane) return;
+    const top = lane.top + TITLE_PX + lane.track.rows.findIndex(isMarked) * SLICE_PX;
+    const y = top - node.scrollTop;
+    if (y < RULER_PX || y + SLICE_PX > node.clientHeight)
+      node.scrollTop = top - node.clientHeight / 2;
   }
 
   #onMove() {
@@ -83,6 +143,7 @@ export class Flame {
       this.timeline = { ...finer, frame: this.timeline.frame };
       this.lanes = layOut(finer.tracks, this.lanes);
       this.repaint();
+      if (this.#seeking) this.#scrollToMarked();
     } catch (error) {
       if (!signal.aborted) throw error;
     } finally {
@@ -95,6 +156,7 @@ export class Flame {
     const { clientWidth: width, clientHeight: height, scrollTop: scroll } = this.node;
     const context = canvas.getContext("2d");
     if (!context || width === 0) return;
+    this.#scroll = scroll;
     this.#extent.style.height = `${Math.max(height, bottomOf(lanes[lanes.length - 1]))}px`;
     [canvas.width, canvas.height] = [width * devicePixelRatio, height * devicePixelRatio];
     canvas.style.height = `${height}px`;

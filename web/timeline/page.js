@@ -1,8 +1,9 @@
 // Timeline: what ran when, on every thread and on the GPU.
 import { go, here, numberParameter } from "../core/address.js";
-import { get } from "../core/api.js";
+import { ApiError, get } from "../core/api.js";
 import { h, nodes } from "../core/dom.js";
-import { duration, runName } from "../core/format.js";
+import { duration, integer, runName } from "../core/format.js";
+import { followLiveRuns } from "../core/live.js";
 import { later } from "../core/region.js";
 import { TOP_SERIES } from "../core/top.js";
 import { costChart, frameSeries } from "../run/frames.js";
@@ -111,8 +112,28 @@ function keys() {
     [w, " and ", s],
     ". Pan by dragging, or ",
     [a, " and ", d],
-    ". Double-click a slice to fit it.",
+    ". Scroll the tracks with ",
+    h("kbd", null, "Shift"),
+    " and the wheel. Double-click a slice to fit it.",
   );
+}
+
+/**
+ * A frame that the run lacks gives the whole run, so that the controls stay at hand.
+ * @param {AbortSignal} signal
+ * @param {string} id
+ * @param {{ frame?: number, from_ns?: number, to_ns?: number }} place
+ * @returns {Promise<Timeline>}
+ */
+async function fetchTimeline(signal, id, place) {
+  try {
+    return await get(`/runs/${id}/timeline`, place, signal);
+  } catch (error) {
+    if (!("frame" in place && error instanceof ApiError && error.status === 404)) throw error;
+    const whole = await fetchTimeline(signal, id, {});
+    const missing = `This run has no frame ${integer(place.frame)}, so all of it is shown.`;
+    return { ...whole, notes: [missing, ...whole.notes] };
+  }
 }
 
 /**
@@ -120,17 +141,22 @@ function keys() {
  * @param {string} id
  */
 export async function draw(scope, id) {
+  const askedAt = performance.now();
   const [frame, from, to] = ["frame", "from_ns", "to_ns"].map(numberParameter);
   const span = from !== null && to !== null && from < to ? { from, to } : null;
   const place = frame === null ? { from_ns: span?.from, to_ns: span?.to } : { frame };
   /** @type {[Run, Timeline]} */
   const [run, timeline] = await Promise.all([
     get(`/runs/${id}`, { top: TOP_SERIES }, scope.signal),
-    get(`/runs/${id}/timeline`, place, scope.signal),
+    fetchTimeline(scope.signal, id, place),
   ]);
   setTitle("Timeline", runName(run));
+  followLiveRuns(scope.signal, [run]);
+  const header = runHeader(scope, run, "Timeline");
+  if (run.series.length === 0) return [header, emptyState("This run has no samples yet")];
+
   const timed = timeline.from_ns !== null && timeline.tracks.length > 0;
-  const flame = timed ? new Flame(scope.signal, run.id, timeline, span) : null;
+  const flame = timed ? new Flame(scope.signal, run.id, timeline, span, askedAt) : null;
   const untimed = untimedPanel(timeline);
   const strip = later(
     scope,
@@ -139,7 +165,7 @@ export async function draw(scope, id) {
   );
   flame?.node.classList.toggle("short", !!untimed);
   return nodes([
-    runHeader(scope, run, "Timeline"),
+    header,
     h("div", "title-row", frameControls(timeline), flame && searchControls(scope, run.id, flame)),
     notes(timeline.notes.map((text) => note("info", text))),
     h("div", "boxed", strip, flame?.node),

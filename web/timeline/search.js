@@ -10,8 +10,6 @@ import { attempt } from "../ui/notice.js";
 /** @import { Search } from "../core/types.js" */
 /** @import { Flame } from "./flame.js" */
 
-const SURROUNDINGS = 1; // lengths of a match that are shown on each side of it
-
 class Finder {
   status = h("span", { class: "faint", role: "status" });
 
@@ -67,8 +65,7 @@ class Finder {
    * @param {number} length
    */
   #show(place, id, start, length) {
-    this.flame.marked = { id, start_ns: start };
-    this.flame.view.fit(start, length, SURROUNDINGS);
+    this.flame.seek({ id, start_ns: start }, length);
     fill(this.status, `${place}: ${duration(length)} at ${duration(start, 4)}`);
   }
 }
@@ -90,6 +87,9 @@ export function searchControls({ signal }, run, flame) {
   const box = searchBox(signal, "Find a slice", parameter("q"), () => act());
   box.addEventListener("keydown", (event) => event.key === "Enter" && act("next"));
   act();
-  const steps = [button("Next match", () => act("next")), button("Longest", () => act("longest"))];
+  const steps = [
+    button("Next match", () => act("next"), { id: "match" }),
+    button("Longest", () => act("longest"), { id: "longest" }),
+  ];
   return h("div", "actions", finder.status, box, steps);
 }
