@@ -11,6 +11,7 @@ import { paddedRange, plot, timeTicks, wholeTicks } from "./plot.js";
 /** @typedef {{ name: string, axis: uPlot.Axis, format: (x: number) => string }} Gauge */
 
 const LEVELS = ["minimum", "medium", "maximum"];
+const NEAR = 0.02; // probe times or clocks this close are drawn as one state
 
 /**
  * @param {Against} against
@@ -31,21 +32,34 @@ export function gaugeOf({ by, name }) {
 }
 
 /**
+ * Where both sides have points. A side's curve also crosses states that it was never in.
+ * @param {Against} against
+ */
+export function sharedSpans({ by, sides: [baseline, candidate] }) {
+  const reach = by === "level" ? 0 : NEAR;
+  return baseline.x.flatMap((x) => {
+    const near = candidate.x.filter((other) => Math.abs(other - x) <= reach * x);
+    return near.length > 0 ? [{ from: Math.min(x, ...near), to: Math.max(x, ...near) }] : [];
+  });
+}
+
+/**
  * Shades the states that both sides were seen in.
  * @param {Against} against
  * @returns {uPlot.Plugin}
  */
-function sharedStates({ sides }) {
-  const from = Math.max(...sides.map(({ x }) => x[0] ?? Infinity));
-  const to = Math.min(...sides.map(({ x }) => x.at(-1) ?? -Infinity));
+function sharedStates(against) {
   const drawClear = (/** @type {uPlot} */ plot) => {
-    if (from > to) return;
-    const [left, right] = [from, to].map((x) => plot.valToPos(x, "x", true));
-    const margin = 7 * devicePixelRatio;
-    plot.ctx.save();
-    plot.ctx.fillStyle = faded(palette().faint, 0.09);
-    plot.ctx.fillRect(left - margin, plot.bbox.top, right - left + 2 * margin, plot.bbox.height);
-    plot.ctx.restore();
+    const [{ ctx, bbox }, margin] = [plot, 7 * devicePixelRatio];
+    ctx.save();
+    ctx.beginPath();
+    for (const { from, to } of sharedSpans(against)) {
+      const [left, right] = [from, to].map((x) => plot.valToPos(x, "x", true));
+      ctx.rect(left - margin, bbox.top, right - left + 2 * margin, bbox.height);
+    }
+    ctx.fillStyle = faded(palette().faint, 0.09);
+    ctx.fill();
+    ctx.restore();
   };
   return { hooks: { drawClear } };
 }

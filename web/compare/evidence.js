@@ -1,5 +1,5 @@
 // Why a pass got its verdict.
-import { againstChart, gaugeOf } from "../charts/against.js";
+import { againstChart, gaugeOf, sharedSpans } from "../charts/against.js";
 import { distributionChart } from "../charts/distribution.js";
 import { go, here, numberParameter } from "../core/address.js";
 import { get } from "../core/api.js";
@@ -8,7 +8,7 @@ import { change, duration, integer, interval, sentence } from "../core/format.js
 import { later } from "../core/region.js";
 import { menu } from "../ui/controls.js";
 import { key, panel, tableHead } from "../ui/labels.js";
-import { intervalPlot, scaleFor } from "./interval.js";
+import { intervalAxis, intervalPlot, scaleFor } from "./interval.js";
 import { rowKey } from "./rows.js";
 import { shaderPanels } from "./shaders.js";
 import { timingsPanel } from "./timings.js";
@@ -48,7 +48,7 @@ function againstPanel(signal, choices) {
   const choose = (/** @type {string} */ value) => go(here({ against: value }));
   const chooser = menu("against", "Draw against", names, String(drawable.indexOf(shown)), choose);
   const title = drawable.length > 1 ? ["Against ", chooser] : `Against the ${names[0][1]}`;
-  const keys = [...sideKeys(), key("shared", "Seen in both")];
+  const keys = [...sideKeys(), sharedSpans(shown).length > 0 && key("shared", "Seen in both")];
   return panel(title, keys, againstChart(signal, shown, AGAINST_PX));
 }
 
@@ -91,7 +91,7 @@ function statesPanel({ states, evidence, tolerance }, threshold) {
   const head = tableHead(
     ["State"],
     ["Change", "number narrow"],
-    ["Interval", "interval-cell unseen"],
+    [intervalAxis(scale, { brief: true }), "interval-cell"],
     ["Frames A / B", "number"],
   );
   return panel("In each state", null, h("table", "states", head, h("tbody", null, rows)));
@@ -120,6 +120,8 @@ export async function evidence(scope, context, row) {
     timingsPanel(scope, context, row),
   ]);
   const histograms = distributionChart(scope.signal, charts.distribution, DISTRIBUTION_PX);
+  // Setting the sides against each other by state would suggest a verdict that was refused.
+  const paired = row.verdict !== "incomparable" && !!row.baseline_frames && !!row.candidate_frames;
   const title = h("h2", "name", row.path.join(" › "));
   const basis = row.kind !== "probe" && h("span", "tag", `evidence: ${row.evidence}`);
   return h(
@@ -130,9 +132,9 @@ export async function evidence(scope, context, row) {
       "div",
       "panels",
       timings,
-      againstPanel(scope.signal, charts.against),
+      paired && againstPanel(scope.signal, charts.against),
       panel("Distribution as run", sideKeys(), histograms, tailText(row)),
-      statesPanel(row, context.comparison.threshold),
+      paired && row.kind !== "probe" && statesPanel(row, context.comparison.threshold),
     ),
     later(scope, (inner) => shaderPanels(inner, context, row), h("div", "unannounced")),
   );

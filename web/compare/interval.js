@@ -56,10 +56,14 @@ export function intervalPlot(scale, result) {
   );
 }
 
-/** @param {Scale} scale */
-export function intervalAxis({ extent }) {
+/**
+ * @param {Scale} scale
+ * @param {{ brief?: boolean }} [options] `brief` is for a narrow column
+ */
+export function intervalAxis({ extent }, { brief = false } = {}) {
   const end = `${Math.round(100 * extent)}%`;
-  const labels = [`−${end} faster`, "0", `slower +${end}`].map((text) => h("span", null, text));
+  const texts = brief ? [`−${end}`, "0", `+${end}`] : [`${end} faster`, "0", `${end} slower`];
+  const labels = texts.map((text) => h("span", null, text));
   return [
     spoken("Change against the threshold"),
     h("div", { class: "interval-axis", "aria-hidden": "true" }, labels),

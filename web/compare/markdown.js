@@ -1,6 +1,6 @@
 // A comparison as Markdown, for a pull request or a chat.
-import { change, deviceName, duration, interval, runName } from "../core/format.js";
-import { rangeText } from "../ui/range.js";
+import { change, duration, interval } from "../core/format.js";
+import { allRuns, distinctName, settingName } from "./names.js";
 import { allRows, byEffect } from "./rows.js";
 
 /** @import { Comparison, Row, RunHead } from "../core/types.js" */
@@ -20,40 +20,52 @@ function escaped(text) {
 
 /** @param {Row} row */
 function tableRow(row) {
+  const name = row.path.join(" › ") + (row.track ? ` (${row.track})` : "");
   const judged = [row.verdict, change(row.change), interval(row)];
   const asRun = [duration(row.baseline_ns), duration(row.candidate_ns), change(row.raw_change)];
-  return `| ${[escaped(row.path.join(" › ")), ...judged, ...asRun, row.evidence].join(" | ")} |`;
+  return `| ${[escaped(name), ...judged, ...asRun, row.evidence].join(" | ")} |`;
 }
 
-/** @param {Comparison} comparison */
-function footer({ baseline, candidate, threshold }) {
-  const names = (/** @type {RunHead[]} */ runs) => runs.map(runName).join(", ");
-  const arms = candidate.length === 0 || candidate[0].id === baseline[0].id;
+/**
+ * @param {Comparison} comparison
+ * @param {string | null} range
+ */
+function footer(comparison, range) {
+  const { baseline, candidate, threshold } = comparison;
+  const names = (/** @type {RunHead[]} */ runs) =>
+    runs.map((run) => distinctName(run, allRuns(comparison))).join(", ");
   const parts = [
-    arms ? `The arms of ${names(baseline)}` : `${names(candidate)} against ${names(baseline)}`,
-    `${baseline[0].benchmark} on ${deviceName(baseline[0].device)}`,
+    candidate.length === 0
+      ? `The arms of ${names(baseline)}`
+      : `Baseline: ${names(baseline)}; candidate: ${names(candidate)}`,
+    settingName(comparison),
     `threshold ${Number((100 * threshold).toPrecision(6))}%`,
-    rangeText(),
+    range && `only ${range}`,
   ];
   return `${escaped(parts.filter(Boolean).join("; "))}.`;
 }
 
-/** @param {Comparison} comparison */
-export function markdown(comparison) {
+/**
+ * @param {Comparison} comparison
+ * @param {string | null} range the part of the runs that it is limited to
+ */
+export function markdown(comparison, range) {
   const all = allRows(comparison);
   const rows = all.filter((row) => row.kind !== "probe").sort(byEffect(all));
-  const leftOut = Math.max(0, rows.length - MAX_ROWS) + (comparison.series_omitted ?? 0);
+  const listed = rows.filter((row, i) => i < MAX_ROWS || row.verdict === "slower");
+  const leftOut = rows.length - listed.length + (comparison.series_omitted ?? 0);
   const table = [
     "| Pass | Verdict | Change | 95% interval | Baseline | Candidate | As run | Evidence |",
     "|---|---|--:|--:|--:|--:|--:|---|",
-    ...rows.slice(0, MAX_ROWS).map(tableRow),
+    ...listed.map(tableRow),
   ];
   const blocks = [
-    `**${escaped(comparison.summary)}**`,
+    `**Verdict: ${comparison.verdict}.** ${escaped(comparison.summary)}`,
     table.join("\n"),
-    leftOut > 0 && `${leftOut} smaller effects are left out.`,
+    leftOut > 0 && `Left out: ${leftOut} more series, none of them slower.`,
     [...comparison.warnings, ...comparison.advice].map((text) => `- ${escaped(text)}`).join("\n"),
-    footer(comparison),
+    "Times are means per frame, as run. Change allows for the GPU's state, given evidence of it.",
+    footer(comparison, range),
   ];
   return `${blocks.filter(Boolean).join("\n\n")}\n`;
 }

@@ -6,10 +6,12 @@ import { h, nodes, spoken } from "../core/dom.js";
 import { later, Region } from "../core/region.js";
 import { TOP_SERIES, topQuery } from "../core/top.js";
 import { icon } from "../ui/icon.js";
-import { setTitle } from "../ui/labels.js";
+import { setTitle, SIDES } from "../ui/labels.js";
 import { emptyState, note, notes } from "../ui/notice.js";
+import { rangeText } from "../ui/range.js";
 import { candidatesTable } from "./candidates.js";
 import { evidence } from "./evidence.js";
+import { summaryParts } from "./names.js";
 import { passesTable } from "./passes.js";
 import { candidateLists, comparisonQuery } from "./query.js";
 import { toolbar } from "./toolbar.js";
@@ -21,8 +23,9 @@ import { toolbar } from "./toolbar.js";
  * The first sentence is the answer, and the rest explains it.
  * @param {Comparison} comparison
  */
-function headline({ verdict, summary }) {
-  const [, answer = summary, rest] = /^(.*?\.) (.*)$/s.exec(summary) ?? [];
+function headline(comparison) {
+  const { verdict } = comparison;
+  const [answer, rest] = summaryParts(comparison);
   const forced = parameter("force") === "true";
   const override = verdict === "incomparable" ? "Compare them anyway" : forced && "Stop forcing";
   const link = override && h("a", { href: here({ force: forced ? null : "true" }) }, override);
@@ -62,6 +65,18 @@ function nothingChosen() {
   return emptyState("Choose the runs to compare", how, h("a", { href: "/runs" }, "See the runs"));
 }
 
+/**
+ * Says so if the time range leaves a side without a frame.
+ * @param {Comparison} comparison
+ */
+function emptyRange({ series, series_omitted: omitted }) {
+  const empty = SIDES.filter((side) => !series.some((row) => row[`${side}_frames`]));
+  if (empty.length === 0 || omitted || !rangeText()) return null;
+  const subject = empty.length > 1 ? "Neither side has" : `The ${empty[0]} has no`;
+  const whole = h("a", { href: here({ from_ns: null, to_ns: null }) }, "Compare the whole runs");
+  return emptyState(`${subject} frames from ${rangeText()}`, whole);
+}
+
 /** @param {Scope} scope */
 export async function draw(scope) {
   setTitle("Compare");
@@ -78,9 +93,14 @@ export async function draw(scope) {
   const context = { comparison, query, runOf: runCache(scope.signal) };
   const showRow = (/** @type {Row} */ row) => detail.show((inner) => evidence(inner, context, row));
   const several = parameters("also").length > 0;
-  return nodes([
-    toolbar(comparison),
+  const top = [
+    toolbar(comparison, shown),
     several && later(scope, (inner) => candidatesTable(inner, comparison, shown)),
+  ];
+  const empty = emptyRange(comparison);
+  if (empty) return nodes([top, empty]);
+  return nodes([
+    top,
     headline(comparison),
     remarks(comparison),
     passesTable(scope, comparison, query, showRow),

@@ -17,6 +17,7 @@ import { allRows, byEffect, chosenRow, rowKey } from "./rows.js";
 /** @import { ComparisonQuery } from "./query.js" */
 
 const SEARCHED_ROWS = 10; // fewer need no search box
+const WIDEST_CHANGE = 9.995;
 
 /**
  * A probe measures the GPU, not the change, so it gets no verdict.
@@ -32,6 +33,17 @@ function rowName(row) {
 }
 
 /**
+ * A bound too long for its column would be cut off, and read as a smaller number.
+ * @param {Row} row
+ */
+function intervalCell(row) {
+  const bound = row.low !== null && row.low < WIDEST_CHANGE ? change(row.low) : null;
+  const vast = row.high !== null && row.high >= WIDEST_CHANGE;
+  if (!vast) return interval(row);
+  return h("span", { title: interval(row) }, bound ? `${bound} to >999%` : "over +999%");
+}
+
+/**
  * @param {Scale} scale
  * @returns {TreeColumn<Row>[]}
  */
@@ -43,10 +55,10 @@ function columns(scale) {
     {
       title: "Change",
       classes: "number narrow",
-      head: { title: "In the same performance state" },
+      head: { title: "Allows for the GPU's state, given evidence of it" },
       cell: (row) => h("strong", null, change(row.change)),
     },
-    { title: "95% interval", classes: "number span widest-only faint", cell: interval },
+    { title: "95% interval", classes: "number span widest-only faint", cell: intervalCell },
     {
       title: intervalAxis(scale),
       classes: "interval-cell",
@@ -63,12 +75,13 @@ function columns(scale) {
   ];
 }
 
-/** @param {number} threshold */
-function legend(threshold) {
+/** @param {Comparison} comparison */
+function legend({ threshold, series }) {
+  const known = series.some((row) => row.change !== null && row.evidence !== "none");
   return h(
     "div",
     "legend",
-    key("estimate", "change in the same state, with its 95% interval"),
+    key("estimate", `change${known ? " in the same state" : ""}, with its 95% interval`),
     key("raw", "as run, where that differs"),
     key("tolerance", `threshold: ±${Number((100 * threshold).toPrecision(6))}%, or 1 µs`),
   );
@@ -88,7 +101,7 @@ function tree(comparison, onSelect, key) {
     columns: columns(scaleFor(deciding.length > 0 ? deciding : items, comparison.threshold)),
     keyOf: rowKey,
     order: byEffect(items),
-    selected: chosenRow(items, key),
+    selected: chosenRow(items, key, comparison.verdict),
     onSelect,
   });
 }
@@ -117,6 +130,6 @@ export function passesTable(scope, comparison, query, onSelect) {
   };
   const searched = table.options.items.length > SEARCHED_ROWS || parameter("find");
   const search = searched && searchBox(scope.signal, "Find a pass", parameter("find"), find);
-  const under = h("div", "under", search, legend(comparison.threshold));
+  const under = h("div", "under", search, legend(comparison));
   return h("section", "passes", holder, rest.node, under);
 }

@@ -1,13 +1,15 @@
 // The rows of a comparison: their order, and how the address names one.
 
-/** @import { Comparison, Row } from "../core/types.js" */
+/** @import { Comparison, Row, Verdict } from "../core/types.js" */
+
+const GPU_KINDS = /^(command_buffer|group|pass|draw)$/;
 
 /**
  * The total comes last in the array, so that the indexes of parents still hold.
  * @param {Comparison} comparison
  */
 export function allRows({ series, total }) {
-  const parts = series.filter((row) => /^(command_buffer|group|pass|draw)$/.test(row.kind));
+  const parts = series.filter((row) => GPU_KINDS.test(row.kind));
   return total && parts.length > 1 ? [...series, total] : series;
 }
 
@@ -25,14 +27,26 @@ export function rowKey(row) {
 }
 
 /**
- * Real changes outrank doubtful ones. Within each, the time gained or lost decides.
+ * Real changes outrank doubtful ones, and rows with a say in the verdict outrank those without.
+ * A trace has hundreds of tiny CPU slices that only one side ran, which are no news.
  * @param {Row} row
  */
-function weight({ kind, verdict, change, baseline_ns: before, candidate_ns: after }) {
-  const ranks = { slower: 4, faster: 4, added: 3, removed: 3, inconclusive: 2, incomparable: 2 };
-  const rank = kind === "probe" ? 0 : verdict === "same" ? 1 : ranks[verdict];
+function rankOf({ kind, verdict, decides }) {
+  if (kind === "probe") return 0;
+  if (verdict === "same") return 1;
+  if (verdict === "slower" || verdict === "faster") return decides ? 6 : 5;
+  if (verdict === "added" || verdict === "removed") return GPU_KINDS.test(kind) ? 4 : 2;
+  return decides ? 3 : 2;
+}
+
+/**
+ * Within a rank, the time gained or lost decides.
+ * @param {Row} row
+ */
+function weight(row) {
+  const { change, baseline_ns: before, candidate_ns: after } = row;
   const ns = change === null ? (after ?? 0) - (before ?? 0) : change * (before ?? 0);
-  return rank * 1e12 + Math.min(Math.abs(ns), 1e12 - 1);
+  return rankOf(row) * 1e12 + Math.min(Math.abs(ns), 1e12 - 1);
 }
 
 /**
@@ -52,16 +66,24 @@ export function byEffect(rows) {
 }
 
 /**
- * The row that `key` names, or else the innermost one that changed most.
+ * The row that `key` names. Or else, of those that carry the verdict on the whole, the innermost
+ * one that changed most: the evidence on show should be that of the headline.
  * @param {Row[]} rows
  * @param {string | null} key
+ * @param {Verdict} verdict
  * @returns {Row | undefined}
  */
-export function chosenRow(rows, key) {
+export function chosenRow(rows, key, verdict) {
   const named = key && rows.find((row) => rowKey(row) === key || seriesIds(row).includes(key));
   if (named) return named;
-  const parents = new Set(rows.map((row) => row.parent));
-  const leaves = rows.filter((row, index) => !parents.has(index) && rowKey(row) !== "total");
-  const deciding = leaves.filter((row) => row.decides);
-  return (deciding.length > 0 ? deciding : leaves).sort((a, b) => weight(b) - weight(a))[0];
+  const parents = new Set(rows.map(({ parent }) => parent !== null && rows[parent]));
+  /** @type {((row: Row) => boolean)[]} */
+  const wishes = [
+    (row) => row.decides,
+    (row) => row.verdict === verdict,
+    (row) => rowKey(row) !== "total",
+    (row) => !parents.has(row),
+  ];
+  const best = wishes.reduce((left, wish) => (left.some(wish) ? left.filter(wish) : left), rows);
+  return best.toSorted((a, b) => weight(b) - weight(a))[0];
 }

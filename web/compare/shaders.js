@@ -95,6 +95,9 @@ export async function shaderPanels({ signal }, context, row) {
   const [before, after] = await Promise.all(
     SIDES.map((side) => shadersOf(signal, context, row, side)),
   );
+  const silent = SIDES.filter((_, i) => [before, after][i].length === 0);
+  if (silent.length === 1)
+    return panel("Shaders", `The ${silent[0]} recorded none for this pass, so there is no diff.`);
   const changed = (/** @type {(NamedShader | undefined)[]} */ [a, b]) =>
     Number(a?.source !== b?.source || a?.hash !== b?.hash);
   const pairs = paired(before, after).sort((a, b) => changed(b) - changed(a));

@@ -4,10 +4,10 @@ import { paddedRange } from "../charts/plot.js";
 import { address, go, here, parameter } from "../core/address.js";
 import { get } from "../core/api.js";
 import { h } from "../core/dom.js";
-import { runName } from "../core/format.js";
 import { menu } from "../ui/controls.js";
 import { key, panel, SIDE_NAMES, sideMark, SIDES } from "../ui/labels.js";
 import { limitTo } from "../ui/range.js";
+import { distinctName } from "./names.js";
 import { rowKey } from "./rows.js";
 import { runsOf } from "./toolbar.js";
 
@@ -41,11 +41,13 @@ export function shownRun(comparison, side, row) {
 async function fetchSide(signal, { comparison, query, runOf }, row, side) {
   const { head, series } = shownRun(comparison, side, row);
   if (!series) return null;
-  const arm = query.run ? SIDES.indexOf(side) : null;
-  const wanted = { series, arm, from_ns: query.from_ns, to_ns: query.to_ns };
-  /** @type {Promise<Chart>} */
-  const coming = get(`/runs/${head.id}/chart`, wanted, signal);
-  const [chart, run] = await Promise.all([coming, runOf(head.id)]);
+  const wanted = { series, from_ns: query.from_ns, to_ns: query.to_ns };
+  /** @type {(arm: number | null) => Promise<Chart>} */
+  const chartOf = (arm) => get(`/runs/${head.id}/chart`, { ...wanted, arm }, signal);
+  const coming = chartOf(query.run ? SIDES.indexOf(side) : null);
+  const [first, run] = await Promise.all([coming, runOf(head.id)]);
+  // Between runs, a verdict takes only the baseline arm of an interleaved one.
+  const chart = run.interleaved && !query.run ? await chartOf(0) : first;
   return chart.series[0]?.frames > 0 ? { chart, line: chart.series[0], run } : null;
 }
 
@@ -58,7 +60,7 @@ function repeatMenu(comparison, side, row) {
   const runs = runsOf(comparison, side);
   if (runs.length < 2) return null;
   /** @type {[string, string][]} */
-  const names = runs.map((run) => [run.id, runName(run)]);
+  const names = runs.map((run) => [run.id, distinctName(run, runs)]);
   const choose = (/** @type {string} */ id) => go(here({ [`${side}_run`]: id }));
   const chosen = shownRun(comparison, side, row).head.id;
   return [sideMark(side), menu(`${side}-run`, `${SIDE_NAMES[side]} run`, names, chosen, choose)];
@@ -104,6 +106,7 @@ export async function timingsPanel({ signal }, context, row) {
       colour: side,
       height: CHART_PX + (bare ? 0 : AXIS_PX),
       bare,
+      stepped: row.kind === "frame" && !data.chart.reduced,
       xRange,
       yRange: paddedRange(extremes, 0.18),
       onRange: data.chart.axis === "time" ? limitTo : undefined,

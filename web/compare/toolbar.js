@@ -1,13 +1,14 @@
 // What is being compared, and the controls that change the question.
-import { go, here, listParameter, parameter } from "../core/address.js";
+import { go, here, parameter, parameters } from "../core/address.js";
 import { h, spoken } from "../core/dom.js";
-import { deviceName, runName } from "../core/format.js";
 import { button, copyText, iconButton } from "../ui/controls.js";
-import { SIDE_NAMES, sideMark } from "../ui/labels.js";
+import { SIDE_NAMES, sideMark, SIDES } from "../ui/labels.js";
 import { attempt, toast } from "../ui/notice.js";
-import { rangeControl } from "../ui/range.js";
+import { rangeControl, rangeText } from "../ui/range.js";
 import { markdown } from "./markdown.js";
+import { allRuns, distinctName, settingName } from "./names.js";
 
+/** @import { Child } from "../core/dom.js" */
 /** @import { Comparison, RunHead } from "../core/types.js" */
 /** @import { Side } from "../ui/labels.js" */
 
@@ -22,33 +23,55 @@ export function runsOf(comparison, side) {
 
 /**
  * @param {Comparison} comparison
- * @param {Side} side
+ * @param {RunHead[]} runs
  */
-function sideLabel(comparison, side) {
-  const runs = runsOf(comparison, side);
-  const arm = parameter("run") && (side === "baseline" ? "baseline arm" : "modified arm");
-  const more = runs.length > 1 && `and ${runs.length - 1} more`;
-  const link = { class: "name", href: `/runs/${runs[0].id}`, title: runs.map(runName).join("\n") };
-  const hint = (arm || more) && h("span", "tag", arm || more);
-  const mark = [sideMark(side), spoken(`${SIDE_NAMES[side]}: `)];
-  return h("div", "line", mark, h("a", link, runName(runs[0])), hint);
+function runsLink(comparison, runs) {
+  const names = runs.map((run) => distinctName(run, allRuns(comparison)));
+  const link = { class: "name", href: `/runs/${runs[0].id}`, title: names.join("\n") };
+  const more = runs.length > 1 && h("span", "tag", `and ${runs.length - 1} more`);
+  return [h("a", link, names[0]), more];
 }
 
 /**
- * With several candidates, the one on show trades places with the baseline.
- * @param {Comparison} comparison
+ * @param {Side} side
+ * @param {Child} content
  */
-function swap({ candidate }) {
-  const shown = candidate.map((run) => run.id).join(",");
-  const baseline = listParameter("baseline").join(",");
-  const also = new URLSearchParams(location.search).getAll("also");
-  const at = Number(parameter("shown") ?? 0) - 1;
-  const traded = at in also ? { also: also.with(at, baseline) } : { candidate: baseline };
-  const repeats = {
+function sideLabel(side, content) {
+  return h("div", "line", sideMark(side), spoken(`${SIDE_NAMES[side]}: `), content);
+}
+
+/**
+ * The candidate on show trades places with the baseline. Both come from the comparison on show,
+ * since the address is ahead of it while another is loading.
+ * @param {Comparison} comparison
+ * @param {number} shown
+ */
+function swapButton(comparison, shown) {
+  const [baseline, candidate] = SIDES.map((side) => comparison[side].map(({ id }) => id).join(","));
+  const traded =
+    shown > 0 ? { also: parameters("also").with(shown - 1, baseline) } : { candidate: baseline };
+  const swapped = {
+    baseline: candidate,
+    ...traded,
+    shown: shown || null,
     baseline_run: parameter("candidate_run"),
     candidate_run: parameter("baseline_run"),
   };
-  go(here({ baseline: shown, ...traded, ...repeats }));
+  return iconButton("swap", "Swap sides", () => go(here(swapped)), { id: "swap" });
+}
+
+/**
+ * @param {Comparison} comparison
+ * @param {number} shown
+ */
+function sides(comparison, shown) {
+  const link = (/** @type {Side} */ side) => runsLink(comparison, comparison[side]);
+  if (parameter("run")) {
+    const arms = [sideLabel("baseline", "original"), sideLabel("candidate", "modified")];
+    return [...arms, h("div", "line", h("span", "faint", "in"), link("baseline"))];
+  }
+  const [first, second] = SIDES.map((side) => sideLabel(side, link(side)));
+  return [first, swapButton(comparison, shown), second];
 }
 
 /** @param {number} threshold */
@@ -69,24 +92,24 @@ function thresholdControl(threshold) {
   return h("label", "inline", "Threshold", input, "%");
 }
 
-/** @param {RunHead} run */
-function setting(run) {
-  return h("span", "hint", `${run.benchmark} on ${deviceName(run.device)}`);
-}
-
-/** @param {Comparison} comparison */
-export function toolbar(comparison) {
+/**
+ * @param {Comparison} comparison
+ * @param {number} shown which of the address's candidates it is of
+ */
+export function toolbar(comparison, shown) {
+  const range = rangeText(); // now, while the address is still this comparison's
   const copy = () =>
-    attempt(() => copyText(markdown(comparison)).then(() => toast("Copied as Markdown.")));
-  const between = parameter("run")
-    ? h("span", "faint", "against")
-    : iconButton("swap", "Swap sides", () => swap(comparison), { id: "swap" });
-  const sides = [sideLabel(comparison, "baseline"), between, sideLabel(comparison, "candidate")];
+    attempt(() => copyText(markdown(comparison, range)).then(() => toast("Copied as Markdown.")));
+  const setting = h(
+    "span",
+    { class: "hint", title: settingName(comparison) },
+    settingName(comparison),
+  );
   const controls = [thresholdControl(comparison.threshold), rangeControl()];
   return h(
     "div",
     "title-row",
-    h("div", "line sides", sides, setting(comparison.baseline[0])),
+    h("div", "line sides", sides(comparison, shown), setting),
     h("div", "actions", controls, button("Copy as Markdown", copy, { id: "copy" })),
   );
 }
