@@ -8,7 +8,7 @@ import { icon } from "../ui/icon.js";
 import { tableHead, verdictBadge } from "../ui/labels.js";
 import { errorText } from "../ui/notice.js";
 import { intervalAxis, intervalPlot, scaleFor } from "./interval.js";
-import { allRuns, distinctName, summaryParts } from "./names.js";
+import { allRuns, distinctName } from "./names.js";
 import { candidateLists, comparisonQuery } from "./query.js";
 
 /** @import { Scope } from "../core/region.js" */
@@ -43,7 +43,7 @@ function candidateRow(comparison, index, { shown, scale, runs }) {
     current ? "current" : null,
     h("td", { title: name }, h("a", { ...link, "aria-current": current && "true" }, name)),
     h("td", null, h("div", "line", verdictBadge(verdict), warningMark(comparison))),
-    h("td", { class: "wide-only", title: summary }, summaryParts(comparison)[0]),
+    h("td", { class: "wide-only", title: summary }, summary),
     h("td", "number", h("strong", null, change(total?.change))),
     h("td", "interval-cell", total && intervalPlot(scale, total)),
   );
