@@ -33,6 +33,14 @@ size_t run_find_series(const struct run *run, int64_t row)
     return low < run->series_count && run->series[low].row == row ? low : SERIES_NO_PARENT;
 }
 
+size_t run_samples(const struct run *run)
+{
+    size_t samples = 0;
+    for (size_t i = 0; i < run->series_count; i++)
+        samples += run->series[i].samples.count;
+    return samples;
+}
+
 static void free_texts(char **texts, size_t count)
 {
     for (size_t i = 0; i < count; i++)
@@ -57,6 +65,8 @@ static void free_series(struct series *series)
 {
     free(series->name);
     free(series->track);
+    if (series->shares_frames)
+        series->samples.frames = NULL;
     samples_free(&series->samples);
     for (size_t i = 0; i < series->use_count; i++)
         free(series->uses[i].shader);
@@ -69,6 +79,7 @@ void run_free(struct run *run)
     for (size_t i = 0; i < run->series_count; i++)
         free_series(&run->series[i]);
     free(run->series);
+    free(run->counted_frames);
     free(run->readings);
     for (size_t i = 0; i < run->shader_count; i++) {
         free(run->shaders[i].name);

@@ -26,6 +26,7 @@ struct series {
     unsigned flags; /* enum series_flag */
     size_t parent;  /* the index of an earlier series, or SERIES_NO_PARENT */
     struct samples samples;
+    bool shares_frames; /* that column points into the run's `counted_frames` */
     struct shader_use *uses;
     size_t use_count;
 };
@@ -69,6 +70,7 @@ struct run {
     size_t shader_count;
     char **warnings; /* from its writers */
     size_t warning_count;
+    int64_t *counted_frames; /* consecutive numbers, for the series that run once in each frame */
 };
 
 const char *run_status_name(enum run_status status);
@@ -78,6 +80,8 @@ size_t run_path(const struct run *run, size_t series, const char *names[MODEL_MA
 
 /* The index of the series with this row, or SERIES_NO_PARENT. Series are in the order of rows. */
 size_t run_find_series(const struct run *run, int64_t row);
+
+size_t run_samples(const struct run *run); /* how many it holds in memory */
 
 /* These free the contents and leave the struct zeroed. */
 void run_head_free(struct run_head *head);

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "daemon/analysis/crew.h"
 #include "daemon/report/chart_json.h"
 #include "daemon/report/overview.h"
 #include "daemon/report/timeline_json.h"
@@ -18,6 +19,7 @@ struct job {
     struct loans loans;
     const struct view *views[2 * COMPARE_MAX_RUNS];
     struct pool pool;
+    struct pool second_pool; /* for what another core draws meanwhile */
 };
 
 /* The runs to draw: one `id`, or else two sides. */
@@ -43,19 +45,28 @@ static bool begin_job(struct service *service, struct subject subject, struct jo
 {
     *job = (struct job){.service = service};
     gate_enter(&service->analyses);
-    if (!find_runs(job, subject, err) || !loans_borrow(service, SHELF_RECENT, &job->loans, err))
-        return false;
-    for (size_t i = 0; i < job->loans.count; i++) {
-        if (!(job->views[i] = shelved_view(job->loans.items[i])))
-            return error_memory(err);
-    }
-    return true;
+    return find_runs(job, subject, err);
+}
+
+static bool open_view(void *context, size_t worker, size_t index)
+{
+    (void)worker;
+    struct job *job = context;
+    return (job->views[index] = shelved_view(job->loans.items[index])) != NULL;
+}
+
+static bool open_views(struct job *job, enum load_depth depth, struct error *err)
+{
+    struct crew_work work = {open_view, job, job->loans.count, (size_t)loans_samples(&job->loans)};
+    return loans_borrow(job->service, (struct shelf_need){SHELF_RECENT, depth}, &job->loans, err) &&
+           (crew_do(work) || error_memory(err));
 }
 
 /* With `ok`, a NULL value means that memory ran out. */
 static bool end_job(struct job *job, bool ok, json_t *value, json_t **out, struct error *err)
 {
     pool_free(&job->pool);
+    pool_free(&job->second_pool);
     loans_return(job->service, &job->loans);
     gate_leave(&job->service->analyses);
     *out = value;
@@ -119,7 +130,7 @@ bool charts_lines(struct service *service, const char *id, const struct lines_qu
     struct lines_request request = {
         .series_count = query->series_count, .part = query->part, .points = query->points};
     bool ok = begin_job(service, (struct subject){.id = id}, &job, err) &&
-              check_arm(job.views[0], query->part.arm, err);
+              open_views(&job, LOAD_COSTS, err) && check_arm(job.views[0], query->part.arm, err);
     for (size_t i = 0; ok && i < query->series_count; i++)
         ok = find_series(&job, query->series[i], &run, &request.series[i], err);
     struct lines lines;
@@ -134,6 +145,8 @@ struct side_plan {
 };
 
 struct spread_chart {
+    struct job *job;
+    size_t side_count, bins;
     struct side_runs sides[SIDES];
     struct histogram histogram;
     struct scatters scatters;
@@ -153,6 +166,16 @@ static bool fill_side(struct job *job, struct side_plan plan, struct view_part p
     return true;
 }
 
+static bool draw_half(void *context, size_t worker, size_t half)
+{
+    (void)worker;
+    struct spread_chart *chart = context;
+    if (half == 0)
+        return scatters_make(chart->sides, chart->side_count, &chart->job->pool, &chart->scatters);
+    return histogram_make(chart->sides, chart->side_count, chart->bins, &chart->job->second_pool,
+                          &chart->histogram);
+}
+
 static bool draw_spread(struct job *job, const struct side_plan *plans, size_t side_count,
                         const struct spread_query *query, json_t **out, struct error *err)
 {
@@ -162,12 +185,16 @@ static bool draw_spread(struct job *job, const struct side_plan *plans, size_t s
     if (!check_arm(job->views[0], plans[side_count - 1].arm, err) ||
         !find_series(job, query->series, &like, &series, err))
         return false;
-    bool ok = POOL_TAKE(&job->pool, chart, 1);
+    if (!POOL_TAKE(&job->pool, chart, 1))
+        return error_memory(err);
+    chart->job = job;
+    chart->side_count = side_count;
+    chart->bins = query->bins;
+    bool ok = true;
     for (size_t i = 0; ok && i < side_count; i++)
         ok = fill_side(job, plans[i], query->part, like, series, &chart->sides[i]);
     if (!ok ||
-        !histogram_make(chart->sides, side_count, query->bins, &job->pool, &chart->histogram) ||
-        !scatters_make(chart->sides, side_count, &job->pool, &chart->scatters))
+        !crew_do((struct crew_work){draw_half, chart, 2, (size_t)loans_samples(&job->loans)}))
         return error_memory(err);
     *out = report_spread(chart->sides, &chart->histogram, &chart->scatters);
     return true;
@@ -180,8 +207,42 @@ bool charts_spread(struct service *service, const char *id, const struct spread_
     json_t *value = NULL;
     const struct side_plan plan = {0, 1, query->part.arm};
     bool ok = begin_job(service, (struct subject){.id = id}, &job, err) &&
-              draw_spread(&job, &plan, 1, query, &value, err);
+              open_views(&job, LOAD_COSTS, err) && draw_spread(&job, &plan, 1, query, &value, err);
     return end_job(&job, ok, value, out, err);
+}
+
+/* A run that is still recording may be drawn as it was a moment ago, which must not be kept. */
+static bool is_worth_recalling(const struct job *job)
+{
+    for (size_t i = 0; i < job->loans.count; i++) {
+        if (job->views[i]->run->head.revision != job->loans.runs[i].head.revision)
+            return false;
+    }
+    return loans_samples(&job->loans) >= RECALL_LEAST_SAMPLES;
+}
+
+static bool recall_or_draw(struct job *job, const struct side_plan plans[SIDES],
+                           const struct spread_query *query, json_t **out, struct error *err)
+{
+    const struct view_part *part = &query->part;
+    const int64_t asked[] = {query->series,
+                             part->from_ns,
+                             part->to_ns,
+                             part->from_frame,
+                             part->to_frame,
+                             (int64_t)query->bins,
+                             (int64_t)plans[CANDIDATE].first};
+    struct buffer question = {0};
+    buffer_append(&question, asked, sizeof asked);
+    loans_name(&job->loans, &question);
+    bool ok = (*out = recall_find(&job->service->charts, &question)) != NULL;
+    if (!ok) {
+        ok = open_views(job, LOAD_COSTS, err) && draw_spread(job, plans, SIDES, query, out, err);
+        if (ok && is_worth_recalling(job))
+            recall_keep(&job->service->charts, &question, *out);
+    }
+    buffer_free(&question);
+    return ok;
 }
 
 bool charts_compare(struct service *service, const struct id_list *baseline,
@@ -195,7 +256,7 @@ bool charts_compare(struct service *service, const struct id_list *baseline,
     struct job job;
     json_t *value = NULL;
     bool ok = begin_job(service, (struct subject){NULL, baseline, candidate}, &job, err) &&
-              draw_spread(&job, candidate->count ? runs : arms, SIDES, query, &value, err);
+              recall_or_draw(&job, candidate->count ? runs : arms, query, &value, err);
     return end_job(&job, ok, value, out, err);
 }
 
@@ -240,6 +301,7 @@ static bool begin_layout(struct service *service, const char *id, struct job *jo
                          const struct layout **layout, struct error *err)
 {
     return begin_job(service, (struct subject){.id = id}, job, err) &&
+           open_views(job, LOAD_EVERYTHING, err) &&
            ((*layout = shelved_layout(job->loans.items[0])) || error_memory(err));
 }
 

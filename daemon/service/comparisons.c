@@ -1,5 +1,6 @@
 #include "daemon/service/comparisons.h"
 
+#include <inttypes.h>
 #include <stdlib.h>
 
 #include "daemon/report/comparison_json.h"
@@ -10,7 +11,6 @@
 #include "daemon/store/summaries.h"
 
 enum {
-    RECALLED_LEAST_SAMPLES = 100000,
     RECALLED_MOST_SERIES = 1000, /* each takes some kilobytes */
 };
 
@@ -124,34 +124,64 @@ static bool judge(const struct comparison_query *query, const struct material *m
         return false;
     *out = report_comparison_top(comparison, &query->top);
     comparison_free(comparison);
-    value_set(out, "baseline", heads_value(request.baseline, request.baseline_count));
-    value_set(out, "candidate", heads_value(request.candidate, request.candidate_count));
     return *out || error_memory(err);
 }
 
 static bool is_worth_recalling(const struct loans *loans, const json_t *report)
 {
-    return loans_samples(loans) >= RECALLED_LEAST_SAMPLES &&
+    return loans_samples(loans) >= RECALL_LEAST_SAMPLES &&
            json_array_size(json_object_get(report, "series")) <= RECALLED_MOST_SERIES;
+}
+
+static struct buffer make_question(const struct comparison_query *query,
+                                   const struct material *material)
+{
+    struct buffer question = {0};
+    buffer_print(&question, "%zu %zu %a %d %" PRId64 " %" PRId64 " %zu %zu;", query->baseline.count,
+                 query->candidate.count, query->threshold, query->force, query->from_ns,
+                 query->to_ns, query->top.count, query->top.kept_count);
+    buffer_append(&question, query->top.kept, query->top.kept_count * sizeof *query->top.kept);
+    loans_name(&material->loans, &question);
+    for (size_t i = 0; i < material->history_count; i++)
+        recall_name_run(&material->history[i].head, &question);
+    return question;
+}
+
+static bool recall_or_judge(struct service *service, const struct comparison_query *query,
+                            struct material *material, json_t **out, struct error *err)
+{
+    const struct shelf_need need = {SHELF_CURRENT, LOAD_COSTS};
+    struct buffer question = make_question(query, material);
+    bool ok = (*out = recall_find(&service->comparisons, &question)) != NULL;
+    if (!ok) {
+        ok = loans_borrow(service, need, &material->loans, err) && judge(query, material, out, err);
+        if (ok && is_worth_recalling(&material->loans, *out))
+            recall_keep(&service->comparisons, &question, *out);
+    }
+    buffer_free(&question);
+    return ok;
+}
+
+static bool add_heads(const struct comparison_query *query, const struct run *runs, json_t **out,
+                      struct error *err)
+{
+    size_t baselines = query->baseline.count;
+    value_set(out, "baseline", heads_value(runs, baselines));
+    value_set(out, "candidate", heads_value(runs + baselines, query->candidate.count));
+    return *out || error_memory(err);
 }
 
 bool comparisons_make(struct service *service, const struct comparison_query *query, json_t **out,
                       struct error *err)
 {
     summarize_history(service, query);
-    uint64_t turn = store_turns(service->store);
-    if ((*out = recall_find(&service->comparisons, turn, query, sizeof *query)))
-        return true;
-
     struct material *material = calloc(1, sizeof *material);
     if (!material)
         return error_memory(err);
     gate_enter(&service->analyses);
     bool ok = gather(service->store, query, material, err) &&
-              loans_borrow(service, SHELF_CURRENT, &material->loans, err) &&
-              judge(query, material, out, err);
-    if (ok && is_worth_recalling(&material->loans, *out))
-        recall_keep(&service->comparisons, turn, query, sizeof *query, *out);
+              recall_or_judge(service, query, material, out, err) &&
+              add_heads(query, material->loans.runs, out, err);
     free_material(service, material);
     gate_leave(&service->analyses);
     return ok;

@@ -48,6 +48,12 @@ int64_t loans_samples(const struct loans *loans)
     return samples;
 }
 
+void loans_name(const struct loans *loans, struct buffer *question)
+{
+    for (size_t i = 0; i < loans->count; i++)
+        recall_name_run(&loans->runs[i].head, question);
+}
+
 static bool check_size(const struct loans *loans, struct error *err)
 {
     int64_t samples = loans_samples(loans);
@@ -58,14 +64,14 @@ static bool check_size(const struct loans *loans, struct error *err)
                        (long long)samples, (long long)MAX_LENT_SAMPLES);
 }
 
-bool loans_borrow(struct service *service, enum shelf_age age, struct loans *loans,
+bool loans_borrow(struct service *service, struct shelf_need need, struct loans *loans,
                   struct error *err)
 {
     if (!check_size(loans, err))
         return false;
     for (size_t i = 0; i < loans->count; i++) {
         struct run_head head = loans->runs[i].head;
-        if (!shelf_borrow(service->shelf, &head, age, &loans->items[i], err))
+        if (!shelf_borrow(service->shelf, &head, need, &loans->items[i], err))
             return false;
         loans->runs[i] = *shelved_run(loans->items[i]);
         loans->runs[i].head = head;

@@ -22,9 +22,12 @@ bool loans_add_side(struct db *db, const struct id_list *side, struct loans *loa
                     struct error *err);
 
 /* Fills in the rest of each run, as shelf_borrow does. */
-bool loans_borrow(struct service *service, enum shelf_age age, struct loans *loans,
+bool loans_borrow(struct service *service, struct shelf_need need, struct loans *loans,
                   struct error *err);
 void loans_return(struct service *service, struct loans *loans); /* even after a failure */
+
+/* Adds the versions of the runs to a question for recall. */
+void loans_name(const struct loans *loans, struct buffer *question);
 
 int64_t loans_samples(const struct loans *loans);
 bool loans_hold(const struct loans *loans, size_t first, int64_t row); /* from index `first` on */

@@ -14,6 +14,7 @@ bool service_open(const char *db_path, struct service **out, struct error *err)
     if (!service)
         return error_memory(err);
     recall_init(&service->comparisons);
+    recall_init(&service->charts);
     gate_init(&service->analyses, MAX_ANALYSES);
     if (!store_open(db_path, &service->store, err) ||
         !shelf_open(service->store, &service->shelf, err) ||
@@ -33,6 +34,7 @@ void service_close(struct service *service)
     shelf_close(service->shelf);
     store_close(service->store);
     recall_destroy(&service->comparisons);
+    recall_destroy(&service->charts);
     gate_destroy(&service->analyses);
     free(service);
 }

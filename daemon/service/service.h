@@ -14,7 +14,7 @@ struct service {
     struct store *store;
     struct summarizer *summarizer;
     struct shelf *shelf;
-    struct recall comparisons;
+    struct recall comparisons, charts;
     struct gate analyses; /* enter it before loading samples, since they can be large */
 };
 

@@ -8,7 +8,6 @@
 #include "common/units.h"
 #include "daemon/analysis/chart/layout.h"
 #include "daemon/service/summarizer.h"
-#include "daemon/store/load_shared.h"
 
 enum {
     SAMPLES_FOR_SERIES = 8, /* what a series weighs by itself, in samples */
@@ -21,6 +20,7 @@ struct shelved {
     int64_t row, revision, weight;
     int64_t used_at_ns, recent_until_ns;
     size_t users;
+    enum load_depth depth; /* never changes */
     bool superseded;
 
     pthread_mutex_t making; /* held while what follows is made */
@@ -130,23 +130,25 @@ void shelf_close(struct shelf *shelf)
     free_shelf(shelf);
 }
 
-static bool serves(const struct shelved *item, const struct run_head *head, enum shelf_age age)
+static bool serves(const struct shelved *item, const struct run_head *head, struct shelf_need need)
 {
+    if (item->depth < need.depth)
+        return false;
     return item->revision >= head->revision ||
-           (age == SHELF_RECENT && head->status == RUN_RECORDING &&
+           (need.age == SHELF_RECENT && head->status == RUN_RECORDING &&
             head->sample_count > SUMMARIZER_SMALL_RUN_SAMPLES &&
             system_monotonic_ns() < item->recent_until_ns);
 }
 
 /* Unlinks the item that serves, or else makes an empty one. */
 static struct shelved *find_or_add(struct shelf *shelf, const struct run_head *head,
-                                   enum shelf_age age)
+                                   struct shelf_need need)
 {
     struct shelved *item;
     for (struct shelved **link = &shelf->items; (item = *link); link = &item->next) {
         if (item->row != head->row || item->superseded)
             continue;
-        if (serves(item, head, age)) {
+        if (serves(item, head, need)) {
             *link = item->next;
             return item;
         }
@@ -154,8 +156,11 @@ static struct shelved *find_or_add(struct shelf *shelf, const struct run_head *h
     }
     if (!(item = malloc(sizeof *item)))
         return NULL;
-    *item = (struct shelved){
-        .row = head->row, .revision = head->revision, .recent_until_ns = INT64_MAX};
+    bool small = head->sample_count < LOAD_SPARING_SAMPLES;
+    *item = (struct shelved){.row = head->row,
+                             .depth = small ? LOAD_EVERYTHING : need.depth,
+                             .revision = head->revision,
+                             .recent_until_ns = INT64_MAX};
     pthread_mutex_init(&item->making, NULL);
     return item;
 }
@@ -163,7 +168,7 @@ static struct shelved *find_or_add(struct shelf *shelf, const struct run_head *h
 static bool load(struct shelf *shelf, struct shelved *item, struct error *err)
 {
     int64_t began_ns = system_monotonic_ns();
-    if (!load_shared(shelf->store, item->row, &item->run, err)) {
+    if (!load_shared(shelf->store, item->row, item->depth, &item->run, err)) {
         run_free(&item->run);
         return false;
     }
@@ -177,11 +182,11 @@ static bool load(struct shelf *shelf, struct shelved *item, struct error *err)
     return true;
 }
 
-bool shelf_borrow(struct shelf *shelf, const struct run_head *head, enum shelf_age age,
+bool shelf_borrow(struct shelf *shelf, const struct run_head *head, struct shelf_need need,
                   struct shelved **out, struct error *err)
 {
     pthread_mutex_lock(&shelf->mutex);
-    struct shelved *item = find_or_add(shelf, head, age);
+    struct shelved *item = find_or_add(shelf, head, need);
     if (item) {
         item->users++;
         item->next = shelf->items;

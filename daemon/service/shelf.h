@@ -4,7 +4,7 @@
 #ifndef GEAR_SHELF_H
 #define GEAR_SHELF_H
 #include "daemon/analysis/run.h"
-#include "daemon/store/store.h"
+#include "daemon/store/load_shared.h"
 
 /* Of the runs that nobody is using. The one used last stays whatever its size. */
 enum {
@@ -26,8 +26,13 @@ enum shelf_age {
     SHELF_RECENT, /* a large run that is still recording may be a few seconds behind */
 };
 
+struct shelf_need {
+    enum shelf_age age;
+    enum load_depth depth; /* a layout takes LOAD_EVERYTHING */
+};
+
 /* Lends the run that `head` has just been read from. The run's own head may lack later edits. */
-bool shelf_borrow(struct shelf *shelf, const struct run_head *head, enum shelf_age age,
+bool shelf_borrow(struct shelf *shelf, const struct run_head *head, struct shelf_need need,
                   struct shelved **out, struct error *err);
 void shelf_return(struct shelf *shelf, struct shelved *item); /* accepts NULL */
 

@@ -102,7 +102,7 @@ static bool remake(struct summarizer *summarizer, int64_t row, struct buffer *do
     struct run run;
     gate_enter(summarizer->gate);
     int64_t began_ns = system_monotonic_ns();
-    bool ok = load_shared(summarizer->store, row, &run, err) &&
+    bool ok = load_shared(summarizer->store, row, LOAD_EVERYTHING, &run, err) &&
               summarize(summarizer->store, &run, document, err);
     if (ok && run.head.status == RUN_RECORDING &&
         run.head.sample_count > SUMMARIZER_SMALL_RUN_SAMPLES) {

@@ -19,7 +19,7 @@ struct chunk_codec {
     ZSTD_DCtx *unpacker;
     struct buffer packed;
     uint64_t residuals[CHUNK_MAX_SAMPLES];
-    uint8_t plane[CHUNK_MAX_SAMPLES];
+    uint8_t planes[sizeof(uint64_t)][CHUNK_MAX_SAMPLES];
 };
 
 struct prediction {
@@ -179,8 +179,8 @@ static void pack_column(struct chunk_codec *codec, const int64_t *values, size_t
     put(&codec->packed, prediction.centre, 8);
     for (unsigned byte = 0; byte < prediction.width; byte++) {
         for (size_t i = 0; i < count; i++)
-            codec->plane[i] = (uint8_t)(codec->residuals[i] >> 8 * byte);
-        pack_plane(codec, codec->plane, count);
+            codec->planes[0][i] = (uint8_t)(codec->residuals[i] >> 8 * byte);
+        pack_plane(codec, codec->planes[0], count);
     }
 }
 
@@ -215,63 +215,133 @@ static bool take(struct source *in, unsigned size, uint64_t *out)
     return true;
 }
 
-static const uint8_t *unpack_plane(struct chunk_codec *codec, struct source *in, size_t count)
+/* A column that has been found in a chunk, but not unpacked. */
+struct stored_column {
+    struct prediction prediction;
+    struct source planes[sizeof(uint64_t)];
+};
+
+struct stored_chunk {
+    unsigned columns;
+    struct stored_column durations, starts, frames;
+    struct source arms;
+};
+
+static bool find_plane(struct source *in, struct source *plane)
 {
     uint64_t size;
     if (!take(in, 2, &size) || size > (size_t)(in->end - in->at))
-        return NULL;
-    const uint8_t *stored = in->at;
+        return false;
+    *plane = (struct source){in->at, in->at + size};
     in->at += size;
-    if (size == count)
-        return stored;
-    size_t unpacked = ZSTD_decompressDCtx(codec->unpacker, codec->plane, count, stored, size);
-    return unpacked == count ? codec->plane : NULL;
+    return true;
 }
 
-/* With `values` NULL, it only steps over the column. */
-static bool unpack_column(struct chunk_codec *codec, struct source *in, size_t count,
-                          int64_t *values)
+static bool find_column(struct source *in, struct stored_column *out)
 {
-    struct prediction p;
-    if (!take(in, 1, &p.differenced) || !take(in, 1, &p.width) || !take(in, 8, &p.origin) ||
-        !take(in, 8, &p.step) || !take(in, 8, &p.centre) || p.width > 8)
-        return false;
+    struct prediction *p = &out->prediction;
+    bool ok = take(in, 1, &p->differenced) && take(in, 1, &p->width) && take(in, 8, &p->origin) &&
+              take(in, 8, &p->step) && take(in, 8, &p->centre) && p->width <= 8;
+    for (unsigned byte = 0; ok && byte < p->width; byte++)
+        ok = find_plane(in, &out->planes[byte]);
+    return ok;
+}
 
-    uint64_t *restrict residuals = memset(codec->residuals, 0, count * sizeof *residuals);
-    for (unsigned byte = 0; byte < p.width; byte++) {
-        const uint8_t *restrict plane = unpack_plane(codec, in, count);
-        if (!plane)
-            return false;
-        for (size_t i = 0; i < count; i++)
-            residuals[i] |= (uint64_t)plane[i] << 8 * byte;
-    }
+static bool find_columns(const void *bytes, size_t size, struct stored_chunk *out)
+{
+    if (!bytes)
+        return false;
+    struct source in = {bytes, (const uint8_t *)bytes + size};
+    uint64_t format, columns;
+    if (!take(&in, 1, &format) || format != FORMAT || !take(&in, 1, &columns))
+        return false;
+    *out = (struct stored_chunk){.columns = (unsigned)columns};
+    return find_column(&in, &out->durations) &&
+           (!(columns & COLUMN_STARTS) || find_column(&in, &out->starts)) &&
+           (!(columns & COLUMN_FRAMES) || find_column(&in, &out->frames)) &&
+           (!(columns & COLUMN_ARMS) || find_plane(&in, &out->arms)) && in.at == in.end;
+}
+
+static const uint8_t *unpack_plane(struct chunk_codec *codec, struct source plane, size_t count,
+                                   unsigned byte)
+{
+    size_t size = (size_t)(plane.end - plane.at);
+    if (size == count)
+        return plane.at;
+    uint8_t *room = codec->planes[byte];
+    return ZSTD_decompressDCtx(codec->unpacker, room, count, plane.at, size) == count ? room : NULL;
+}
+
+/* Inlined with `width` a constant, this is one tight loop. */
+static inline void join_planes(const uint8_t *const *planes, unsigned width, struct prediction p,
+                               size_t count, int64_t *restrict values)
+{
     uint64_t level = 0, carried = p.differenced ? UINT64_MAX : 0;
-    for (size_t i = 0; values && i < count; i++) {
-        level = (level & carried) + wire_unzigzag(residuals[i]) + p.centre;
+    for (size_t i = 0; i < count; i++) {
+        uint64_t residual = 0;
+#pragma GCC unroll 8
+        for (unsigned byte = 0; byte < width; byte++)
+            residual |= (uint64_t)planes[byte][i] << 8 * byte;
+        level = (level & carried) + (wire_unzigzag(residual) + p.centre);
         values[i] = (int64_t)(p.origin + level * p.step);
     }
+}
+
+static bool unpack_column(struct chunk_codec *codec, const struct stored_column *column,
+                          size_t count, int64_t *values)
+{
+    const struct prediction p = column->prediction;
+    const uint8_t *planes[sizeof(uint64_t)] = {0};
+    for (unsigned byte = 0; byte < p.width; byte++) {
+        if (!(planes[byte] = unpack_plane(codec, column->planes[byte], count, byte)))
+            return false;
+    }
+    if (p.width == 1)
+        join_planes(planes, 1, p, count, values);
+    else if (p.width == 2)
+        join_planes(planes, 2, p, count, values);
+    else if (p.width == 3)
+        join_planes(planes, 3, p, count, values);
+    else if (p.width == 4)
+        join_planes(planes, 4, p, count, values);
+    else
+        join_planes(planes, (unsigned)p.width, p, count, values);
     return true;
+}
+
+static bool unpack_arms(struct chunk_codec *codec, struct source plane, size_t count, uint8_t *out)
+{
+    const uint8_t *arms = unpack_plane(codec, plane, count, 0);
+    if (arms)
+        memcpy(out, arms, count);
+    return arms != NULL;
 }
 
 bool chunk_unpack(struct chunk_codec *codec, const void *bytes, size_t size, size_t count,
                   struct samples *out)
 {
-    if (!bytes || count > CHUNK_MAX_SAMPLES)
+    struct stored_chunk chunk;
+    if (count > CHUNK_MAX_SAMPLES || !find_columns(bytes, size, &chunk))
         return false;
-    struct source in = {bytes, (const uint8_t *)bytes + size};
     struct samples end = samples_slice(out, out->count, count);
-    uint64_t format, columns;
-    if (!take(&in, 1, &format) || format != FORMAT || !take(&in, 1, &columns) ||
-        !unpack_column(codec, &in, count, end.durations_ns) ||
-        (columns & COLUMN_STARTS && !unpack_column(codec, &in, count, end.starts_ns)) ||
-        (columns & COLUMN_FRAMES && !unpack_column(codec, &in, count, end.frames)))
+    unsigned columns = chunk.columns & samples_columns(out);
+    if (!unpack_column(codec, &chunk.durations, count, end.durations_ns) ||
+        (columns & COLUMN_STARTS && !unpack_column(codec, &chunk.starts, count, end.starts_ns)) ||
+        (columns & COLUMN_FRAMES && !unpack_column(codec, &chunk.frames, count, end.frames)) ||
+        (columns & COLUMN_ARMS && !unpack_arms(codec, chunk.arms, count, end.arms)))
         return false;
-    const uint8_t *arms = columns & COLUMN_ARMS ? unpack_plane(codec, &in, count) : NULL;
-    if ((columns & COLUMN_ARMS && !arms) || in.at != in.end)
-        return false;
-    if (arms && end.arms)
-        memcpy(end.arms, arms, count);
-    samples_blank(&end, COLUMN_ALL & ~(unsigned)columns);
+    samples_blank(&end, COLUMN_ALL & ~columns);
     out->count += count;
     return true;
+}
+
+int64_t chunk_counts_from(const void *bytes, size_t size, size_t count)
+{
+    struct stored_chunk chunk;
+    if (!find_columns(bytes, size, &chunk) || !(chunk.columns & COLUMN_FRAMES))
+        return FRAME_NONE;
+    const struct prediction p = chunk.frames.prediction;
+    uint64_t pace = p.centre * p.step, first = p.origin + pace;
+    bool counts = p.width == 0 && (count == 1 || (p.differenced && pace == 1));
+    return counts && first <= MODEL_MAX_VALUE ? (int64_t)first : FRAME_NONE;
 }

@@ -34,4 +34,8 @@ const struct buffer *chunk_pack(struct chunk_codec *codec, const struct samples 
 bool chunk_unpack(struct chunk_codec *codec, const void *bytes, size_t size, size_t count,
                   struct samples *out);
 
+/* The first frame, if the chunk's frames count up by one, and else FRAME_NONE. It unpacks nothing,
+ * and may miss that a chunk of a few samples counts. */
+int64_t chunk_counts_from(const void *bytes, size_t size, size_t count);
+
 #endif

@@ -14,4 +14,10 @@ void chunks_merge_run(struct db *db, struct chunk_codec *codec, int64_t run);
 void chunks_load(struct db *db, struct chunk_codec *codec, int64_t series, int64_t from_ns,
                  int64_t to_ns, struct samples *out);
 
+/* Loads a whole series, with only these of its optional columns. If its frames count up by one, it
+ * leaves their column unwritten and returns the first; otherwise it returns FRAME_NONE. */
+int64_t chunks_load_sparing(struct db *db, struct chunk_codec *codec, int64_t series,
+                            unsigned columns, struct samples *out);
+void chunks_count_frames(int64_t first, size_t count, int64_t *frames); /* writes such a column */
+
 #endif

@@ -1,82 +1,201 @@
 #include "daemon/store/load_shared.h"
 
-#include <pthread.h>
-#include <stdatomic.h>
-#include <unistd.h>
+#include <stdlib.h>
 
 #include "common/samples.h"
+#include "daemon/analysis/bulk.h"
+#include "daemon/analysis/crew.h"
+#include "daemon/analysis/verdict/reel.h"
 #include "daemon/store/chunks.h"
 #include "daemon/store/load.h"
 
 enum {
-    MAX_HELPERS = 3,
-    LEAST_SHARED_SAMPLES = 1000000,
-    LEAST_SHARED_SERIES = 4000, /* the queries for that many take as long */
+    SAMPLES_FOR_SERIES = 125, /* what the queries for a series cost, in samples */
+};
+
+/* What a worker loads with. Worker 0 has the caller's snapshot, and each of the others its own. */
+struct reader {
+    struct db *db;
+    struct chunk_codec *codec;
+    bool usable;
+};
+
+struct order {
+    unsigned columns;
+    bool done;
+    int64_t counts_from; /* as chunks_load_sparing gives it */
 };
 
 struct task {
     struct store *store;
     struct run *run;
-    atomic_size_t next_series;
-    atomic_bool failed; /* in a helper, which leaves the series for the caller to meet the fault */
+    struct order *orders; /* for each series */
+    bool readings_done;
+    struct reader readers[CREW_MAX_WORKERS];
 };
 
-static void load_next_series(struct db *db, struct task *task)
+/* Another snapshot is of use only if the run has not changed. */
+static void open_reader(const struct task *task, struct reader *reader)
 {
-    struct chunk_codec *codec = db_checked(db, chunk_codec_new());
-    for (size_t i; codec && (i = task->next_series++) < task->run->series_count;) {
-        struct series *series = &task->run->series[i];
-        chunks_load(db, codec, series->row, TIME_UNKNOWN, TIME_UNKNOWN, &series->samples);
-    }
-    chunk_codec_free(codec);
+    struct error ignored;
+    const struct run_head *head = &task->run->head;
+    reader->usable = store_read(task->store, &reader->db, &ignored) &&
+                     db_int(reader->db, "SELECT revision FROM runs WHERE id = ?",
+                            ARGS(sql_int(head->row))) == head->revision &&
+                     (reader->codec = chunk_codec_new());
 }
 
-/* A helper has a snapshot of its own, which is of use only if the run has not changed. */
-static void *help(void *context)
+static void load_series(struct task *task, const struct reader *reader, size_t index)
+{
+    struct series *series = &task->run->series[index];
+    struct order *order = &task->orders[index];
+    struct error ignored;
+    if (order->done)
+        return;
+    if (series->shares_frames)
+        series->samples.frames = NULL;
+    series->shares_frames = false;
+    samples_free(&series->samples);
+    order->counts_from = chunks_load_sparing(reader->db, reader->codec, series->row, order->columns,
+                                             &series->samples);
+    order->done = db_ok(reader->db, &ignored);
+}
+
+static bool load_job(void *context, size_t worker, size_t index)
 {
     struct task *task = context;
-    struct db *db;
-    struct error ignored;
-    if (!store_read(task->store, &db, &ignored))
-        return NULL;
-    const struct run_head *head = &task->run->head;
-    if (db_int(db, "SELECT revision FROM runs WHERE id = ?", ARGS(sql_int(head->row))) ==
-        head->revision)
-        load_next_series(db, task);
-    if (!store_end_read(task->store, db, &ignored))
-        task->failed = true;
-    return NULL;
+    struct reader *reader = &task->readers[worker];
+    if (worker == 0 && !task->readings_done) {
+        load_readings(reader->db, task->run);
+        task->readings_done = true;
+    }
+    if (!reader->db)
+        open_reader(task, reader);
+    if (reader->usable)
+        load_series(task, reader, index);
+    return true;
 }
 
-static void share_samples(struct store *store, struct db *db, struct run *run)
+/* What another worker could not load is left to the caller, who then meets the fault. */
+static void fill_orders(struct task *task)
 {
-    struct task task = {.store = store, .run = run};
-    pthread_t helpers[MAX_HELPERS];
-    long count = 0, cores = sysconf(_SC_NPROCESSORS_ONLN);
-    bool large =
-        run->head.sample_count >= LEAST_SHARED_SAMPLES || run->series_count >= LEAST_SHARED_SERIES;
-    while (large && count < MAX_HELPERS && count + 1 < cores &&
-           pthread_create(&helpers[count], NULL, help, &task) == 0)
-        count++;
-    load_next_series(db, &task);
-    while (count > 0)
-        pthread_join(helpers[--count], NULL);
-    if (!task.failed)
-        return;
-    for (size_t i = 0; i < run->series_count; i++)
-        samples_free(&run->series[i].samples);
-    load_samples(db, run, NULL, TIME_UNKNOWN, TIME_UNKNOWN);
+    size_t count = task->run->series_count;
+    size_t samples = (size_t)task->run->head.sample_count + SAMPLES_FOR_SERIES * count;
+    crew_do((struct crew_work){load_job, task, count, samples});
+    for (size_t i = 0; i < count; i++)
+        load_series(task, task->readers, i);
 }
 
-bool load_shared(struct store *store, int64_t run, struct run *out, struct error *err)
+/* Gives one column to all the series whose frames count up by one, unless they lie far apart. */
+static void share_frames(struct task *task)
+{
+    struct run *run = task->run;
+    int64_t first = INT64_MAX, end = 0, apart = 0;
+    for (size_t i = 0; i < run->series_count; i++) {
+        int64_t from = task->orders[i].counts_from, count = (int64_t)run->series[i].samples.count;
+        if (from == FRAME_NONE)
+            continue;
+        first = from < first ? from : first;
+        end = from + count > end ? from + count : end;
+        apart += count;
+    }
+    if (!run->counted_frames && apart > 0 && end - first < apart &&
+        (run->counted_frames = bulk_allocate((size_t)(end - first) * sizeof(int64_t))))
+        chunks_count_frames(first, (size_t)(end - first), run->counted_frames);
+
+    for (size_t i = 0; i < run->series_count; i++) {
+        struct samples *samples = &run->series[i].samples;
+        int64_t from = task->orders[i].counts_from;
+        if (from == FRAME_NONE || run->series[i].shares_frames)
+            continue;
+        if (run->counted_frames) {
+            free(samples->frames);
+            samples->frames = run->counted_frames + (from - first);
+            run->series[i].shares_frames = true;
+        } else {
+            chunks_count_frames(from, samples->count, samples->frames);
+        }
+    }
+}
+
+/* Leaves out the starts of series with frame numbers, but for the first of the longest. */
+static void spare_starts(struct task *task)
+{
+    struct db *db = task->readers->db;
+    struct rows *rows = db_query(
+        db, "SELECT id, column_mask FROM series WHERE run = ? ORDER BY sample_count DESC, id",
+        ARGS(sql_int(task->run->head.row)));
+    for (bool longest = true; db_next(db, rows); longest = false) {
+        int64_t both = COLUMN_STARTS | COLUMN_FRAMES;
+        if (!longest && (row_int(rows, 1) & both) == both)
+            task->orders[run_find_series(task->run, row_int(rows, 0))].columns =
+                COLUMN_FRAMES | COLUMN_ARMS;
+    }
+}
+
+/* Orders again each series whose starts turn out to be needed. False if there is none. */
+static bool reorder_starts(struct task *task)
+{
+    bool enough = reel_has_enough_starts(task->run), any = false;
+    for (size_t i = 0; i < task->run->series_count; i++) {
+        struct order *order = &task->orders[i];
+        if (order->columns == COLUMN_ALL || (enough && series_is_numbered(&task->run->series[i])))
+            continue;
+        *order = (struct order){.columns = COLUMN_ALL};
+        any = true;
+    }
+    return any;
+}
+
+static void load_all(struct task *task, enum load_depth depth)
+{
+    struct db *db = task->readers->db;
+    struct error ignored;
+    bool sparing = depth == LOAD_COSTS && task->run->head.sample_count >= LOAD_SPARING_SAMPLES;
+    for (size_t i = 0; i < task->run->series_count; i++)
+        task->orders[i] = (struct order){.columns = COLUMN_ALL};
+    if (sparing)
+        spare_starts(task);
+    fill_orders(task);
+    if (!task->readings_done)
+        load_readings(db, task->run);
+    task->readings_done = true;
+    if (!db_ok(db, &ignored))
+        return;
+    share_frames(task);
+    if (sparing && reorder_starts(task)) {
+        fill_orders(task);
+        if (db_ok(db, &ignored))
+            share_frames(task);
+    }
+}
+
+static void close_task(struct task *task)
+{
+    struct error ignored;
+    for (size_t i = 0; i < CREW_MAX_WORKERS; i++) {
+        chunk_codec_free(task->readers[i].codec);
+        if (i > 0 && task->readers[i].db)
+            store_end_read(task->store, task->readers[i].db, &ignored);
+    }
+    free(task->orders);
+}
+
+bool load_shared(struct store *store, int64_t run, enum load_depth depth, struct run *out,
+                 struct error *err)
 {
     struct db *db;
     *out = (struct run){0};
     if (!store_read(store, &db, err))
         return false;
     load_outline(db, run, out);
-    load_readings(db, out);
     load_shaders(db, out);
-    share_samples(store, db, out);
+    struct task task = {.store = store,
+                        .run = out,
+                        .orders = calloc(out->series_count + 1, sizeof *task.orders),
+                        .readers = {{db, chunk_codec_new(), true}}};
+    if (db_checked(db, task.orders) && db_checked(db, task.readers->codec) && db_ok(db, err))
+        load_all(&task, depth);
+    close_task(&task);
     return store_end_read(store, db, err);
 }

@@ -1,10 +1,20 @@
-/* load_shared: reads a whole run as load_run does, but unpacks a large one on several cores. */
+/* load_shared: loads a whole run, on several cores if it is large. Call outside a transaction. */
 #ifndef GEAR_LOAD_SHARED_H
 #define GEAR_LOAD_SHARED_H
 #include "daemon/analysis/run.h"
 #include "daemon/store/store.h"
 
-/* Hold no transaction. The caller frees *out, even after a failure. */
-bool load_shared(struct store *store, int64_t run, struct run *out, struct error *err);
+enum load_depth {
+    LOAD_COSTS, /* for comparisons and views: it may lack the starts that no reel reads */
+    LOAD_EVERYTHING,
+};
+
+enum {
+    LOAD_SPARING_SAMPLES = 500000, /* a smaller run is loaded with everything */
+};
+
+/* The caller frees *out, even after a failure. */
+bool load_shared(struct store *store, int64_t run, enum load_depth depth, struct run *out,
+                 struct error *err);
 
 #endif

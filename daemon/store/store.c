@@ -117,14 +117,6 @@ void store_rollback(struct store *store)
     end_turn(store);
 }
 
-uint64_t store_turns(struct store *store)
-{
-    pthread_mutex_lock(&store->mutex);
-    uint64_t turns = store->serving;
-    pthread_mutex_unlock(&store->mutex);
-    return turns;
-}
-
 bool store_read(struct store *store, struct db **out, struct error *err)
 {
     pthread_mutex_lock(&store->mutex);

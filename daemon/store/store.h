@@ -19,9 +19,6 @@ struct db *store_write(struct store *store);
 bool store_commit(struct store *store, struct error *err);
 void store_rollback(struct store *store);
 
-/* How many writes have ended. While it stays the same, so does all that is stored. */
-uint64_t store_turns(struct store *store);
-
 /* Begins reading one snapshot. End it soon, and before any network write: the log cannot shrink
  * while it is open. store_end_read is false if any read failed. */
 bool store_read(struct store *store, struct db **out, struct error *err);

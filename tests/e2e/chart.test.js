@@ -163,6 +163,18 @@ test("a chart and a comparison follow a run that grows or is edited", async () =
   assert.notEqual(first.verdict, "incomparable");
   assert.deepEqual(await compare(), first);
   assert.equal((await compare("&threshold=0.5")).threshold, 0.5);
+  await daemon.request("PATCH", `/runs/${other.id}`, { body: { pinned: true } });
+  assert.equal((await compare()).candidate[0].pinned, true);
+  for (const [id, size] of [
+    [writer.id, "720p"],
+    [other.id, "4k"],
+  ]) {
+    await compare();
+    await daemon.request("PATCH", `/runs/${id}`, { body: { conditions: { size } } });
+  }
+  assert.equal((await compare()).verdict, "incomparable");
+  await daemon.request("PATCH", `/runs/${other.id}`, { body: { conditions: { size: "720p" } } });
+  assert.notEqual((await compare()).verdict, "incomparable");
   await daemon.request("PATCH", `/runs/${writer.id}`, { body: { benchmark: "bistro" } });
   assert.equal((await compare()).verdict, "incomparable");
   await daemon.request("DELETE", `/runs/${writer.id}`);

@@ -121,17 +121,20 @@ static void fill_from_marks(const struct mark *marks, size_t count, size_t reach
 static bool drop_preempted(struct costs *readings, struct pool *pool)
 {
     double *usual_ns;
-    if (!POOL_TAKE(pool, usual_ns, readings->count))
+    uint32_t *slots;
+    if (!POOL_TAKE(pool, usual_ns, readings->count) || !POOL_TAKE(pool, slots, readings->count))
         return false;
-    spikes_remove(readings, usual_ns);
+    if (spikes_remove_if_any(readings, usual_ns).events.count == 0)
+        usual_ns = readings->ns;
     size_t count = 0;
     for (size_t i = 0; i < readings->count; i++) {
         if (readings->ns[i] > SPIKES_HITCH * usual_ns[i])
             continue;
-        readings->slots[count] = readings->slots[i];
+        slots[count] = readings->slots[i];
         readings->ns[count++] = readings->ns[i] / readings->calls;
     }
     readings->count = count;
+    readings->slots = slots;
     return true;
 }
 

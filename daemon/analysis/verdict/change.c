@@ -128,8 +128,7 @@ static void allow_for_unseen_state(const struct plan *plan, const struct sketche
 }
 
 /* Moves the bands with the most frames into the row, from fast to slow. */
-static bool keep_states(struct comparison *comparison, struct bands *bands, double offset,
-                        struct row *row)
+static bool keep_states(struct pool *pool, struct bands *bands, double offset, struct row *row)
 {
     bool kept[BAND_COUNT] = {0};
     size_t count = 0;
@@ -144,7 +143,7 @@ static bool keep_states(struct comparison *comparison, struct bands *bands, doub
             break;
         kept[best] = true;
     }
-    if (count > 0 && !POOL_TAKE(&comparison->pool, row->states, count))
+    if (count > 0 && !POOL_TAKE(pool, row->states, count))
         return false;
     for (size_t i = 0; i < BAND_COUNT; i++) {
         const struct band *band = &bands->items[i];
@@ -217,5 +216,5 @@ bool change_estimate(struct plan *plan, struct sketches sides[SIDES], struct row
     allow_for_few_frames(sides, row);
     row->estimated =
         isfinite(range_width(row->estimate.range)) && isfinite(row->estimate.spread.variance);
-    return keep_states(comparison, &bands, offset, row);
+    return keep_states(&comparison->state_pools[plan->worker], &bands, offset, row);
 }

@@ -40,10 +40,8 @@ static bool check_request(const struct compare_request *request, struct error *e
 static bool measure_all(const struct compare_request *request, struct comparison *comparison)
 {
     struct plan plan;
-    bool ok = plan_open(request, comparison, &plan) && rows_line_up(comparison, &plan.scratch);
-    for (size_t i = 0; ok && i < comparison->row_count; i++)
-        ok = measure_row(&plan, i);
-    ok = ok && measure_total(&plan);
+    bool ok = plan_open(request, comparison, &plan) && rows_line_up(comparison, plan.scratch) &&
+              measure_rows(&plan);
     plan_close(&plan);
     return ok;
 }
@@ -86,6 +84,8 @@ void comparison_free(struct comparison *comparison)
     if (!comparison)
         return;
     pool_free(&comparison->pool);
+    for (size_t i = 0; i < CREW_MAX_WORKERS; i++)
+        pool_free(&comparison->state_pools[i]);
     free(comparison->rows);
     free(comparison);
 }

@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "daemon/analysis/stats.h"
 
@@ -70,19 +71,22 @@ static struct disorder keep_samples(const struct reel *reel, const struct series
 }
 
 /* What keep_samples comes to for a series that is in step with a reel without arms. */
-static void keep_all(const struct samples *samples, struct costs *costs)
+static void keep_all(const struct reel *reel, const struct samples *samples, struct costs *costs)
 {
     const int64_t *durations_ns = samples->durations_ns;
     struct costs kept = *costs;
     kept.count = samples->count;
     for (size_t i = 0; i < kept.count; i++) {
-        kept.slots[i] = (uint32_t)i;
         kept.ns[i] = (double)durations_ns[i];
         if (durations_ns[i] == DURATION_LOST) {
             kept.ns[i] = NAN;
             kept.lost++;
         }
     }
+    if (kept.lost == 0)
+        kept.slots = reel->every_slot;
+    else
+        memcpy(kept.slots, reel->every_slot, kept.count * sizeof *kept.slots);
     *costs = kept;
 }
 
@@ -134,7 +138,7 @@ static bool gather(const struct reel *reel, const struct series *series, int arm
     if (!POOL_TAKE(pool, out->slots, count) || !POOL_TAKE(pool, out->ns, count))
         return false;
     if (!reel->arms && reel_is_in_step(reel, series)) {
-        keep_all(&series->samples, out);
+        keep_all(reel, &series->samples, out);
         out->frames = frames_of(reel, arm);
         return true;
     }
@@ -221,10 +225,23 @@ static void keep_marked(struct costs *total, size_t slot_count)
     }
 }
 
+static bool fills_every_frame(const struct reel *reel, const struct series *series)
+{
+    bool full = series && !reel->arms && reel_is_in_step(reel, series);
+    for (size_t i = 0; full && i < series->samples.count; i++)
+        full = series->samples.durations_ns[i] != DURATION_LOST;
+    return full;
+}
+
 bool costs_of_total(const struct reel *reel, int arm, struct pool *pool, struct costs *out,
                     size_t *parts)
 {
     const struct run *run = reel->run;
+    const struct series *sole = series_sole_part(run);
+    if (arm != 1 && fills_every_frame(reel, sole)) {
+        *parts = 1;
+        return gather(reel, sole, arm, pool, out);
+    }
     *out = (struct costs){.frames = frames_of(reel, arm), .step_ns = 1};
     *parts = 0;
     if (!POOL_ZEROS(pool, out->slots, reel->count) || !POOL_ZEROS(pool, out->ns, reel->count))

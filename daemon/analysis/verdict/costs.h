@@ -8,7 +8,9 @@
 
 struct costs {
     size_t count;
-    uint32_t *slots; /* never descending; equal only if each sample counts as a frame */
+    /* Never descending; equal only if each sample counts as a frame. They may be the reel's, so
+     * do not write them. */
+    uint32_t *slots;
     double *ns;
     size_t lost;    /* frames in which it ran, but a reading is missing */
     size_t frames;  /* in which it could have run */

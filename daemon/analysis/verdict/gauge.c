@@ -99,6 +99,19 @@ static int fast_first(const void *left, const void *right)
     return gap != 0 ? (gap > 0) - (gap < 0) : (a->number > b->number) - (a->number < b->number);
 }
 
+static void rename_cells(const struct gauge *gauge, const uint16_t *renamed, size_t slots)
+{
+    uint16_t *cell_of = gauge->cell_of, after = NO_CELL;
+    uint8_t *steady = gauge->steady;
+    for (size_t slot = slots, last = slots - 1; slot-- > 0;) {
+        uint16_t cell = cell_of[slot];
+        last = cell == after ? last : slot;
+        after = cell;
+        steady[slot] = (uint8_t)(last - slot < UINT8_MAX ? last - slot : UINT8_MAX);
+        cell_of[slot] = cell == NO_CELL ? NO_CELL : renamed[cell];
+    }
+}
+
 static void order_cells(struct gauge *gauge, size_t slots)
 {
     struct numbered_cell order[GAUGE_MAX_CELLS];
@@ -114,10 +127,7 @@ static void order_cells(struct gauge *gauge, size_t slots)
         gauge->cells[i] = order[i].cell;
         renamed[order[i].number] = (uint16_t)i;
     }
-    for (size_t slot = 0; slot < slots; slot++) {
-        if (gauge->cell_of[slot] != NO_CELL)
-            gauge->cell_of[slot] = renamed[gauge->cell_of[slot]];
-    }
+    rename_cells(gauge, renamed, slots);
 }
 
 static bool read_axis(const struct reel *reel, const struct instruments *instruments, size_t index,
@@ -140,7 +150,7 @@ bool gauge_make(const struct reel *reel, const struct instruments *instruments, 
     struct axis axes[STATE_AXES] = {0};
     *out = (struct gauge){0};
     if (!POOL_TAKE(pool, out->cells, GAUGE_MAX_CELLS) ||
-        !POOL_TAKE(pool, out->cell_of, reel->count))
+        !POOL_TAKE(pool, out->cell_of, reel->count) || !POOL_TAKE(pool, out->steady, reel->count))
         return false;
     for (size_t i = 0; i < instruments->count; i++) {
         if (!read_axis(reel, instruments, i, scratch, &axes[i]))

@@ -19,8 +19,9 @@ struct cell {
 struct gauge {
     struct cell *cells; /* from fast to slow */
     size_t cell_count;
-    uint16_t *cell_of;              /* for each slot; NO_CELL where the state is unknown */
-    double known;                   /* the share of frames that have a cell */
+    uint16_t *cell_of; /* for each slot; NO_CELL where the state is unknown */
+    uint8_t *steady;   /* for each slot: so many after it, at least, are in the same cell */
+    double known;      /* the share of frames that have a cell */
     double frame_error, mean_error; /* of its worst axis */
 };
 

@@ -7,6 +7,10 @@
 #include "daemon/analysis/verdict/regroup.h"
 #include "daemon/analysis/verdict/tail.h"
 
+enum {
+    SAMPLES_FOR_ROW = 500, /* what a row costs by itself, in samples */
+};
+
 static const struct series *series_at(const struct plan *plan, size_t row, int side, size_t run)
 {
     uint32_t series = plan->comparison->series_of[side][run][row];
@@ -19,7 +23,7 @@ static bool find_costs(struct plan *plan, size_t row, int side, size_t run, stru
     const struct take *take = &plan->takes[side][run];
     const struct series *series = row == NO_ROW ? NULL : series_at(plan, row, side, run);
     if (series && series != take->sole_part)
-        return costs_of_series(&take->reel, series, take->arm, &plan->scratch, out);
+        return costs_of_series(&take->reel, series, take->arm, plan->scratch, out);
     *out = series || row == NO_ROW ? take->total : (struct costs){0};
     return true;
 }
@@ -31,7 +35,7 @@ static bool make_sketches(struct plan *plan, size_t index, bool gauged, struct r
         size_t runs = plan->comparison->run_counts[side];
         row->sides[side] = (struct row_side){0};
         sides[side].count = 0;
-        if (!POOL_TAKE(&plan->scratch, sides[side].items, runs))
+        if (!POOL_TAKE(plan->scratch, sides[side].items, runs))
             return false;
         for (size_t run = 0; run < runs; run++) {
             struct costs costs;
@@ -42,7 +46,7 @@ static bool make_sketches(struct plan *plan, size_t index, bool gauged, struct r
                 costs.lost > costs.count && costs.count < ROW_FEW_FRAMES;
             row->sides[side].lost += (double)costs.lost;
             if (costs.count > 0 &&
-                !sketch_make(&plan->takes[side][run], &costs, gauged, &plan->scratch,
+                !sketch_make(&plan->takes[side][run], &costs, gauged, plan->scratch,
                              &sides[side].items[sides[side].count++]))
                 return false;
         }
@@ -100,7 +104,7 @@ static bool measure(struct plan *plan, size_t index, struct row *row)
     const struct comparison *comparison = plan->comparison;
     bool gauged = comparison->instruments.count > 0 && kind_follows_state(row->kind);
     struct sketches sides[SIDES];
-    pool_rewind(&plan->scratch, 0);
+    pool_rewind(plan->scratch, 0);
     if (!make_sketches(plan, index, gauged, row, sides))
         return false;
     /* In some run it ran only while the state was unknown. */
@@ -108,8 +112,8 @@ static bool measure(struct plan *plan, size_t index, struct row *row)
     if (census.gauged > 0 && census.gauged < census.count &&
         !make_sketches(plan, index, false, row, sides))
         return false;
-    if (!describe_side(&sides[BASELINE], &plan->scratch, row, &row->sides[BASELINE]) ||
-        !describe_side(&sides[CANDIDATE], &plan->scratch, row, &row->sides[CANDIDATE]))
+    if (!describe_side(&sides[BASELINE], plan->scratch, row, &row->sides[BASELINE]) ||
+        !describe_side(&sides[CANDIDATE], plan->scratch, row, &row->sides[CANDIDATE]))
         return false;
 
     row->evidence =
@@ -120,9 +124,13 @@ static bool measure(struct plan *plan, size_t index, struct row *row)
     return refused || !measurable || row->kind == KIND_PROBE || change_estimate(plan, sides, row);
 }
 
-bool measure_row(struct plan *plan, size_t row)
+/* The job after the last row is the total. */
+static bool measure_job(void *context, size_t worker, size_t index)
 {
-    return measure(plan, row, &plan->comparison->rows[row]);
+    struct plan plan = plan_for_worker(context, worker);
+    struct comparison *comparison = plan.comparison;
+    return index < comparison->row_count ? measure(&plan, index, &comparison->rows[index])
+                                         : measure(&plan, NO_ROW, &comparison->total);
 }
 
 static bool is_whole_total(const struct plan *plan, size_t row)
@@ -166,19 +174,15 @@ static const struct row *find_hole(const struct comparison *comparison, const st
     return NULL;
 }
 
-bool measure_total(struct plan *plan)
+/* `part` is the row that is all of the total, or NULL if the total has been measured. */
+static bool finish_total(struct comparison *comparison, const struct row *part)
 {
-    struct comparison *comparison = plan->comparison;
     struct row *total = &comparison->total;
-    const struct row *part = NULL;
-    for (size_t i = 0; i < comparison->row_count && !part; i++)
-        part = is_whole_total(plan, i) ? &comparison->rows[i] : NULL;
-    *total = part ? *part : (struct row){.kind = KIND_GROUP, .key = KEY_OF_TOTAL};
+    if (part)
+        *total = *part;
     total->run = NULL;
     total->parent = NO_ROW;
     comparison->total_is_one_row = part != NULL;
-    if (!part && !measure(plan, NO_ROW, total))
-        return false;
     comparison->has_total = total->sides[BASELINE].frames > 0 && total->sides[CANDIDATE].frames > 0;
     comparison->unread = find_hole(comparison, part);
     if (!regroup_find(comparison, &comparison->regrouped))
@@ -188,4 +192,17 @@ bool measure_total(struct plan *plan)
         total->state_count = 0;
     }
     return true;
+}
+
+bool measure_rows(struct plan *plan)
+{
+    struct comparison *comparison = plan->comparison;
+    const struct row *part = NULL;
+    for (size_t i = 0; i < comparison->row_count && !part; i++)
+        part = is_whole_total(plan, i) ? &comparison->rows[i] : NULL;
+    comparison->total = (struct row){.kind = KIND_GROUP, .key = KEY_OF_TOTAL, .parent = NO_ROW};
+    size_t jobs = comparison->row_count + !part;
+    size_t samples = plan->samples + SAMPLES_FOR_ROW * jobs;
+    return crew_do((struct crew_work){measure_job, plan, jobs, samples}) &&
+           finish_total(comparison, part);
 }

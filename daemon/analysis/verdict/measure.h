@@ -4,9 +4,7 @@
 #define GEAR_MEASURE_H
 #include "daemon/analysis/verdict/plan.h"
 
-bool measure_row(struct plan *plan, size_t row);
-
-/* After the rows. Sets the comparison's `total` and `has_total`. */
-bool measure_total(struct plan *plan);
+/* Also sets the comparison's `total` and `has_total`. Large rows are shared among the cores. */
+bool measure_rows(struct plan *plan);
 
 #endif

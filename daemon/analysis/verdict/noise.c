@@ -1,8 +1,13 @@
 #include "daemon/analysis/verdict/noise.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "daemon/analysis/stats.h"
+
+enum {
+    BLOCK = 512, /* values, which stay in the fastest cache */
+};
 
 #define LEAST_STRETCHES 2.5 /* even a run that is one long slide shows a start and an end */
 #define WANDER_SD 0.03      /* more than a gauge's errors leave behind, less than a camera moves */
@@ -60,9 +65,8 @@ struct sums {
 };
 
 /* Two at a time, so that there are half as many additions to wait for. */
-static struct sums sum_up(const double *values, size_t count, double previous)
+static struct sums sum_up(const double *values, size_t count, double previous, struct sums sums)
 {
-    struct sums sums = {0};
     size_t i = 0;
     for (; i + 1 < count; i += 2) {
         double a = values[i], b = values[i + 1];
@@ -79,16 +83,42 @@ static struct sums sum_up(const double *values, size_t count, double previous)
     return sums;
 }
 
+/* Sums the source's next `count` values. *previous is the one before them, or NAN at the start. */
+static struct sums sum_batch(struct noise_source source, size_t count, double *previous)
+{
+    struct sums sums = {0};
+    double block[BLOCK];
+    for (size_t size; count > 0; count -= size) {
+        size = count < BLOCK ? count : BLOCK;
+        source.next(source.context, block, size);
+        sums = sum_up(block, size, isnan(*previous) ? block[0] : *previous, sums);
+        *previous = block[size - 1];
+    }
+    return sums;
+}
+
+static void next_in_array(void *context, double *values, size_t count)
+{
+    const double **next = context;
+    memcpy(values, *next, count * sizeof *values);
+    *next += count;
+}
+
 struct noise noise_measure(const double *values, size_t count)
+{
+    return noise_measure_from((struct noise_source){next_in_array, (void *)&values}, count);
+}
+
+struct noise noise_measure_from(struct noise_source source, size_t count)
 {
     if (count < 2)
         return (struct noise){0};
     size_t batches = count < NOISE_BATCHES ? count : NOISE_BATCHES;
-    double means[NOISE_BATCHES], total = 0, squares = 0, steps = 0;
+    double means[NOISE_BATCHES], total = 0, squares = 0, steps = 0, previous = NAN;
     for (size_t batch = 0; batch < batches; batch++) {
-        size_t first = batch * count / batches, end = (batch + 1) * count / batches;
-        struct sums sums = sum_up(values + first, end - first, values[first - (first > 0)]);
-        means[batch] = sums.values / (double)(end - first);
+        size_t size = (batch + 1) * count / batches - batch * count / batches;
+        struct sums sums = sum_batch(source, size, &previous);
+        means[batch] = sums.values / (double)size;
         total += sums.values;
         squares += sums.squares;
         steps += sums.steps;

@@ -21,6 +21,14 @@ struct noise {
 /* The values are relative deviations, in the order of time. */
 struct noise noise_measure(const double *values, size_t count);
 
+/* The same for values that are made a few at a time, and so need no array. */
+struct noise_source {
+    void (*next)(void *context, double *values, size_t count);
+    void *context;
+};
+
+struct noise noise_measure_from(struct noise_source source, size_t count);
+
 /* The error of a mean over this share of the values. */
 struct spread noise_of_mean(const struct noise *noise, double share);
 

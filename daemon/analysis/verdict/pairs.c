@@ -43,9 +43,9 @@ static bool compare_pair(struct plan *plan, const struct sketch *pair[SIDES],
 {
     *out = (struct outcome){0};
     if (plan->comparison->evidence == EVIDENCE_INTERLEAVED) {
-        if (!interleave_compare(&plan->blocks, pair, &plan->scratch, out))
+        if (!interleave_compare(&plan->blocks, pair, plan->scratch, out))
             return false;
-    } else if (is_replay(pair) && !replay_compare(pair, bands, &plan->scratch, out)) {
+    } else if (is_replay(pair) && !replay_compare(pair, bands, plan->scratch, out)) {
         return false;
     }
     if (out->frames[BASELINE] == 0)
@@ -121,7 +121,7 @@ bool pairs_compare(struct plan *plan, uint64_t key, struct sketches sides[SIDES]
     size_t count = a->count > b->count ? a->count : b->count;
     struct outcome *outcomes;
     struct responses *curves;
-    if (!POOL_TAKE(&plan->scratch, outcomes, count) || !POOL_TAKE(&plan->scratch, curves, 1))
+    if (!POOL_TAKE(plan->scratch, outcomes, count) || !POOL_TAKE(plan->scratch, curves, 1))
         return false;
     qsort(a->items, a->count, sizeof *a->items, fastest_first);
     qsort(b->items, b->count, sizeof *b->items, fastest_first);

@@ -1,6 +1,7 @@
 #include "daemon/analysis/verdict/plan.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 #include "daemon/analysis/verdict/align.h"
 #include "daemon/analysis/verdict/turns.h"
@@ -17,25 +18,57 @@ struct everyone {
     size_t count;
 };
 
+/* One step for each take, which the crew shares. */
+struct round {
+    const struct plan *plan;
+    const struct everyone *all;
+    struct excerpt excerpt;
+};
+
+static bool open_take(void *context, size_t worker, size_t index)
+{
+    const struct round *round = context;
+    int arm = round->plan->comparison->of_arms ? (int)index : 0;
+    return take_open(round->all->runs[index], arm, round->excerpt, &round->plan->desks[worker].pool,
+                     round->all->takes[index]);
+}
+
+static bool gauge_take(void *context, size_t worker, size_t index)
+{
+    const struct round *round = context;
+    struct desk *desk = &round->plan->desks[worker];
+    return take_gauge(round->all->takes[index], &round->plan->comparison->instruments, &desk->pool,
+                      &desk->scratch);
+}
+
+static bool list_takes(struct plan *plan, struct everyone *all)
+{
+    const struct comparison *comparison = plan->comparison;
+    for (int side = 0; side < SIDES; side++) {
+        if (!POOL_TAKE(&plan->desks->pool, plan->takes[side], comparison->run_counts[side]))
+            return false;
+        for (size_t i = 0; i < comparison->run_counts[side]; i++) {
+            plan->samples += run_samples(&comparison->runs[side][i]);
+            all->runs[all->count] = &comparison->runs[side][i];
+            all->takes[all->count++] = &plan->takes[side][i];
+        }
+    }
+    return true;
+}
+
 static bool open_takes(const struct compare_request *request, struct plan *plan,
                        struct everyone *all)
 {
     struct comparison *comparison = plan->comparison;
-    struct excerpt excerpt = {request->from_ns, request->to_ns};
-    bool partial = excerpt.from_ns != TIME_UNKNOWN || excerpt.to_ns != TIME_UNKNOWN;
-    for (int side = 0; side < SIDES; side++) {
-        if (!POOL_TAKE(&plan->pool, plan->takes[side], comparison->run_counts[side]))
-            return false;
-        for (size_t i = 0; i < comparison->run_counts[side]; i++) {
-            struct take *take = &plan->takes[side][i];
-            if (!take_open(&comparison->runs[side][i], comparison->of_arms ? side : 0, excerpt,
-                           &plan->pool, take))
-                return false;
-            comparison->excerpt_ignored |= partial && !take->reel.starts_ns;
-            comparison->arms_ignored |= !comparison->of_arms && take->reel.arm_frames[1] > 0;
-            all->runs[all->count] = take->run;
-            all->takes[all->count++] = take;
-        }
+    struct round round = {plan, all, {request->from_ns, request->to_ns}};
+    if (!list_takes(plan, all) ||
+        !crew_do((struct crew_work){open_take, &round, all->count, plan->samples}))
+        return false;
+    bool partial = request->from_ns != TIME_UNKNOWN || request->to_ns != TIME_UNKNOWN;
+    for (size_t i = 0; i < all->count; i++) {
+        const struct reel *reel = &all->takes[i]->reel;
+        comparison->excerpt_ignored |= partial && !reel->starts_ns;
+        comparison->arms_ignored |= !comparison->of_arms && reel->arm_frames[1] > 0;
     }
     return true;
 }
@@ -44,12 +77,14 @@ static bool open_takes(const struct compare_request *request, struct plan *plan,
 static bool gauge_with(struct plan *plan, const struct everyone *all,
                        const struct instruments *instruments, double *error)
 {
+    struct round round = {.plan = plan, .all = all};
+    size_t samples = instruments->count > 0 ? plan->samples : 0;
     plan->comparison->instruments = *instruments;
+    if (!crew_do((struct crew_work){gauge_take, &round, all->count, samples}))
+        return false;
     *error = 0;
     for (size_t i = 0; i < all->count; i++) {
         const struct gauge *gauge = &all->takes[i]->gauge;
-        if (!take_gauge(all->takes[i], instruments, &plan->pool, &plan->scratch))
-            return false;
         *error = fmax(*error, gauge->known >= LEAST_KNOWN ? gauge->mean_error : INFINITY);
     }
     return true;
@@ -151,10 +186,10 @@ static bool align_replays(struct plan *plan, const struct everyone *all)
     struct contour contours[SIDES];
     for (size_t i = 0; i < all->count; i++) {
         struct take *take = all->takes[i];
-        size_t which = i > 0, used = plan->scratch.used;
+        size_t which = i > 0, used = plan->scratch->used;
         long lag = 0;
-        if (!scene_costs(take, &plan->scratch, &costs[which]) ||
-            !contour_make(&costs[which], contour_span(shortest), &plan->scratch, &contours[which]))
+        if (!scene_costs(take, plan->scratch, &costs[which]) ||
+            !contour_make(&costs[which], contour_span(shortest), plan->scratch, &contours[which]))
             return false;
         if (i == 0)
             continue;
@@ -163,7 +198,7 @@ static bool align_replays(struct plan *plan, const struct everyone *all)
             take->replay_frame = take->reel.frames[costs[1].slots[lag > 0 ? lag : 0]] -
                                  first->reel.frames[costs[0].slots[lag < 0 ? -lag : 0]];
         }
-        pool_rewind(&plan->scratch, used);
+        pool_rewind(plan->scratch, used);
     }
     return true;
 }
@@ -171,7 +206,7 @@ static bool align_replays(struct plan *plan, const struct everyone *all)
 static bool find_blocks(struct plan *plan)
 {
     struct comparison *comparison = plan->comparison;
-    if (!blocks_make(&plan->takes[BASELINE]->reel, &plan->pool, &plan->blocks))
+    if (!blocks_make(&plan->takes[BASELINE]->reel, &plan->desks->pool, &plan->blocks))
         return false;
     comparison->arms_in_stretches = !plan->blocks.alternating;
     comparison->fixed_order = plan->blocks.fixed_order;
@@ -185,6 +220,9 @@ bool plan_open(const struct compare_request *request, struct comparison *compari
 {
     struct everyone all = {0};
     *out = (struct plan){.comparison = comparison};
+    if (!(out->desks = calloc(CREW_MAX_WORKERS, sizeof *out->desks)))
+        return false;
+    out->scratch = &out->desks->scratch;
     if (!open_takes(request, out, &all) || all.count == 0)
         return false;
     comparison->fairness = fairness_examine((const struct take *const *)all.takes, all.count);
@@ -201,11 +239,23 @@ bool plan_open(const struct compare_request *request, struct comparison *compari
     }
     size_t history_count = comparison->fairness.mismatch ? 0 : request->history_count;
     return history_open(request->history, history_count, &request->baseline->head,
-                        instruments_key(&comparison->instruments), &out->pool, &out->history);
+                        instruments_key(&comparison->instruments), &out->desks->pool,
+                        &out->history);
 }
 
 void plan_close(struct plan *plan)
 {
-    pool_free(&plan->pool);
-    pool_free(&plan->scratch);
+    for (size_t i = 0; plan->desks && i < CREW_MAX_WORKERS; i++) {
+        pool_free(&plan->desks[i].pool);
+        pool_free(&plan->desks[i].scratch);
+    }
+    free(plan->desks);
+}
+
+struct plan plan_for_worker(const struct plan *plan, size_t worker)
+{
+    struct plan copy = *plan;
+    copy.worker = worker;
+    copy.scratch = &plan->desks[worker].scratch;
+    return copy;
 }

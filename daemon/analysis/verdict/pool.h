@@ -1,6 +1,6 @@
 /* pool: arrays that are all given back at once. Zero is empty. Use from one thread.
- * Series after series asks for the same arrays in the same order, so a rewound pool hands out the
- * same memory again, and large arrays are not faulted in anew each time. */
+ * A rewound pool hands out the same memory again, so large arrays are not faulted in anew for each
+ * series. */
 #ifndef GEAR_POOL_H
 #define GEAR_POOL_H
 #include <stdbool.h>

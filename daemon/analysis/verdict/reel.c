@@ -95,8 +95,8 @@ static bool lists_every_frame(const struct run *run, const struct samples *longe
         listed &= longest->frames[i] == first + (int64_t)i;
     for (size_t i = 0; i < run->series_count && listed; i++) {
         const struct samples *samples = &run->series[i].samples;
-        in_step[i] = samples == longest ||
-                     (samples->frames && samples->count == longest->count &&
+        in_step[i] = samples->frames && samples->count == longest->count &&
+                     (samples->frames == longest->frames ||
                       memcmp(samples->frames, longest->frames, samples->count * sizeof first) == 0);
         for (size_t k = 0; samples->frames && !in_step[i] && k < samples->count; k++)
             listed &= (uint64_t)(samples->frames[k] - first) < longest->count ||
@@ -109,10 +109,7 @@ static bool collect_frames(struct reel *reel, const struct samples *longest, str
 {
     const struct run *run = reel->run;
     struct numbers seen = {0};
-    size_t samples = 0;
-    for (size_t i = 0; i < run->series_count; i++)
-        samples += run->series[i].samples.count;
-    if (!POOL_TAKE(pool, seen.values, samples))
+    if (!POOL_TAKE(pool, seen.values, run_samples(run)))
         return false;
 
     /* The longest series goes first, since it leaves the fewest numbers out of order. */
@@ -125,6 +122,17 @@ static bool collect_frames(struct reel *reel, const struct samples *longest, str
     for (size_t i = 0; !reel->numbered && i < reel->count; i++)
         seen.values[i] = (int64_t)i;
     reel->frames = seen.values;
+    return true;
+}
+
+static bool list_slots(struct reel *reel, struct pool *pool)
+{
+    uint32_t *slots;
+    if (!POOL_TAKE(pool, slots, reel->count))
+        return false;
+    for (size_t i = 0, count = reel->count; i < count; i++)
+        slots[i] = (uint32_t)i;
+    reel->every_slot = slots;
     return true;
 }
 
@@ -310,7 +318,8 @@ bool reel_make(const struct run *run, struct excerpt excerpt, struct pool *pool,
     const struct series *longest = longest_series(run);
     if (run->series_count == 0 || longest->samples.count == 0)
         return true;
-    if (!list_frames(out, &longest->samples, pool) || !find_starts_and_arms(out, longest, pool))
+    if (!list_frames(out, &longest->samples, pool) || !find_starts_and_arms(out, longest, pool) ||
+        (out->in_step && !list_slots(out, pool)))
         return false;
     if (out->starts_ns)
         apply_excerpt(out, excerpt);
@@ -318,4 +327,15 @@ bool reel_make(const struct run *run, struct excerpt excerpt, struct pool *pool,
         out->arm_frames[1] += out->arms[i];
     out->arm_frames[0] = out->count - out->arm_frames[1];
     return true;
+}
+
+bool reel_has_enough_starts(const struct run *run)
+{
+    struct pool pool = {0};
+    struct reel reel = {.run = run};
+    const struct series *longest = longest_series(run);
+    bool enough = run->series_count > 0 && longest->samples.count > 0 &&
+                  list_frames(&reel, &longest->samples, &pool) && times_every_frame(&reel, longest);
+    pool_free(&pool);
+    return enough;
 }

@@ -22,11 +22,16 @@ struct reel {
     int64_t first_frame; /* before the excerpt was applied */
     size_t whole_count;  /* likewise */
     bool *in_step;       /* for each series: its samples are the frames, one for one; may be NULL */
-    bool numbered;       /* some series has frame numbers */
+    uint32_t *every_slot; /* 0, 1, 2 and so on, if `in_step` is there */
+    bool numbered;        /* some series has frame numbers */
 };
 
 /* The reel borrows from the run and the pool. */
 bool reel_make(const struct run *run, struct excerpt excerpt, struct pool *pool, struct reel *out);
+
+/* Whether the first of the longest series says when each frame began. If so, no reel reads the
+ * starts of any other series that has frame numbers. False also when out of memory. */
+bool reel_has_enough_starts(const struct run *run);
 
 /* Whether the series has frame numbers. If not, each of its samples counts as a frame. */
 bool series_is_numbered(const struct series *series);

@@ -3,6 +3,7 @@
 #ifndef GEAR_RESULT_H
 #define GEAR_RESULT_H
 #include "daemon/analysis/compare.h"
+#include "daemon/analysis/crew.h"
 #include "daemon/analysis/verdict/fairness.h"
 #include "daemon/analysis/verdict/overlap.h"
 
@@ -140,7 +141,8 @@ struct comparison {
     bool arms_in_stretches, fixed_order, arms_ignored, excerpt_ignored;
     bool disturbed[SIDES]; /* something else seems to have used the GPU */
 
-    struct pool pool; /* holds the arrays above, but for `rows` */
+    struct pool pool;                          /* holds the arrays above, but for `rows` */
+    struct pool state_pools[CREW_MAX_WORKERS]; /* the rows' states, by who measured them */
 };
 
 #endif

@@ -123,6 +123,30 @@ static void a_cut_chunk_is_refused(void **state)
     samples_free(&out);
 }
 
+static int64_t counts_from(struct chunk_codec *codec, const struct samples *samples)
+{
+    const struct buffer *packed = chunk_pack(codec, samples);
+    return chunk_counts_from(packed->bytes, packed->size, samples->count);
+}
+
+static void only_frames_that_count_up_by_one_are_said_to(void **state)
+{
+    struct samples in = allocate(100, COLUMN_FRAMES);
+    in.count = 100;
+    for (int64_t pace = 0; pace <= 2; pace++) {
+        for (size_t i = 0; i < in.count; i++) {
+            in.durations_ns[i] = 5;
+            in.frames[i] = 70 + pace * (int64_t)i;
+        }
+        assert_int_equal(counts_from(*state, &in), pace == 1 ? 70 : FRAME_NONE);
+        in.frames[99]++;
+        assert_int_equal(counts_from(*state, &in), FRAME_NONE);
+    }
+    in.count = 1;
+    assert_int_equal(counts_from(*state, &in), 70);
+    samples_free(&in);
+}
+
 static int make_codec(void **state)
 {
     *state = chunk_codec_new();
@@ -141,6 +165,7 @@ int main(void)
         cmocka_unit_test(any_values_come_back_exactly),
         cmocka_unit_test(only_the_noise_takes_space),
         cmocka_unit_test(columns_that_a_chunk_lacks_are_unknown),
+        cmocka_unit_test(only_frames_that_count_up_by_one_are_said_to),
         cmocka_unit_test(a_cut_chunk_is_refused),
     };
     return cmocka_run_group_tests(tests, make_codec, free_codec);
