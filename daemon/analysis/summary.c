@@ -17,7 +17,8 @@ static bool has_modified_arm(const struct run *run)
 static bool is_trace_without_frames(const struct run *run)
 {
     bool traced = false;
-    for (const struct series *one = run->series; one < run->series + run->series_count; one++) {
+    for (size_t i = 0; i < run->series_count; i++) {
+        const struct series *one = &run->series[i];
         if (one->samples.frames || one->kind == KIND_FRAME)
             return false;
         traced |= one->samples.starts_ns && one->track[0];

@@ -76,6 +76,7 @@ test("a missed frame of a Chromium trace leads to the slice that held it up", as
   const id = await daemon.post(trace);
   await visit(page, `/runs/${id}`);
   await page.getByText("Budget 16.7 ms").waitFor();
+  assert.equal(await page.locator(".key:has(.band)").innerText(), "Longer timings");
   const worst = await cells(page, ".panel:has-text('Worst frames') tbody tr");
   assert.equal(worst.find(([frame]) => frame === "Frame 81")[2], "shader compile");
 

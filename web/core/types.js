@@ -21,7 +21,8 @@
  * @typedef {RunHead & { frames: number, duration_ns: Figure, gpu_per_frame_ns: Figure,
  *   interleaved: boolean, warnings: string[], states: Stretch[], findings: Finding[],
  *   gpu: Record<"sum_ns" | "busy_ns" | "span_ns", Figure>, series: Series[], series_omitted?: number,
- *   budget: Budget | null, bound: { by: string, inferred: boolean, frame_ns: Figure } | null }} Run
+ *   state_source: string, budget: Budget | null,
+ *   bound: { by: string, inferred: boolean, frame_ns: Figure } | null }} Run
  */
 
 /**

@@ -152,9 +152,11 @@ function budgetKeys({ source, budget_ns: ns, missed }) {
 export async function timingsPanel({ signal }, run) {
   const ids = [frameSeries(run), ...(run.gpu.sum_ns === null ? [] : ["total"])];
   const chart = await fetchChart(signal, run, ids);
+  // Without a probe or readings, a heavier scene looks just like a slower GPU.
+  const band = run.state_source === "timings" ? "Longer timings" : "Slower states";
   const aside = [
     run.budget && budgetKeys(run.budget),
-    run.states.length > 1 && key("band", "Slower states"),
+    run.states.length > 1 && key("band", band),
     (chart.axis === "time" || rangeText()) && rangeControl(),
   ];
   if (chart.x.length === 0) return panel("Over time", aside, h("p", "caption", "No frames here."));
