@@ -19,7 +19,6 @@ struct job {
     struct loans loans;
     const struct view *views[2 * COMPARE_MAX_RUNS];
     struct pool pool;
-    struct pool second_pool; /* for what another core draws meanwhile */
 };
 
 /* The runs to draw: one `id`, or else two sides. */
@@ -66,7 +65,6 @@ static bool open_views(struct job *job, enum load_depth depth, struct error *err
 static bool end_job(struct job *job, bool ok, json_t *value, json_t **out, struct error *err)
 {
     pool_free(&job->pool);
-    pool_free(&job->second_pool);
     loans_return(job->service, &job->loans);
     gate_leave(&job->service->analyses);
     *out = value;
@@ -145,7 +143,7 @@ struct side_plan {
 };
 
 struct spread_chart {
-    struct job *job;
+    struct pool *pool;
     size_t side_count, bins;
     struct side_runs sides[SIDES];
     struct histogram histogram;
@@ -171,8 +169,8 @@ static bool draw_half(void *context, size_t worker, size_t half)
     (void)worker;
     struct spread_chart *chart = context;
     if (half == 0)
-        return scatters_make(chart->sides, chart->side_count, &chart->job->pool, &chart->scatters);
-    return histogram_make(chart->sides, chart->side_count, chart->bins, &chart->job->second_pool,
+        return scatters_make(chart->sides, chart->side_count, &chart->scatters);
+    return histogram_make(chart->sides, chart->side_count, chart->bins, chart->pool,
                           &chart->histogram);
 }
 
@@ -187,7 +185,7 @@ static bool draw_spread(struct job *job, const struct side_plan *plans, size_t s
         return false;
     if (!POOL_TAKE(&job->pool, chart, 1))
         return error_memory(err);
-    chart->job = job;
+    chart->pool = &job->pool;
     chart->side_count = side_count;
     chart->bins = query->bins;
     bool ok = true;

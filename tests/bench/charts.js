@@ -66,7 +66,7 @@ const runPage = (id) => [[`/runs/${id}?top=200`], [`/runs/${id}/chart`]];
 /** @param {string[]} ids */
 function comparePage([baseline, candidate]) {
   const sides = `baseline=${baseline}&candidate=${candidate}`;
-  const charts = [baseline, candidate].map((id) => `/runs/${id}/chart?points=600`);
+  const charts = [baseline, candidate].map((id) => `/runs/${id}/chart`);
   const runs = [baseline, candidate].map((id) => `/runs/${id}?top=200`);
   return [[`/compare?${sides}&top=200`], [`/compare/chart?${sides}`, ...charts, ...runs]];
 }

@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "daemon/analysis/profile/timeline.h"
+
 enum {
     LEAST_PIXELS = 2,
     COARSER = 3,
@@ -67,6 +69,18 @@ static size_t take_followers(const struct placing *placing, size_t index, int64_
     return last;
 }
 
+/* The samples that may reach into the window. */
+static struct slot_range samples_near(const struct placing *placing, int64_t from_ns, int64_t to_ns)
+{
+    const struct samples *samples = &placing->series->samples;
+    if (!placing->ordered)
+        return (struct slot_range){0, samples->count};
+    int64_t earliest_ns = from_ns - placing->offset_ns - placing->longest_ns;
+    return (struct slot_range){
+        count_below(samples->starts_ns, samples->count, earliest_ns),
+        count_below(samples->starts_ns, samples->count, to_ns - placing->offset_ns)};
+}
+
 static void gather(struct painter *painter, const struct placing *placing)
 {
     const int64_t from_ns = painter->request.from_ns, to_ns = painter->request.to_ns;
@@ -74,7 +88,8 @@ static void gather(struct painter *painter, const struct placing *placing)
     const int64_t short_ns = is_coarsest(painter) ? INT64_MAX : bin_ns;
     if (placing->first_ns >= to_ns || placing->last_ns < from_ns)
         return;
-    for (size_t i = 0; i < placing->series->samples.count; i++) {
+    const struct slot_range near = samples_near(placing, from_ns, to_ns);
+    for (size_t i = near.first; i < near.end; i++) {
         struct sample sample;
         if (!placing_sample(placing, i, &sample) || !is_in_window(sample, from_ns, to_ns))
             continue;

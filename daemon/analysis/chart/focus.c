@@ -8,12 +8,15 @@ static void reach(struct focus *focus, int64_t from_ns, int64_t to_ns)
     focus->to_ns = most_of(focus->to_ns, most_of(to_ns, from_ns + 1));
 }
 
-static void add_series(const struct layout *layout, size_t index, struct focus *focus)
+static void add_series(const struct layout *layout, size_t index, size_t slot, struct focus *focus)
 {
     const struct placing *placing = &layout->placings[index];
     double untimed_ns = 0;
     bool untimed = false;
-    for (size_t i = 0; i < placing->series->samples.count; i++) {
+    struct slot_range range = {0, placing->series->samples.count};
+    if (reel_is_in_step(&layout->view->reel, placing->series))
+        range = (struct slot_range){slot, slot + 1};
+    for (size_t i = range.first; i < range.end; i++) {
         struct sample sample;
         if (layout_frame(layout, placing->series, i) != focus->frame)
             continue;
@@ -51,6 +54,6 @@ bool focus_find(const struct layout *layout, int64_t frame, struct focus *out)
         reach(out, out->start_ns,
               out->next == frame + 1 ? reel->starts_ns[slot + 1] : TIME_UNKNOWN);
     for (size_t i = 0; i < reel->run->series_count; i++)
-        add_series(layout, i, out);
+        add_series(layout, i, slot, out);
     return true;
 }

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "daemon/analysis/crew.h"
 #include "daemon/analysis/profile/tracks.h"
 
 enum track_sort layout_sort(const struct series *series)
@@ -46,23 +47,35 @@ static int top_first(const void *left, const void *right)
     return a->depth != b->depth ? (int)a->depth - (int)b->depth : (a > b) - (a < b);
 }
 
-static void measure(struct layout *layout, struct placing *placing)
+static bool starts_ascend(const struct samples *samples)
 {
-    int64_t first_ns = INT64_MAX, last_ns = INT64_MIN;
-    size_t untimed = 0;
-    for (size_t i = 0; i < placing->series->samples.count; i++) {
+    const int64_t *starts_ns = samples->starts_ns;
+    bool ascend = starts_ns && samples->count > 0 && starts_ns[0] != TIME_UNKNOWN;
+    for (size_t i = 1; ascend && i < samples->count; i++)
+        ascend = starts_ns[i] >= starts_ns[i - 1];
+    return ascend;
+}
+
+static bool measure(void *context, size_t worker, size_t index)
+{
+    (void)worker;
+    const struct layout *layout = context;
+    const struct series *series = &layout->view->run->series[index];
+    struct placing placing = {.series = series, .first_ns = INT64_MAX, .last_ns = INT64_MIN};
+    for (size_t i = 0; i < series->samples.count; i++) {
         struct sample sample;
-        if (placing_sample(placing, i, &sample)) {
-            first_ns = least_of(first_ns, sample.start_ns);
-            last_ns = most_of(last_ns, sample_end(sample));
+        if (placing_sample(&placing, i, &sample)) {
+            placing.first_ns = least_of(placing.first_ns, sample.start_ns);
+            placing.last_ns = most_of(placing.last_ns, sample_end(sample));
+            placing.longest_ns = most_of(placing.longest_ns, sample.duration_ns);
         } else {
-            untimed += !sample_is_lost(sample);
+            placing.untimed_samples += !sample_is_lost(sample);
         }
     }
-    layout->untimed_samples += untimed;
-    placing->drawn = first_ns != INT64_MAX;
-    placing->first_ns = first_ns;
-    placing->last_ns = last_ns;
+    placing.drawn = placing.first_ns != INT64_MAX;
+    placing.ordered = starts_ascend(&series->samples);
+    layout->placings[index] = placing;
+    return true;
 }
 
 static unsigned depth_of(const struct layout *layout, const struct series *series)
@@ -147,11 +160,11 @@ bool layout_make(const struct view *view, struct pool *pool, struct layout *out)
         !POOL_TAKE(pool, out->tracks, run->series_count) ||
         !(drawn = pool_take(pool, run->series_count, sizeof(struct placing *))))
         return false;
+    crew_do((struct crew_work){measure, out, run->series_count, run_samples(run)});
     for (size_t i = 0; i < run->series_count; i++) {
         struct placing *placing = &out->placings[i];
-        placing->series = &run->series[i];
         placing->depth = depth_of(out, placing->series);
-        measure(out, placing);
+        out->untimed_samples += placing->untimed_samples;
         if (placing->drawn)
             drawn[count++] = placing;
     }

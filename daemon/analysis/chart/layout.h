@@ -21,6 +21,9 @@ struct placing {
     unsigned depth;            /* among the drawn series of its track */
     int64_t offset_ns;         /* added to its starts */
     int64_t first_ns, last_ns; /* with that offset */
+    int64_t longest_ns;        /* of its samples */
+    bool ordered;              /* every sample has a start, and none before the previous one's */
+    size_t untimed_samples;
 };
 
 struct layout_track {

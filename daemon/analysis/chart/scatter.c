@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "daemon/analysis/crew.h"
 #include "daemon/analysis/stats.h"
 #include "daemon/analysis/verdict/axis.h"
 #include "daemon/analysis/verdict/instruments.h"
@@ -20,6 +21,7 @@ struct cloud {
     size_t count;
     double *ns;
     float *slowness; /* NAN where it is unknown */
+    struct pool pool;
 };
 
 struct grid {
@@ -142,50 +144,74 @@ static bool fill_side(const struct cloud *cloud, struct grid grid, const struct 
     return true;
 }
 
-static bool add_scatter(const struct side_runs *sides, size_t side_count,
-                        struct cloud clouds[SIDES], const struct instruments *instruments,
-                        size_t index, struct pool *pool, struct scatters *out)
+/* The scatter that is being drawn. The crew takes a side each. */
+struct drawing {
+    const struct side_runs *sides;
+    size_t side_count, samples;
+    struct cloud clouds[SIDES];
+    const struct instruments *instruments;
+    size_t instrument;
+    struct grid grid;
+    struct scatter *scatter;
+};
+
+static bool gather_side(void *context, size_t worker, size_t side)
+{
+    (void)worker;
+    struct drawing *drawing = context;
+    struct cloud *cloud = &drawing->clouds[side];
+    return (cloud->ns || gather_costs(&drawing->sides[side], &cloud->pool, cloud)) &&
+           gather_states(&drawing->sides[side], drawing->instruments, drawing->instrument,
+                         &cloud->pool, cloud);
+}
+
+static bool draw_side(void *context, size_t worker, size_t side)
+{
+    (void)worker;
+    struct drawing *drawing = context;
+    struct cloud *cloud = &drawing->clouds[side];
+    return fill_side(cloud, drawing->grid, drawing->scatter, &cloud->pool,
+                     &drawing->scatter->sides[side]);
+}
+
+static bool add_scatter(struct drawing *drawing, struct scatters *out)
 {
     struct range extent = {INFINITY, -INFINITY};
-    for (size_t i = 0; i < side_count; i++) {
-        if (!gather_states(&sides[i], instruments, index, pool, &clouds[i]))
-            return false;
-        widen(&clouds[i], &extent);
-    }
+    if (!crew_do((struct crew_work){gather_side, drawing, drawing->side_count, drawing->samples}))
+        return false;
+    for (size_t i = 0; i < drawing->side_count; i++)
+        widen(&drawing->clouds[i], &extent);
     if (extent.low > extent.high)
         return true;
     double width = fmax(LEAST_WIDTH, (extent.high - extent.low) / (SCATTER_BINS - 1));
-    struct grid grid = {extent.low - width / 2, 1 / width};
-    struct scatter *scatter = &out->items[out->count++];
-    scatter->probe = instruments->probes[index];
-    scatter->field = instruments->fields[index];
-    bool ok = true;
-    for (size_t i = 0; ok && i < side_count; i++)
-        ok = fill_side(&clouds[i], grid, scatter, pool, &scatter->sides[i]);
-    return ok;
+    drawing->grid = (struct grid){extent.low - width / 2, 1 / width};
+    drawing->scatter = &out->items[out->count++];
+    drawing->scatter->probe = drawing->instruments->probes[drawing->instrument];
+    drawing->scatter->field = drawing->instruments->fields[drawing->instrument];
+    return crew_do((struct crew_work){draw_side, drawing, drawing->side_count, drawing->samples});
 }
 
-bool scatters_make(const struct side_runs *sides, size_t side_count, struct pool *pool,
-                   struct scatters *out)
+bool scatters_make(const struct side_runs *sides, size_t side_count, struct scatters *out)
 {
     *out = (struct scatters){.side_count = side_count};
+    struct drawing drawing = {.sides = sides, .side_count = side_count};
     const struct run *runs[SIDES * COMPARE_MAX_RUNS] = {0};
     size_t count = 0;
     for (size_t side = 0; side < side_count; side++) {
+        drawing.samples += side_frames(&sides[side]);
         for (size_t i = 0; i < sides[side].count; i++)
             runs[count++] = sides[side].runs[i].view->run;
     }
     const struct instruments shared[] = {instruments_probes(runs, count),
                                          instruments_readings(runs, count)};
-    if (shared[0].count + shared[1].count == 0)
-        return true;
-    struct cloud clouds[SIDES];
     bool ok = true;
-    for (size_t i = 0; ok && i < side_count; i++)
-        ok = gather_costs(&sides[i], pool, &clouds[i]);
     for (size_t kind = 0; kind < COUNT_OF(shared); kind++) {
-        for (size_t i = 0; ok && i < shared[kind].count; i++)
-            ok = add_scatter(sides, side_count, clouds, &shared[kind], i, pool, out);
+        drawing.instruments = &shared[kind];
+        for (drawing.instrument = 0; ok && drawing.instrument < shared[kind].count;
+             drawing.instrument++)
+            ok = add_scatter(&drawing, out);
     }
+    for (size_t side = 0; side < side_count; side++)
+        pool_free(&drawing.clouds[side].pool);
     return ok;
 }

@@ -29,7 +29,6 @@ struct scatters {
     size_t count, side_count;
 };
 
-bool scatters_make(const struct side_runs *sides, size_t side_count, struct pool *pool,
-                   struct scatters *out);
+bool scatters_make(const struct side_runs *sides, size_t side_count, struct scatters *out);
 
 #endif
