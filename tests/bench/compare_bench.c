@@ -31,10 +31,15 @@ static const struct shape SHAPES[] = {
     {"1,000 passes, probes", {.passes = 1000, .probe_share = 0.25}},
 };
 
-static double cpu_ms(void)
+/* A comparison uses several cores, so the two differ. The targets are for the time that passes. */
+struct cost {
+    double ms, cpu_ms;
+};
+
+static double clock_ms(clockid_t clock)
 {
     struct timespec now;
-    clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &now);
+    clock_gettime(clock, &now);
     return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
 }
 
@@ -52,7 +57,7 @@ static void make_runs(struct script script, size_t samples, struct run runs[2])
 }
 
 /* From runs in memory to the reply's JSON tree. */
-static double time_comparison(const struct run runs[2])
+static struct cost time_comparison(const struct run runs[2])
 {
     struct compare_request request = {.baseline = &runs[0],
                                       .candidate = &runs[1],
@@ -61,18 +66,19 @@ static double time_comparison(const struct run runs[2])
                                       .threshold = COMPARE_DEFAULT_THRESHOLD,
                                       .from_ns = TIME_UNKNOWN,
                                       .to_ns = TIME_UNKNOWN};
-    double times_ms[ROUNDS];
+    double times_ms[ROUNDS], cpu_ms[ROUNDS];
     for (int round = 0; round < ROUNDS; round++) {
         struct comparison *comparison;
         struct error err;
-        double start = cpu_ms();
+        struct cost start = {clock_ms(CLOCK_MONOTONIC), clock_ms(CLOCK_PROCESS_CPUTIME_ID)};
         if (!compare_runs(&request, &comparison, &err))
             abort();
         json_decref(report_comparison(comparison));
         comparison_free(comparison);
-        times_ms[round] = cpu_ms() - start;
+        times_ms[round] = clock_ms(CLOCK_MONOTONIC) - start.ms;
+        cpu_ms[round] = clock_ms(CLOCK_PROCESS_CPUTIME_ID) - start.cpu_ms;
     }
-    return stats_median(times_ms, ROUNDS);
+    return (struct cost){stats_median(times_ms, ROUNDS), stats_median(cpu_ms, ROUNDS)};
 }
 
 static double *sorted_durations(const struct samples *samples)
@@ -89,7 +95,7 @@ static double *sorted_durations(const struct samples *samples)
 /* The U statistic of every series, by sorting both sides as benchmark tools do. */
 static double time_mann_whitney(const struct run runs[2])
 {
-    double start = cpu_ms(), u = 0;
+    double start = clock_ms(CLOCK_MONOTONIC), u = 0;
     for (size_t series = 0; series < runs[0].series_count; series++) {
         const struct samples *a = &runs[0].series[series].samples,
                              *b = &runs[1].series[series].samples;
@@ -102,34 +108,36 @@ static double time_mann_whitney(const struct run runs[2])
         free(x);
         free(y);
     }
-    return u > 0 ? cpu_ms() - start : NAN;
+    return u > 0 ? clock_ms(CLOCK_MONOTONIC) - start : NAN;
 }
 
-static double measure(struct script script, size_t samples, double *peer_ms)
+static struct cost measure(struct script script, size_t samples, double *peer_ms)
 {
     struct run runs[2];
     make_runs(script, samples, runs);
-    double ms = time_comparison(runs);
+    struct cost cost = time_comparison(runs);
     if (peer_ms)
         *peer_ms = time_mann_whitney(runs);
     run_free(&runs[0]);
     run_free(&runs[1]);
-    return ms;
+    return cost;
 }
 
 int main(void)
 {
     bool met = true;
-    printf("Comparing two runs: CPU time, the median of %d rounds\n", ROUNDS);
-    printf("%-22s %12s %12s %8s %16s\n", "", "1M samples", "10M samples", "growth",
+    printf("Comparing two runs: ms elapsed (and of CPU time), the median of %d rounds\n", ROUNDS);
+    printf("%-22s %14s %14s %14s %17s\n", "", "1M samples", "10M samples", "growth",
            "Mann-Whitney, 1M");
     for (const struct shape *shape = SHAPES; shape < SHAPES + COUNT_OF(SHAPES); shape++) {
-        double peer_ms, ms = measure(shape->script, SAMPLES, &peer_ms);
-        double large_ms = measure(shape->script, 10 * SAMPLES, NULL);
-        printf("%-22s %9.0f ms %9.0f ms %7.1fx %13.0f ms\n", shape->name, ms, large_ms,
-               large_ms / ms, peer_ms);
+        double peer_ms;
+        struct cost small = measure(shape->script, SAMPLES, &peer_ms);
+        struct cost large = measure(shape->script, 10 * SAMPLES, NULL);
+        printf("%-22s %7.0f (%4.0f) %7.0f (%4.0f) %7.1f (%4.1f) %17.0f\n", shape->name, small.ms,
+               small.cpu_ms, large.ms, large.cpu_ms, large.ms / small.ms,
+               large.cpu_ms / small.cpu_ms, peer_ms);
         fflush(stdout);
-        met &= ms < TARGET_MS && large_ms <= TARGET_GROWTH * ms;
+        met &= small.ms < TARGET_MS && large.ms <= TARGET_GROWTH * small.ms;
     }
     printf("targets (under %.0f ms, growth at most %.0fx): %s\n", TARGET_MS, TARGET_GROWTH,
            met ? "met" : "MISSED");

@@ -196,6 +196,12 @@ const struct series *series_sole_part(const struct run *run)
     return part;
 }
 
+static void count_part(struct costs *total, double calls, double step_ns)
+{
+    total->calls += calls;
+    total->step_ns = total->step_ns > 1 ? fmin(total->step_ns, step_ns) : step_ns;
+}
+
 /* A lost reading counts as the one before it. Dropping its frame could leave no frame at all,
  * since some clients time only a few passes in each. */
 static void add_part(struct costs *total, const struct costs *part)
@@ -210,8 +216,35 @@ static void add_part(struct costs *total, const struct costs *part)
         sum.ns[ours.slots[i]] += last;
         sum.slots[ours.slots[i]] = 1;
     }
-    total->calls += part->calls * (double)part->count / fmax((double)part->frames, 1);
-    total->step_ns = total->step_ns > 1 ? fmin(total->step_ns, part->step_ns) : part->step_ns;
+    count_part(total, part->calls * (double)part->count / fmax((double)part->frames, 1),
+               part->step_ns);
+}
+
+/* The same in one pass, for a part that is in step and has some reading. It marks no frames. */
+static void add_part_in_step(struct costs *total, const struct samples *part)
+{
+    const int64_t *durations_ns = part->durations_ns, *last = durations_ns;
+    double *sums_ns = total->ns;
+    while (*last == DURATION_LOST)
+        last++;
+    int64_t last_ns = *last;
+    for (size_t i = 0, count = part->count; i < count; i++) {
+        last_ns = durations_ns[i] == DURATION_LOST ? last_ns : durations_ns[i];
+        sums_ns[i] += (double)last_ns;
+    }
+    count_part(total, (double)part->count / fmax((double)total->frames, 1), step_of(part));
+}
+
+static bool add_gathered(const struct reel *reel, const struct series *series, int arm,
+                         struct pool *pool, struct costs *total)
+{
+    size_t used = pool->used;
+    struct costs part;
+    if (!gather(reel, series, arm, pool, &part))
+        return false;
+    add_part(total, &part);
+    pool_rewind(pool, used);
+    return true;
 }
 
 /* Until now `slots` marked the frames that had any GPU work. */
@@ -247,19 +280,25 @@ bool costs_of_total(const struct reel *reel, int arm, struct pool *pool, struct 
     if (!POOL_ZEROS(pool, out->slots, reel->count) || !POOL_ZEROS(pool, out->ns, reel->count))
         return false;
 
-    size_t used = pool->used;
+    bool in_every_frame = false;
     for (size_t i = 0; i < run->series_count; i++) {
-        struct costs part;
         if (!series_is_outermost(run, i))
             continue;
         if (!reel_holds(reel, &run->series[i]))
             return true;
-        if (!gather(reel, &run->series[i], arm, pool, &part))
+        if (!reel->arms && reel_is_in_step(reel, &run->series[i])) {
+            add_part_in_step(out, &run->series[i].samples);
+            in_every_frame = true;
+        } else if (!add_gathered(reel, &run->series[i], arm, pool, out)) {
             return false;
-        add_part(out, &part);
-        pool_rewind(pool, used);
+        }
         ++*parts;
     }
-    keep_marked(out, reel->count);
+    if (in_every_frame) {
+        out->slots = reel->every_slot;
+        out->count = reel->count;
+    } else {
+        keep_marked(out, reel->count);
+    }
     return true;
 }
