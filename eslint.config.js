@@ -2,6 +2,8 @@ import { load } from "./tests/support/packages.js";
 
 const globals = load("globals");
 
+const IN_BROWSER = ["web/**", "clients/overlay/src/**", "examples/webgpu/**"];
+
 // Names of series and shaders are untrusted, so they never pass through an HTML parser.
 const HTML_SINKS = ["innerHTML", "outerHTML", "insertAdjacentHTML"].map((property) => ({
   property,
@@ -26,8 +28,8 @@ export default [
       "prefer-const": "error",
     },
   },
-  { ignores: ["web/**"], languageOptions: { globals: globals.nodeBuiltin } },
+  { ignores: IN_BROWSER, languageOptions: { globals: globals.nodeBuiltin } },
   // Browser tests hold functions that run in the page.
-  { files: ["web/**", "tests/browser/**"], languageOptions: { globals: globals.browser } },
-  { files: ["web/**"], rules: { "no-restricted-properties": ["error", ...HTML_SINKS] } },
+  { files: [...IN_BROWSER, "tests/browser/**"], languageOptions: { globals: globals.browser } },
+  { files: IN_BROWSER, rules: { "no-restricted-properties": ["error", ...HTML_SINKS] } },
 ];

@@ -24,8 +24,8 @@ function findChromium() {
   return found;
 }
 
-export function launchBrowser() {
-  return load("playwright-core").chromium.launch({ executablePath: findChromium(), args: FLAGS });
+export function launchBrowser(args = FLAGS) {
+  return load("playwright-core").chromium.launch({ executablePath: findChromium(), args });
 }
 
 /** A page of `daemon`'s dashboard. `page.problems` gathers its console errors and exceptions. */
