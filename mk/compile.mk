@@ -56,6 +56,7 @@ COMMON := $(OUT)/obj/common.a
 ANALYSIS := $(OUT)/obj/analysis.a
 IMPORTER := $(OUT)/obj/importer.a
 WEB_ASSETS := $(call objects,build/assets.c)
+OVERLAY_BUNDLES := $(addprefix build/overlay/,overlay.js overlay.mjs overlay-editor.js)
 NPM_RUNTIME := build/runtime/npm.stamp
 NPM_DEV := build/npm.stamp
 

@@ -55,7 +55,10 @@ lint-prettier:
 lint-eslint:
 	$(call over,$(NPM_BIN)/eslint --max-warnings 0,$(call linted,%.js))
 
-lint-types: $(if $(call linted,web/%.js),build/vendor/uplot.d.ts)
+LINTED_WEBGPU := $(call linted,clients/overlay/%.js examples/webgpu/%.js)
+lint-types: $(if $(call linted,web/%.js),build/vendor/uplot.d.ts) \
+    $(if $(LINTED_WEBGPU),build/overlay/core.js)
+	$(call over,$(NPM_BIN)/tsc --project,$(if $(LINTED_WEBGPU),clients/overlay/tsconfig.json))
 	$(call over,$(NPM_BIN)/tsc --project,$(if $(call linted,web/%.js),tsconfig.json))
 	$(call over,$(NPM_BIN)/tsc --project,$(if $(call linted,scripts/%.js),scripts/tsconfig.json))
 

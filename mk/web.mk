@@ -1,4 +1,5 @@
 # The dashboard, compiled into the daemon as $(WEB_ASSETS): every file under web/, and uPlot.
+# The overlay's bundles go with it.
 
 WEB_FILES := $(sort $(shell find web -type f ! -name '.*' ! -name '*~' 2>/dev/null))
 VENDOR_FILES := build/vendor/uplot.js build/vendor/uplot.css
@@ -26,7 +27,7 @@ WEB_MADE := $(addprefix build/web/,styles.css index.html $(WEB_PAGES:=.html))
 
 # The prefix changes with any file, so a browser may keep what is under it for good.
 build/assets.c: scripts/embed.sh scripts/link-page.sh $(WEB_FILES) $(VENDOR_FILES) \
-    $(call remember,build/assets.list,$(WEB_FILES))
+    $(OVERLAY_BUNDLES) $(call remember,build/assets.list,$(WEB_FILES))
 	@echo "  EMBED web/"
 	@mkdir -p build/web
 	@cat $(SHEET_FILES) >build/web/styles.css
@@ -38,6 +39,7 @@ build/assets.c: scripts/embed.sh scripts/link-page.sh $(WEB_FILES) $(VENDOR_FILE
 	scripts/embed.sh $$prefix \
 	    $(foreach file,$(filter-out %.html %.css,$(WEB_FILES)),$(file:web%=%)=$(file)) \
 	    $(foreach file,$(WEB_MADE),$(file:build/web%=%)=$(file)) \
+	    $(foreach file,$(OVERLAY_BUNDLES),/$(notdir $(file))=$(file)) \
 	    /vendor/uplot.js=build/vendor/uplot.js >$@
 
 # For `make clean all`, which deletes the list after it was written.

@@ -12,6 +12,7 @@ LOG=$(dirname "$0")/../build/setup.log
 program() { command -v "$1"; }
 library() { pkg-config --exists "$1"; }
 compiler() { echo '#include <stdio.h>' | ${CC:-cc} -E -; }
+wasm_compiler() { "$(dirname "$0")/wasm-clang.sh"; }
 fonts() { [ "$(uname -s)" = Darwin ] || fc-list | grep -q .; }
 
 node_at_least() {
