@@ -35,6 +35,7 @@ struct reply {
     size_t size;
     const char *content_type; /* for `fd` and `bytes` */
     bool immutable;           /* this path will never give anything else */
+    bool for_any_origin;      /* it holds no user's data, and every page may load it */
     char header_name[32], header_value[160];
 };
 

@@ -9,6 +9,7 @@ static const struct {
 } TYPES[] = {
     {".html", "text/html; charset=utf-8"},
     {".js", "text/javascript; charset=utf-8"},
+    {".mjs", "text/javascript; charset=utf-8"},
     {".css", "text/css; charset=utf-8"},
     {".svg", "image/svg+xml"},
 };
@@ -68,6 +69,7 @@ bool pages_serve(const struct request *request, struct reply *reply, struct erro
     }
     if (!asset)
         return error_set(err, "this daemon was built without its dashboard");
+    reply->for_any_origin = fnmatch("/overlay*js", asset->path, 0) == 0;
     reply->bytes = asset->bytes;
     reply->size = asset->size;
     reply->content_type = content_type(asset->path);

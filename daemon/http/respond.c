@@ -8,7 +8,6 @@ static const struct setting HEADERS[] = {
     {"Content-Security-Policy",
      "default-src 'self'; object-src 'none'; base-uri 'none'; form-action 'self'; "
      "frame-ancestors 'none'"},
-    {"Cross-Origin-Resource-Policy", "same-origin"},
     {"X-Content-Type-Options", "nosniff"},
     {"Referrer-Policy", "same-origin"},
 };
@@ -65,6 +64,10 @@ enum MHD_Result respond(struct MHD_Connection *connection, struct reply *reply)
         MHD_add_response_header(response, reply->header_name, reply->header_value);
     MHD_add_response_header(response, "Cache-Control",
                             reply->immutable ? "max-age=31536000, immutable" : "no-cache");
+    MHD_add_response_header(response, "Cross-Origin-Resource-Policy",
+                            reply->for_any_origin ? "cross-origin" : "same-origin");
+    if (reply->for_any_origin)
+        MHD_add_response_header(response, "Access-Control-Allow-Origin", "*");
     for (size_t i = 0; i < COUNT_OF(HEADERS); i++)
         MHD_add_response_header(response, HEADERS[i].key, HEADERS[i].value);
 
