@@ -6,7 +6,8 @@
 export const UNKNOWN = "–";
 const MINUS = "−";
 const UNITS = ["ns", "µs", "ms", "s"];
-const INTEGER = new Intl.NumberFormat("en");
+// Marked pure so that the overlay, which bundles this file, makes only the formats that it uses.
+const INTEGER = /* @__PURE__ */ new Intl.NumberFormat("en");
 
 /**
  * The unit that suits a time.
@@ -84,9 +85,8 @@ export function counted(number, noun, plural = `${noun}s`) {
   return `${integer(number)} ${number === 1 ? noun : plural}`;
 }
 
-const MOMENT = /** @type {const} */ ({ hour: "2-digit", minute: "2-digit", hourCycle: "h23" });
-const THIS_YEAR = new Intl.DateTimeFormat("en", { month: "short", day: "numeric", ...MOMENT });
-const OTHER_YEAR = new Intl.DateTimeFormat("en", { dateStyle: "medium" });
+const THIS_YEAR = /* @__PURE__ */ new Intl.DateTimeFormat("en", { month: "short", day: "numeric", hour: "2-digit", minute: "2-digit", hourCycle: "h23" });
+const OTHER_YEAR = /* @__PURE__ */ new Intl.DateTimeFormat("en", { dateStyle: "medium" });
 
 /** @param {string | null} timestamp */
 export function moment(timestamp) {

@@ -16,6 +16,7 @@ const PATHS = {
   edit: "M2.5 13.5l.7-3L11 2.7 13.3 5l-7.8 7.8z",
   close: "M4 4l8 8M12 4l-8 8",
   open: "M4.5 6.5L8 10l3.5-3.5",
+  grip: "M6 4v.1M10 4v.1M6 8v.1M10 8v.1M6 12v.1M10 12v.1",
 };
 
 /** @typedef {keyof typeof PATHS} IconName */
