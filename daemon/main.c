@@ -69,6 +69,7 @@ static bool serve(const struct options *options, struct error *err)
                           &ingest, err) &&
               server_open(&(struct server_options){.service = service,
                                                    .ingest = ingest,
+                                                   .allowed = &options->allowed,
                                                    .address = options->http},
                           &server, err) &&
               (!options->until_stdin_closes || watch_input(err));

@@ -20,6 +20,8 @@ const char OPTIONS_HELP[] =
     "  --http HOST:PORT          dashboard and API (" DEFAULT_HTTP "); port 0 picks one\n"
     "  --zmq ENDPOINT            where clients send (" WIRE_DEFAULT_ENDPOINT "); port * picks\n"
     "                            one, and ipc://PATH uses a Unix socket\n"
+    "  --allow-origin ORIGIN     let pages from there record, as those on localhost may;\n"
+    "                            such as https://example.com, and can be repeated\n"
     "  --client-timeout SECONDS  silence after which a live run is interrupted (10)\n"
     "  --until-stdin-closes      stop when standard input ends, as with the parent process\n"
     "  --help, --version\n"
@@ -48,6 +50,8 @@ static bool take_option(int letter, const char *argument, struct options *out, s
     case 'z':
         out->zmq = optarg;
         return true;
+    case 'o':
+        return origins_add(&out->allowed, optarg, err) || error_at(err, "--allow-origin");
     case 't':
         return parse_seconds(optarg, &out->client_timeout_ns, err);
     case 's':
@@ -69,6 +73,7 @@ bool options_parse(int argc, char **argv, struct options *out, struct error *err
         {"db", required_argument, NULL, 'd'},
         {"http", required_argument, NULL, 'w'},
         {"zmq", required_argument, NULL, 'z'},
+        {"allow-origin", required_argument, NULL, 'o'},
         {"client-timeout", required_argument, NULL, 't'},
         {"until-stdin-closes", no_argument, NULL, 's'},
         {"help", no_argument, NULL, 'h'},

@@ -4,10 +4,12 @@
 #include <stdint.h>
 
 #include "common/buffer.h"
+#include "daemon/origins.h"
 
 struct options {
     const char *db; /* NULL selects the user's own database */
     const char *http, *zmq;
+    struct origins allowed;
     int64_t client_timeout_ns;
     bool until_stdin_closes;
     bool help, version;

@@ -7,8 +7,9 @@ info:
     Times are nanoseconds; those that name a moment count from the run's start. What is not known
     is null, never 0. Ids are strings. Later releases may add members, routes and finding types.
 
-    An unknown query parameter is an error. Every route needs a loopback `Host` header, and one that
-    changes anything refuses a foreign `Origin`.
+    An unknown query parameter is an error. Every route needs a loopback `Host` header, and refuses
+    a foreign `Origin`, except that pages on loopback or named with `--allow-origin` may post
+    batches and compare the runs that they created.
   license: { name: MIT, identifier: MIT }
 servers:
   - url: http://127.0.0.1:4327/api/v1
@@ -29,6 +30,22 @@ paths:
                 properties:
                   version: { type: string }
                   zmq: { type: string, examples: ["tcp://127.0.0.1:4328"] }
+        default: { $ref: "#/components/responses/Error" }
+
+  /batches:
+    post:
+      operationId: postBatches
+      summary: The wire protocol, for clients that cannot reach ZeroMQ
+      description: See "Over HTTP" in wire.md. A page can add only to runs that its origin created.
+      requestBody:
+        description: Up to 1,024 whole messages and 8 MiB, back to back, under any content type
+        content:
+          "*/*": {}
+      responses:
+        "200":
+          description: The wire reply to each message, in order, once it is on disk or refused.
+          content:
+            application/octet-stream: {}
         default: { $ref: "#/components/responses/Error" }
 
   /runs:
@@ -313,7 +330,10 @@ paths:
     get:
       operationId: compare
       summary: Whether the candidate is faster or slower at equal performance state
-      description: Give `baseline` and `candidate`, or `run` alone.
+      description: |
+        Give `baseline` and `candidate`, or `run` alone. A page from another origin finds only the
+        runs that it created, by their whole ids. Its verdict uses no history, and its run heads hold
+        only `id`, `status`, `samples` and `lost`.
       parameters:
         - $ref: "#/components/parameters/Baseline"
         - $ref: "#/components/parameters/Candidate"
@@ -326,6 +346,12 @@ paths:
           in: query
           schema: { type: boolean, default: false }
           description: Give a verdict even where the runs are incomparable
+        - name: sequential
+          in: query
+          schema: { type: boolean, default: false }
+          description: |
+            For runs that still grow: the intervals stay valid however often one asks, and the reply
+            says whether the verdict is `settled`
         - $ref: "#/components/parameters/Top"
         - $ref: "#/components/parameters/Keep"
         - $ref: "#/components/parameters/FromNs"
@@ -724,6 +750,9 @@ components:
         summary: { type: string, description: The answer in a sentence or two }
         reason: { type: [string, "null"], description: Why the runs are incomparable }
         threshold: { type: number }
+        settled:
+          type: boolean
+          description: With `sequential` only. True when there is no need to record any more.
         warnings: { $ref: "#/components/schemas/Sentences" }
         advice: { $ref: "#/components/schemas/Sentences" }
         total:

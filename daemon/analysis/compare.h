@@ -21,6 +21,7 @@ struct compare_request {
 
     double threshold;       /* a fraction */
     bool force;             /* give a verdict even where the runs are incomparable */
+    bool sequential;        /* the runs still grow, and this is one look of many */
     int64_t from_ns, to_ns; /* use only this part of each run; TIME_UNKNOWN leaves an end open */
 };
 

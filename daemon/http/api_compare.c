@@ -51,6 +51,8 @@ static json_t *page_url(const struct request *request, const struct comparison_q
         buffer_print(&url, "&threshold=%.15g", query->threshold);
     if (query->force)
         buffer_print(&url, "&force=true");
+    if (query->sequential)
+        buffer_print(&url, "&sequential=true");
     if (query->from_ns != TIME_UNKNOWN)
         buffer_print(&url, "&from_ns=%lld", (long long)query->from_ns);
     if (query->to_ns != TIME_UNKNOWN)
@@ -62,11 +64,12 @@ static json_t *page_url(const struct request *request, const struct comparison_q
 
 bool api_compare(const struct request *request, struct reply *reply, struct error *err)
 {
-    struct comparison_query query = {.threshold = COMPARE_DEFAULT_THRESHOLD};
+    struct comparison_query query = {.threshold = COMPARE_DEFAULT_THRESHOLD, .page = request->page};
     if (!request_real(request, "threshold", 0, 0.99, &query.threshold, err))
         return error_at(err, "the threshold is a fraction, such as 0.02 for 2%%");
     if (!request_sides(request, &query.baseline, &query.candidate, err) ||
         !request_switch(request, "force", &query.force, err) ||
+        !request_switch(request, "sequential", &query.sequential, err) ||
         !request_time_range(request, &query.from_ns, &query.to_ns, err) ||
         !request_top(request, &query.top, err) ||
         !comparisons_make(request->service, &query, &reply->json, err))

@@ -13,16 +13,17 @@
 struct request {
     struct service *service;
     struct uploads *uploads;
-    const char *zmq_endpoint;
+    struct ingest *ingest;
 
     const char *host; /* the checked Host header */
+    const char *page; /* the origin of the page that asks; NULL for the dashboard or a program */
     const char *path;
     char id[64]; /* the part of the path in the place of the route's `*` */
     struct setting *parameters;
     size_t parameter_count;
 
     int upload_fd;      /* the body, for BODY_FILE */
-    struct buffer body; /* the body, for BODY_SMALL */
+    struct buffer body; /* the body, for BODY_SMALL and BODY_BATCHES */
 };
 
 /* The server frees it. The body is `json`, or `fd`, or `bytes`, or nothing. */
@@ -31,11 +32,13 @@ struct reply {
     json_t *json;
     struct buffer members; /* more of them for `json`, already printed; it must have some */
     int fd;                /* a file to send whole; starts as -1 */
-    const void *bytes;     /* static */
+    const void *bytes;     /* static, or those of `made` */
     size_t size;
+    struct buffer made;
     const char *content_type; /* for `fd` and `bytes` */
     bool immutable;           /* this path will never give anything else */
-    bool for_any_origin;      /* it holds no user's data, and every page may load it */
+    const char *reader;       /* another origin that may read it, "*" for all, or NULL */
+    bool preflight;
     char header_name[32], header_value[160];
 };
 

@@ -57,6 +57,11 @@ static const struct asset *find_document(const char *path)
     return NULL;
 }
 
+bool pages_is_public(const char *path)
+{
+    return strncmp(path, "/overlay", strlen("/overlay")) == 0 && find_asset(path);
+}
+
 bool pages_serve(const struct request *request, struct reply *reply, struct error *err)
 {
     size_t prefix_size = strlen(ASSET_PREFIX);
@@ -69,7 +74,7 @@ bool pages_serve(const struct request *request, struct reply *reply, struct erro
     }
     if (!asset)
         return error_set(err, "this daemon was built without its dashboard");
-    reply->for_any_origin = fnmatch("/overlay*js", asset->path, 0) == 0;
+    reply->reader = pages_is_public(request->path) ? "*" : NULL;
     reply->bytes = asset->bytes;
     reply->size = asset->size;
     reply->content_type = content_type(asset->path);

@@ -12,6 +12,12 @@ static const struct setting HEADERS[] = {
     {"Referrer-Policy", "same-origin"},
 };
 
+static const struct setting PREFLIGHT_HEADERS[] = {
+    {"Access-Control-Allow-Headers", "Content-Type"},
+    {"Access-Control-Allow-Private-Network", "true"},
+    {"Access-Control-Max-Age", "7200"},
+};
+
 static struct MHD_Response *json_response(const struct reply *reply)
 {
     struct buffer text = {0};
@@ -52,6 +58,24 @@ static struct MHD_Response *make_response(struct reply *reply)
                                            MHD_RESPMEM_PERSISTENT);
 }
 
+static void add_headers(struct MHD_Response *response, const struct setting *headers, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        MHD_add_response_header(response, headers[i].key, headers[i].value);
+}
+
+static void add_sharing(struct MHD_Response *response, const struct reply *reply)
+{
+    MHD_add_response_header(response, "Cross-Origin-Resource-Policy",
+                            reply->reader ? "cross-origin" : "same-origin");
+    if (reply->reader) {
+        MHD_add_response_header(response, "Access-Control-Allow-Origin", reply->reader);
+        MHD_add_response_header(response, "Vary", "Origin");
+    }
+    if (reply->preflight)
+        add_headers(response, PREFLIGHT_HEADERS, COUNT_OF(PREFLIGHT_HEADERS));
+}
+
 enum MHD_Result respond(struct MHD_Connection *connection, struct reply *reply)
 {
     struct MHD_Response *response = make_response(reply);
@@ -64,12 +88,8 @@ enum MHD_Result respond(struct MHD_Connection *connection, struct reply *reply)
         MHD_add_response_header(response, reply->header_name, reply->header_value);
     MHD_add_response_header(response, "Cache-Control",
                             reply->immutable ? "max-age=31536000, immutable" : "no-cache");
-    MHD_add_response_header(response, "Cross-Origin-Resource-Policy",
-                            reply->for_any_origin ? "cross-origin" : "same-origin");
-    if (reply->for_any_origin)
-        MHD_add_response_header(response, "Access-Control-Allow-Origin", "*");
-    for (size_t i = 0; i < COUNT_OF(HEADERS); i++)
-        MHD_add_response_header(response, HEADERS[i].key, HEADERS[i].value);
+    add_headers(response, HEADERS, COUNT_OF(HEADERS));
+    add_sharing(response, reply);
 
     enum MHD_Result result = MHD_queue_response(connection, reply->status, response);
     MHD_destroy_response(response);

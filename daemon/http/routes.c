@@ -8,13 +8,14 @@
 
 static bool api_health(const struct request *request, struct reply *reply, struct error *err)
 {
-    reply->json =
-        json_pack("{s:s, s:s}", "version", SAMEGEAR_VERSION, "zmq", request->zmq_endpoint);
+    reply->json = json_pack("{s:s, s:s}", "version", SAMEGEAR_VERSION, "zmq",
+                            ingest_endpoint(request->ingest));
     return reply->json || error_memory(err);
 }
 
 static const struct route ROUTES[] = {
     {"GET", API "/health", api_health, "", BODY_NONE},
+    {"POST", API "/batches", api_post_batches, "", BODY_BATCHES},
     {"GET", API "/runs", api_list_runs, NULL, BODY_NONE},
     {"POST", API "/runs", api_post_run, NULL, BODY_FILE},
     {"GET", API "/runs/*", api_show_run, "top, keep", BODY_NONE},
@@ -34,7 +35,8 @@ static const struct route ROUTES[] = {
     {"GET", API "/benchmark", api_benchmark, "project, benchmark, variant, branch, commit",
      BODY_NONE},
     {"GET", API "/compare", api_compare,
-     "baseline, candidate, run, threshold, force, from_ns, to_ns, top, keep", BODY_NONE},
+     "baseline, candidate, run, threshold, force, sequential, from_ns, to_ns, top, keep",
+     BODY_NONE},
     {"GET", API "/compare/chart", api_compare_chart,
      "baseline, candidate, run, series, bins, from_ns, to_ns", BODY_NONE},
 };
@@ -53,6 +55,13 @@ static bool matches(const char *pattern, struct request *request)
         path += size;
     }
     return !*path || strcmp(path, "/") == 0;
+}
+
+bool routes_open_to_pages(const char *method, struct request *request)
+{
+    bool preflight = strcmp(method, "OPTIONS") == 0;
+    return ((preflight || strcmp(method, "POST") == 0) && matches(API "/batches", request)) ||
+           ((preflight || strcmp(method, "GET") == 0) && matches(API "/compare", request));
 }
 
 static bool lists(const char *names, const char *key)

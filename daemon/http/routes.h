@@ -5,8 +5,9 @@
 
 enum body {
     BODY_NONE,
-    BODY_SMALL, /* kept in memory */
-    BODY_FILE,  /* spooled to disk */
+    BODY_SMALL,   /* kept in memory */
+    BODY_BATCHES, /* likewise, and larger */
+    BODY_FILE,    /* spooled to disk */
 };
 
 struct route {
@@ -20,6 +21,12 @@ struct route {
 /* Finds the route, fills in the request's id, and refuses unknown parameters, since a misspelt
  * one would change an answer unseen. NULL, with the reply filled, if the request is refused. */
 const struct route *routes_find(const char *method, struct request *request, struct reply *reply);
+
+/* Whether the route, or its preflight, is one that holds a page to the runs that it created. */
+bool routes_open_to_pages(const char *method, struct request *request);
+
+/* api_batches.c */
+handler api_post_batches;
 
 /* api_runs.c */
 handler api_list_runs, api_post_run, api_show_run, api_run_head, api_edit_run, api_delete_run,
@@ -39,5 +46,6 @@ handler api_run_chart, api_run_distribution, api_compare_chart, api_run_timeline
 
 /* pages.c: the dashboard, for every path outside the API */
 handler pages_serve;
+bool pages_is_public(const char *path); /* the overlay's files, which any site may load */
 
 #endif

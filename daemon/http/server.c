@@ -13,6 +13,7 @@
 #include "daemon/http/guard.h"
 #include "daemon/http/respond.h"
 #include "daemon/http/routes.h"
+#include "daemon/ingest/relay.h"
 #include "daemon/log.h"
 
 #define MAX_UPLOAD_BYTES (UINT64_C(8) << 30)
@@ -28,6 +29,7 @@ enum {
 
 struct server {
     struct request shared; /* the members that are the same for every request */
+    const struct origins *allowed;
     struct MHD_Daemon *daemon;
     char url[80];
 };
@@ -90,6 +92,11 @@ static bool check_body_size(const struct route *route, uint64_t size, struct err
         return size <= MAX_UPLOAD_BYTES ||
                error_limit(err, "an upload can be at most %d GiB; gzip it, or record less",
                            (int)(MAX_UPLOAD_BYTES >> 30));
+    if (route->body == BODY_BATCHES)
+        return size <= RELAY_MAX_BYTES ||
+               error_limit(err,
+                           "one request can hold at most %d MiB of batches; post fewer at once",
+                           RELAY_MAX_BYTES >> 20);
     return size <= MAX_SMALL_BODY_BYTES ||
            error_limit(err, "this route takes a body of at most %d KiB",
                        MAX_SMALL_BODY_BYTES >> 10);
@@ -111,12 +118,13 @@ static bool prepare_upload(struct MHD_Connection *connection, struct request *re
            store_scratch_file(request->service->store, &request->upload_fd, err);
 }
 
-static void admit(struct exchange *exchange, struct MHD_Connection *connection, const char *method,
-                  uint64_t declared_bytes)
+static void admit(const struct server *server, struct exchange *exchange,
+                  struct MHD_Connection *connection, const char *method, uint64_t declared_bytes)
 {
     struct request *request = &exchange->request;
     struct error err;
-    if (!guard_admits(method, request->host, header(connection, "Origin"), &exchange->reply))
+    if (!guard_admits(server->allowed, method, header(connection, "Origin"), request,
+                      &exchange->reply))
         return;
     if (!read_parameters(connection, request, &err)) {
         refuse(exchange, &err);
@@ -140,7 +148,7 @@ static enum MHD_Result begin(const struct server *server, struct MHD_Connection 
 
     const char *length = header(connection, "Content-Length");
     uint64_t declared_bytes = length ? strtoull(length, NULL, 10) : 0;
-    admit(exchange, connection, method, declared_bytes);
+    admit(server, exchange, connection, method, declared_bytes);
     /* A reply can be queued only now, or after the whole body. */
     bool now = declared_bytes > MAX_DRAINED_BYTES || header(connection, "Expect");
     return !exchange->route && now ? respond(connection, &exchange->reply) : MHD_YES;
@@ -195,6 +203,7 @@ static void on_done(void *context, struct MHD_Connection *connection, void **sta
     buffer_free(&exchange->request.body);
     json_decref(exchange->reply.json);
     buffer_free(&exchange->reply.members);
+    buffer_free(&exchange->reply.made);
     free(exchange);
     *state = NULL;
 }
@@ -253,9 +262,9 @@ bool server_open(const struct server_options *options, struct server **out, stru
     struct server *server = calloc(1, sizeof *server);
     if (!server)
         return error_memory(err);
-    server->shared = (struct request){.service = options->service,
-                                      .zmq_endpoint = ingest_endpoint(options->ingest),
-                                      .upload_fd = -1};
+    server->shared =
+        (struct request){.service = options->service, .ingest = options->ingest, .upload_fd = -1};
+    server->allowed = options->allowed;
     if (!uploads_open(options->service, options->ingest, &server->shared.uploads, err) ||
         !start(server, options->address, err)) {
         server_close(server);

@@ -3,12 +3,14 @@
 #ifndef GEAR_SERVER_H
 #define GEAR_SERVER_H
 #include "daemon/ingest/ingest.h"
+#include "daemon/origins.h"
 #include "daemon/service/service.h"
 
 struct server;
 struct server_options {
-    struct service *service; /* these two are borrowed until server_close */
+    struct service *service; /* these three are borrowed until server_close */
     struct ingest *ingest;
+    const struct origins *allowed;
     const char *address; /* HOST:PORT on loopback */
 };
 

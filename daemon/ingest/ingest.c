@@ -1,15 +1,16 @@
 #include "daemon/ingest/ingest.h"
 
 #include <errno.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <zmq.h>
 
 #include "daemon/ingest/endpoint.h"
 #include "daemon/log.h"
+#include "daemon/origins.h"
 #include "daemon/service/intake.h"
 
-#define UPLOAD_ENDPOINT "inproc://uploads"
 #define ZAP_DOMAIN "samegear"
 
 enum {
@@ -34,6 +35,26 @@ struct ingest {
     struct receipt receipts[GROUP_MESSAGES];
 };
 
+/* Every peer outside the process has named its socket's type in ZeroMQ's handshake. */
+static bool is_from_inside(zmq_msg_t *frame)
+{
+    return !zmq_msg_gets(frame, "Socket-Type");
+}
+
+/* Receives a message's last frame, and returns how many came before it besides an origin. */
+static int take_frames(void *socket, zmq_msg_t *frame, char origin[ORIGIN_MAX_BYTES + 1])
+{
+    int strays = 0;
+    while (zmq_msg_recv(frame, socket, ZMQ_DONTWAIT) >= 0 && zmq_msg_more(frame)) {
+        if (is_from_inside(frame))
+            snprintf(origin, ORIGIN_MAX_BYTES + 1, "%.*s", (int)zmq_msg_size(frame),
+                     (const char *)zmq_msg_data(frame));
+        else
+            strays++;
+    }
+    return strays;
+}
+
 /* Receives one message. Returns its size, or -1 if none is waiting. */
 static long take_message(struct ingest *ingest, zmq_msg_t *sender, struct receipt *receipt)
 {
@@ -44,12 +65,11 @@ static long take_message(struct ingest *ingest, zmq_msg_t *sender, struct receip
     }
     zmq_msg_t frame;
     zmq_msg_init(&frame);
-    int frames = 0;
-    while (zmq_msg_recv(&frame, ingest->socket, ZMQ_DONTWAIT) >= 0 && zmq_msg_more(&frame))
-        frames++;
+    char origin[ORIGIN_MAX_BYTES + 1] = "";
+    int frames = take_frames(ingest->socket, &frame, origin);
 
     size_t size = frames == 0 ? zmq_msg_size(&frame) : 0;
-    intake_take(ingest->intake, zmq_msg_data(&frame), size, receipt);
+    intake_take(ingest->intake, *origin ? origin : NULL, zmq_msg_data(&frame), size, receipt);
     if (frames > 0)
         error_input(&receipt->refusal,
                     "the message has %d frames; send each batch as one frame from a DEALER socket",
@@ -116,7 +136,7 @@ static bool open_socket(struct ingest *ingest, const char *endpoint, struct erro
         zmq_setsockopt(socket, ZMQ_LINGER, &linger_ms, sizeof linger_ms) ||
         zmq_setsockopt(socket, ZMQ_RCVHWM, &queued, sizeof queued) ||
         zmq_setsockopt(socket, ZMQ_MAXMSGSIZE, &max_frame, sizeof max_frame) ||
-        zmq_bind(socket, UPLOAD_ENDPOINT))
+        zmq_bind(socket, INGEST_INNER_ENDPOINT))
         return error_set(err, "cannot make a ZeroMQ socket: %s", zmq_strerror(errno));
     return endpoint_bind(socket, endpoint, ingest->endpoint, sizeof ingest->endpoint, err);
 }
@@ -160,9 +180,14 @@ const char *ingest_endpoint(const struct ingest *ingest)
     return ingest->endpoint;
 }
 
+void *ingest_context(const struct ingest *ingest)
+{
+    return ingest->context;
+}
+
 bool ingest_link(struct ingest *ingest, struct link **out, struct error *err)
 {
-    return link_open(&(struct link_options){.endpoint = UPLOAD_ENDPOINT,
+    return link_open(&(struct link_options){.endpoint = INGEST_INNER_ENDPOINT,
                                             .context = ingest->context,
                                             .patience_ms = UPLOAD_PATIENCE_MS},
                      out, err);

@@ -9,6 +9,7 @@
 #include "daemon/store/list.h"
 #include "daemon/store/load.h"
 #include "daemon/store/summaries.h"
+#include "daemon/store/writers.h"
 
 enum {
     RECALLED_MOST_SERIES = 1000, /* each takes some kilobytes */
@@ -73,15 +74,34 @@ static void find_history(struct db *db, struct material *material)
     free(page.rows);
 }
 
+/* Another's run and a missing one get the same answer. */
+static bool check_owner(struct db *db, const struct id_list *side, const char *page,
+                        struct error *err)
+{
+    for (size_t i = 0; page && i < side->count; i++) {
+        uint64_t whole;
+        int64_t row;
+        if (!wire_id_parse(side->ids[i], &whole) || !load_find_run(db, side->ids[i], &row, err) ||
+            !writers_made_by(db, row, page))
+            return error_of(err, ERROR_NOT_FOUND,
+                            "no page from %s has created a run \"%s\"; a page can compare only "
+                            "its own runs, by all 16 digits of their ids",
+                            page, side->ids[i]);
+    }
+    return true;
+}
+
 static bool gather(struct store *store, const struct comparison_query *query,
                    struct material *material, struct error *err)
 {
     struct db *db;
     if (!store_read(store, &db, err))
         return false;
-    bool ok = loans_add_side(db, &query->baseline, &material->loans, err) &&
+    bool ok = check_owner(db, &query->baseline, query->page, err) &&
+              check_owner(db, &query->candidate, query->page, err) &&
+              loans_add_side(db, &query->baseline, &material->loans, err) &&
               loans_add_side(db, &query->candidate, &material->loans, err);
-    if (ok)
+    if (ok && !query->page)
         find_history(db, material);
     return store_end_read(store, db, err) && ok;
 }
@@ -96,11 +116,20 @@ static void free_material(struct service *service, struct material *material)
     free(material);
 }
 
-static json_t *heads_value(const struct run *runs, size_t count)
+/* The rest can hold what others wrote, such as the user's notes. */
+static json_t *head_for_page(const struct run_head *head)
+{
+    return json_pack("{s:s, s:s, s:I, s:I}", "id", head->id, "status",
+                     run_status_name(head->status), "samples", (json_int_t)head->sample_count,
+                     "lost", (json_int_t)head->lost);
+}
+
+static json_t *heads_value(const struct run *runs, size_t count, bool for_page)
 {
     json_t *heads = json_array();
     for (size_t i = 0; i < count; i++)
-        value_append(&heads, report_run_head(&runs[i].head));
+        value_append(&heads,
+                     for_page ? head_for_page(&runs[i].head) : report_run_head(&runs[i].head));
     return heads;
 }
 
@@ -116,6 +145,7 @@ static bool judge(const struct comparison_query *query, const struct material *m
         .history_count = material->history_count,
         .threshold = query->threshold,
         .force = query->force,
+        .sequential = query->sequential,
         .from_ns = query->from_ns,
         .to_ns = query->to_ns,
     };
@@ -137,9 +167,10 @@ static struct buffer make_question(const struct comparison_query *query,
                                    const struct material *material)
 {
     struct buffer question = {0};
-    buffer_print(&question, "%zu %zu %a %d %" PRId64 " %" PRId64 " %zu %zu;", query->baseline.count,
-                 query->candidate.count, query->threshold, query->force, query->from_ns,
-                 query->to_ns, query->top.count, query->top.kept_count);
+    buffer_print(&question, "%zu %zu %a %d %d %" PRId64 " %" PRId64 " %zu %zu;",
+                 query->baseline.count, query->candidate.count, query->threshold, query->force,
+                 query->sequential, query->from_ns, query->to_ns, query->top.count,
+                 query->top.kept_count);
     buffer_append(&question, query->top.kept, query->top.kept_count * sizeof *query->top.kept);
     loans_name(&material->loans, &question);
     for (size_t i = 0; i < material->history_count; i++)
@@ -166,15 +197,16 @@ static bool add_heads(const struct comparison_query *query, const struct run *ru
                       struct error *err)
 {
     size_t baselines = query->baseline.count;
-    value_set(out, "baseline", heads_value(runs, baselines));
-    value_set(out, "candidate", heads_value(runs + baselines, query->candidate.count));
+    value_set(out, "baseline", heads_value(runs, baselines, query->page));
+    value_set(out, "candidate", heads_value(runs + baselines, query->candidate.count, query->page));
     return *out || error_memory(err);
 }
 
 bool comparisons_make(struct service *service, const struct comparison_query *query, json_t **out,
                       struct error *err)
 {
-    summarize_history(service, query);
+    if (!query->page)
+        summarize_history(service, query);
     struct material *material = calloc(1, sizeof *material);
     if (!material)
         return error_memory(err);

@@ -8,9 +8,13 @@ struct comparison_query {
     struct id_list baseline;
     struct id_list candidate; /* empty compares the arms of the one baseline run */
     double threshold;
-    bool force;
+    bool force, sequential;
     int64_t from_ns, to_ns;
     struct top top;
+
+    /* The origin of the web page that asks, or NULL. A page finds only the runs that it created, by
+     * their whole ids. Its verdict uses no history, and the heads hold only what it sent. */
+    const char *page;
 };
 
 /* The report, with the heads of the runs as `baseline` and `candidate`. The caller may add

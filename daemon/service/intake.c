@@ -77,15 +77,34 @@ static enum wire_status take_batch(struct intake *intake, uint32_t sequence, con
     return WIRE_STORED;
 }
 
-void intake_take(struct intake *intake, const void *message, size_t size, struct receipt *receipt)
+static bool admits_page(struct db *db, const char *origin, const struct wire_header *header,
+                        int64_t run, struct error *refusal)
+{
+    if (header->flags & WIRE_IMPORT)
+        return error_input(refusal, "a page cannot import; send live batches, with flags 0");
+    return run == 0 || writers_made_by(db, run, origin) ||
+           error_input(refusal, "run %s was not created by a page from %s; start a new run",
+                       wire_id_text(header->run).text, origin);
+}
+
+void intake_take(struct intake *intake, const char *origin, const void *message, size_t size,
+                 struct receipt *receipt)
 {
     struct wire_header header;
     receipt->refusal.message[0] = '\0';
     bool readable = batch_header(message, size, &header, &receipt->refusal);
     struct writer writer = writers_find(intake->db, &header);
+    if (origin &&
+        !(readable && admits_page(intake->db, origin, &header, writer.run, &receipt->refusal))) {
+        readable = false;
+        writer = (struct writer){0}; /* it learns nothing of the writer, nor keeps it alive */
+    }
+    bool is_new = writer.run == 0;
     enum wire_status status =
         readable ? take_batch(intake, header.sequence, message, size, &writer, &receipt->refusal)
                  : refusal_status(&receipt->refusal);
+    if (origin && is_new && writer.run != 0)
+        writers_note_origin(intake->db, writer.run, origin);
 
     int64_t timeout_ns = writer.importing ? IMPORT_TIMEOUT_NS : intake->client_timeout_ns;
     writers_heard(intake->db, &writer, system_monotonic_ns() + timeout_ns);

@@ -18,7 +18,11 @@ struct receipt {
 };
 
 void intake_begin(struct intake *intake);
-void intake_take(struct intake *intake, const void *message, size_t size, struct receipt *receipt);
+
+/* `origin` names the web page that sent it, or is NULL. A page can add only to a run that its
+ * origin created, and cannot import, since an import can attach to any run. */
+void intake_take(struct intake *intake, const char *origin, const void *message, size_t size,
+                 struct receipt *receipt);
 
 /* Notices writers that have gone silent, then commits. No receipt of the group may be sent before
  * this. If it fails, nothing of the group was stored, and the receipts are rewritten to say so. */

@@ -71,6 +71,17 @@ bool writers_add(struct db *db, const struct wire_header *header, struct writer 
     return true;
 }
 
+void writers_note_origin(struct db *db, int64_t run, const char *origin)
+{
+    db_run(db, "UPDATE runs SET origin = ? WHERE id = ?", ARGS(sql_text(origin), sql_int(run)));
+}
+
+bool writers_made_by(struct db *db, int64_t run, const char *origin)
+{
+    return db_int(db, "SELECT origin IS ? FROM runs WHERE id = ?",
+                  ARGS(sql_text(origin), sql_int(run)));
+}
+
 void writers_heard(struct db *db, const struct writer *writer, int64_t deadline_ns)
 {
     if (writer->row == 0 || writer->ended)

@@ -24,6 +24,10 @@ struct writer writers_find(struct db *db, const struct wire_header *header);
 bool writers_add(struct db *db, const struct wire_header *header, struct writer *writer,
                  struct error *err);
 
+/* The origin of the web page that created a run. writers_made_by also works inside a read. */
+void writers_note_origin(struct db *db, int64_t run, const char *origin);
+bool writers_made_by(struct db *db, int64_t run, const char *origin);
+
 /* Notes that the writer is alive, and will count as silent at `deadline_ns`. */
 void writers_heard(struct db *db, const struct writer *writer, int64_t deadline_ns);
 

@@ -63,7 +63,7 @@ class Checker {
 
     const { responses } = spec.paths[path][method.toLowerCase()];
     const response = resolve(status ? responses.default : responses[reply.status]);
-    const schema = response.content?.["application/json"].schema;
+    const schema = response.content?.["application/json"]?.schema;
     if (!schema) return assert.equal(reply.text, "");
     const validate = ajv.compile({ ...schema, components: spec.components });
     assert.ok(validate(reply.json), `${url}: ${ajv.errorsText(validate.errors)}`);
@@ -135,6 +135,7 @@ test("real replies of every route match the description", () =>
       `baseline=${phone}&candidate=${phone}`,
       `baseline=${phone}&candidate=${bare}`,
       `baseline=${phone}&candidate=${bare}&force=true`,
+      `run=${interleaved}&sequential=true`,
       `run=${interleaved}`,
     ];
     for (const query of comparisons) await api.call("GET /compare", { query });
@@ -142,6 +143,7 @@ test("real replies of every route match the description", () =>
       await api.call("GET /compare/chart", { query });
     }
     await api.call("GET /benchmark");
+    await api.call("POST /batches");
     await api.call("GET /health");
     await api.call("GET /devices");
     await api.call("GET /runs");

@@ -82,17 +82,18 @@ export class Daemon {
     return daemon;
   }
 
-  /** Any request. `path` is under /api/v1 unless it is a whole URL. Gives {status, headers, text, json}. */
+  /** Any request. `path` is under /api/v1 unless it is a whole URL. Gives {status, headers, bytes, text, json}. */
   async request(method, path, { body, headers = {} } = {}) {
     const url = path.startsWith("http") ? path : `${this.url}/api/v1${path}`;
     const raw = body === undefined || typeof body === "string" || Buffer.isBuffer(body);
     const request = httpRequest(url, { method, headers, agent: false });
     request.end(raw ? body : JSON.stringify(body));
     const [response] = await once(request, "response");
-    const text = Buffer.concat(await response.toArray()).toString();
+    const bytes = Buffer.concat(await response.toArray());
+    const text = bytes.toString();
     const isJson = text && response.headers["content-type"]?.startsWith("application/json");
     const json = isJson ? JSON.parse(text) : undefined;
-    return { status: response.statusCode, headers: response.headers, text, json };
+    return { status: response.statusCode, headers: response.headers, bytes, text, json };
   }
 
   async #expect(status, method, path, body) {

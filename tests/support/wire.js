@@ -64,6 +64,19 @@ export function samples(number, { durations, starts, frames, arms }) {
 
 const randomId = () => randomBytes(8).readBigUInt64LE() | 1n;
 
+/** Reads the replies that stand back to back in `bytes`, each as {status, sequence, text}. */
+export function readReplies(bytes) {
+  if (bytes.length === 0) return [];
+  const size = bytes.readUInt32LE(8);
+  const reply = {
+    status: STATUS[bytes[6]],
+    sequence: bytes.readUInt32LE(12),
+    text: bytes.subarray(32, size).toString(),
+  };
+  return [reply, ...readReplies(bytes.subarray(size))];
+}
+
+/** Without an endpoint it only makes batches. */
 export class Writer {
   sequence = 0;
 
@@ -71,6 +84,7 @@ export class Writer {
     this.run = id ? BigInt(`0x${id}`) : randomId();
     this.id = this.run.toString(16).padStart(16, "0");
     Object.assign(this, { writer, isImport });
+    if (!endpoint) return;
     this.socket = new Dealer({ linger: 0, receiveTimeout: 60_000 });
     this.socket.connect(endpoint);
   }
@@ -89,11 +103,7 @@ export class Writer {
   async exchange(message) {
     await this.socket.send(message);
     const [reply] = await this.socket.receive();
-    return {
-      status: STATUS[reply[6]],
-      sequence: reply.readUInt32LE(12),
-      text: reply.subarray(32).toString(),
-    };
+    return readReplies(reply)[0];
   }
 
   /** Sends the next batch, and gives the reply. */

@@ -1,0 +1,81 @@
+#include "daemon/origins.h"
+
+#include <ctype.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "daemon/address.h"
+
+#define DIGITS "0123456789"
+#define NAME_BYTES "abcdefghijklmnopqrstuvwxyz" DIGITS "-._"
+
+static const char *after(const char *text, const char *prefix)
+{
+    return strncmp(text, prefix, strlen(prefix)) == 0 ? text + strlen(prefix) : NULL;
+}
+
+static bool ends_with(const char *text, size_t size, const char *ending)
+{
+    size_t tail = strlen(ending);
+    return size >= tail && memcmp(text + size - tail, ending, tail) == 0;
+}
+
+static const char *skip_host(const char *host)
+{
+    if (*host == '[')
+        return after(host + 1 + strspn(host + 1, DIGITS "abcdef:"), "]");
+    size_t size = strspn(host, NAME_BYTES);
+    return size > 0 ? host + size : NULL;
+}
+
+bool origin_is_valid(const char *origin)
+{
+    size_t scheme = strspn(origin, NAME_BYTES "+");
+    const char *host = scheme > 0 ? after(origin + scheme, "://") : NULL;
+    const char *rest = host ? skip_host(host) : NULL;
+    if (!rest || strlen(origin) > ORIGIN_MAX_BYTES)
+        return false;
+    return !*rest || (rest[0] == ':' && rest[1] && !rest[1 + strspn(rest + 1, DIGITS)]);
+}
+
+static void cut_ending(char *text, const char *ending)
+{
+    if (ends_with(text, strlen(text), ending))
+        text[strlen(text) - strlen(ending)] = '\0';
+}
+
+bool origins_add(struct origins *origins, const char *text, struct error *err)
+{
+    if (origins->count == ORIGINS_MAX)
+        return error_limit(err, "name at most %d origins", ORIGINS_MAX);
+    char *origin = origins->items[origins->count];
+    snprintf(origin, sizeof origins->items[0], "%s", text);
+    for (char *at = origin; *at; at++)
+        *at = (char)tolower((unsigned char)*at);
+    cut_ending(origin, "/");
+    if (after(origin, "http://") || after(origin, "https://"))
+        cut_ending(origin, after(origin, "http://") ? ":80" : ":443");
+    if (strlen(text) > ORIGIN_MAX_BYTES || !origin_is_valid(origin))
+        return error_input(err,
+                           "\"%.80s\" is not the origin of one site; write it as "
+                           "https://example.com or http://10.0.0.5:8080, with no path and no *",
+                           text);
+    origins->count++;
+    return true;
+}
+
+/* Browsers keep every name under .localhost on this machine, without asking DNS. */
+static bool is_loopback(const char *origin)
+{
+    const char *host = after(origin, after(origin, "https") ? "https://" : "http://");
+    return host && (address_is_loopback(host) || ends_with(host, strcspn(host, ":"), ".localhost"));
+}
+
+bool origins_allow(const struct origins *origins, const char *origin)
+{
+    for (size_t i = 0; i < origins->count; i++) {
+        if (strcmp(origins->items[i], origin) == 0)
+            return true;
+    }
+    return origin_is_valid(origin) && is_loopback(origin);
+}
