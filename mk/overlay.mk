@@ -6,7 +6,7 @@ OVERLAY_WASM_SOURCES := $(OVERLAY_CORE) common/batcher.c common/utf8.c common/wi
 
 # The stack comes first, so that an overflow traps.
 WASM_FLAGS := --target=wasm32 -std=c11 -I. -ffreestanding -nostdlib -O2 -mbulk-memory \
-    -mnontrapping-fptoint -Wl,--no-entry,--strip-all,--stack-first
+    -mnontrapping-fptoint -Wl,--no-entry,--export-dynamic,--strip-all,--stack-first
 
 build/overlay/core.wasm: $(OVERLAY_WASM_SOURCES) $(wildcard $(OVERLAY)/core/*.h common/*.h) \
     mk/overlay.mk | require-packages

@@ -1,0 +1,125 @@
+// Requests to the daemon. Browsers hide why a request failed, so the cause is worked out here.
+
+const TIMEOUT_MS = 10_000;
+const LOOPBACK = /^(127(\.\d+){3}|\[::1\]|(.+\.)?localhost)$/;
+const PERMISSIONS = ["loopback-network", "local-network-access"]; // the present name, then the old
+
+export class DaemonError extends Error {
+  /**
+   * @param {"away" | "blocked" | "refused"} state
+   * @param {string} reason
+   * @param {boolean} [final] whether trying again cannot help
+   */
+  constructor(state, reason, final = false) {
+    super(reason);
+    this.state = state;
+    this.final = final;
+  }
+}
+
+export class Daemon {
+  #forbiddenByPolicy = false;
+
+  /** @param {string} url */
+  constructor(url) {
+    this.url = url.replace(/\/+$/, "");
+    globalThis.addEventListener?.("securitypolicyviolation", (event) => {
+      const applies = event.disposition === "enforce" && event.effectiveDirective === "connect-src";
+      if (applies && event.blockedURI.startsWith(this.url)) this.#forbiddenByPolicy = true;
+    });
+  }
+
+  /**
+   * The body of a good answer. Rejects with a DaemonError.
+   * @param {string} path under /api/v1
+   * @param {RequestInit} [init]
+   */
+  async request(path, init) {
+    const signal = AbortSignal.timeout(TIMEOUT_MS);
+    let response, body;
+    try {
+      response = await fetch(`${this.url}/api/v1${path}`, { signal, credentials: "omit", ...init });
+      body = await response.arrayBuffer();
+    } catch {
+      throw await this.#diagnose(signal.aborted);
+    }
+    if (!response.ok) throw this.#refusal(response.status, body);
+    return body;
+  }
+
+  /** @param {number} status @param {ArrayBuffer} body */
+  #refusal(status, body) {
+    let reason = `${this.url} answered with status ${status}. Check that it is samegeard's address.`;
+    try {
+      reason = JSON.parse(new TextDecoder().decode(body)).error.message ?? reason;
+    } catch {
+      // Not the daemon's own error, so the status is all that is known.
+    }
+    if (status >= 500 || status === 408 || status === 429) return new DaemonError("away", reason);
+    // The daemon may yet be restarted with --allow-origin.
+    if (status === 401 || status === 403) return new DaemonError("blocked", reason);
+    return new DaemonError("refused", reason, true);
+  }
+
+  /** @param {boolean} timedOut */
+  async #diagnose(timedOut) {
+    await new Promise((resolve) => setTimeout(resolve, 50)); // a violation's event comes later
+    const { url } = this;
+    const certain = this.#forbiddenByPolicy ? policyReason(url) : addressReason(url);
+    if (certain) return new DaemonError("blocked", certain, true);
+    const local = await localNetworkReason(url);
+    if (local) return new DaemonError("blocked", local);
+    const silent = `The daemon at ${url} did not answer within ${TIMEOUT_MS / 1000} s.`;
+    return new DaemonError("away", timedOut ? silent : absentReason(url));
+  }
+}
+
+/** @param {string} url */
+function policyReason(url) {
+  return `The page's Content Security Policy forbids requests to ${url}. Add it to connect-src.`;
+}
+
+function isLocalPage() {
+  const host = /^https?:\/\/(.*?)(:\d+)?$/.exec(globalThis.origin ?? "")?.[1];
+  return !host || LOOPBACK.test(host);
+}
+
+/** @param {string} url */
+function isMixed(url) {
+  return globalThis.origin?.startsWith("https:") && url.startsWith("http:");
+}
+
+/** @param {string} url */
+function addressReason(url) {
+  const host = /^https?:\/\/([^/]+?)(:\d+)?(\/|$)/i.exec(url)?.[1];
+  if (!host) return `"${url}" is not a daemon's address. Write it like http://127.0.0.1:4327.`;
+  if (!isMixed(url) || LOOPBACK.test(host)) return "";
+  return `An https page may not reach ${url} (mixed content). Use a daemon on 127.0.0.1, or https.`;
+}
+
+async function localNetworkPermission() {
+  for (const name of PERMISSIONS) {
+    try {
+      return (await navigator.permissions.query(/** @type {any} */ ({ name }))).state;
+    } catch {
+      // This browser has no permission of that name.
+    }
+  }
+}
+
+/** @param {string} url */
+async function localNetworkReason(url) {
+  if (isLocalPage() || (await localNetworkPermission()) !== "denied") return "";
+  const remedy = globalThis.isSecureContext
+    ? "Allow it in the site's settings."
+    : "Serve the page over https, or from localhost.";
+  return `The browser denies this page Local Network Access, which ${url} needs. ${remedy}`;
+}
+
+/** @param {string} url */
+function absentReason(url) {
+  let reason = `No daemon answers at ${url}. Start samegeard.`;
+  if (!isLocalPage()) reason += " If the browser asks for Local Network Access, allow it.";
+  if (isMixed(url)) reason += " Safari lets no https page reach an http address (mixed content).";
+  return reason;
+}
