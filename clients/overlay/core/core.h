@@ -9,7 +9,9 @@
 #define CORE_EXPORT __attribute__((visibility("default")))
 
 /* Series are numbered from 1 to this. src/recorder/catalog.js hands the numbers out. */
-enum { CORE_MAX_SERIES = 4096 };
+enum {
+    CORE_MAX_SERIES = 4096
+};
 
 static inline bool core_is_series(uint32_t series)
 {

@@ -3,12 +3,14 @@
 #define GEAR_OVERLAY_ROLLING_H
 #include "clients/overlay/core/core.h"
 
-enum { ROLLING_FRAMES = 120 };
+enum {
+    ROLLING_FRAMES = 120
+};
 
 /* All doubles, so that JavaScript reads it as one array. */
 struct rolling_summary {
-    double count;                    /* of costs; the three figures are NaN when it is 0 */
-    double last_frame;               /* in which the series ran, or -1 */
+    double count;      /* of costs; the three figures are NaN when it is 0 */
+    double last_frame; /* in which the series ran, or -1 */
     double mean_ns, p95_ns, max_ns;
     double costs_ns[ROLLING_FRAMES]; /* oldest first */
 };

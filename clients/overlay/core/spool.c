@@ -47,7 +47,8 @@ size_t spool_waiting(const struct spool *spool, size_t most_bytes)
     struct wire_header header;
     size_t size = 0;
     while (header_at(spool, spool->stored_bytes + size, &header) &&
-           header.size <= most_bytes - size)
+           header.size <= most_bytes - size &&
+           header.sequence - spool->stored <= SPOOL_MOST_AT_ONCE)
         size += header.size;
     return size;
 }

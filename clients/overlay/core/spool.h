@@ -4,6 +4,10 @@
 #define GEAR_OVERLAY_SPOOL_H
 #include "clients/overlay/core/core.h"
 
+enum {
+    SPOOL_MOST_AT_ONCE = 256
+}; /* the daemon limits the batches of one request */
+
 /* Fill in the first group and leave the rest zero. */
 struct spool {
     uint8_t *memory;
@@ -24,7 +28,8 @@ bool spool_add(void *context, const uint8_t *batch, size_t size);
 /* Notes that the daemon has every batch up to `sequence`. False if it had more before. */
 bool spool_acknowledge(struct spool *spool, uint32_t sequence);
 
-/* The size of the first unacknowledged batches that together fit in `most_bytes`. */
+/* The size of the first unacknowledged batches that together fit in `most_bytes`, and of no more
+ * than SPOOL_MOST_AT_ONCE. */
 size_t spool_waiting(const struct spool *spool, size_t most_bytes);
 
 #endif

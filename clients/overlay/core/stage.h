@@ -3,7 +3,9 @@
 #define GEAR_OVERLAY_STAGE_H
 #include "clients/overlay/core/core.h"
 
-enum { STAGE_SAMPLES = 4096 };
+enum {
+    STAGE_SAMPLES = 4096
+};
 
 struct staged_sample {
     int64_t duration_ns, start_ns, frame;

@@ -26,8 +26,8 @@ export const OVERFLOW_WARNING =
  * @property {boolean} [notMeasurable]
  */
 /**
- * `shaders` holds those of each arm, by name.
- * @typedef {Required<SeriesOptions> & {handle: number, depth: number, shaders: Map<string, Shader>[]}} Series
+ * `shaders` are by name.
+ * @typedef {Required<SeriesOptions> & {handle: number, depth: number, shaders: Map<string, Shader>}} Series
  */
 
 export class Catalog {
@@ -52,18 +52,28 @@ export class Catalog {
     if (this.series.length === MAX_SERIES || depth > MAX_DEPTH) return OVERFLOW;
     if (!KINDS.includes(kind)) throw new TypeError(`"${kind}" is not a kind of series`);
     const handle = this.series.length + 1;
-    const shaders = [new Map(), new Map()];
-    this.series.push({ handle, name, kind, parent, track, ownClock, notMeasurable, depth, shaders });
+    const shaders = new Map();
+    this.series.push({
+      handle,
+      name,
+      kind,
+      parent,
+      track,
+      ownClock,
+      notMeasurable,
+      depth,
+      shaders,
+    });
     this.#handles.set(key, handle);
     return handle;
   }
 
   /**
    * These three say whether they were told something new.
-   * @param {number} handle @param {Shader} shader @param {number} arm
+   * @param {number} handle @param {Shader} shader
    */
-  addShader(handle, { name, language, source }, arm) {
-    const shaders = this.series[handle - 1]?.shaders[arm];
+  addShader(handle, { name, language, source }) {
+    const shaders = this.series[handle - 1]?.shaders;
     if (!shaders || shaders.get(name)?.source === source) return false;
     shaders.set(name, { name, language, source });
     if (shaders.size > MAX_SHADERS_OF_SERIES) shaders.delete([...shaders.keys()][0]);
@@ -83,10 +93,5 @@ export class Catalog {
     if (this.warnings.has(text) || this.warnings.size === MAX_WARNINGS) return false;
     this.warnings.add(text);
     return true;
-  }
-
-  /** A modified shader belongs to one experiment. */
-  forgetModified() {
-    for (const series of this.series) series.shaders[1].clear();
   }
 }

@@ -4,6 +4,11 @@ const TIMEOUT_MS = 10_000;
 const LOOPBACK = /^(127(\.\d+){3}|\[::1\]|(.+\.)?localhost)$/;
 const PERMISSIONS = ["loopback-network", "local-network-access"]; // the present name, then the old
 
+/**
+ * Carries batches in place of POST /batches, and gives the same replies.
+ * @typedef {(body: Uint8Array) => Promise<Uint8Array>} Post
+ */
+
 export class DaemonError extends Error {
   /**
    * @param {"away" | "blocked" | "refused"} state
@@ -19,9 +24,11 @@ export class DaemonError extends Error {
 
 export class Daemon {
   #forbiddenByPolicy = false;
+  #post;
 
-  /** @param {string} url */
-  constructor(url) {
+  /** @param {string} url @param {Post} [post] */
+  constructor(url, post) {
+    this.#post = post;
     this.url = url.replace(/\/+$/, "");
     globalThis.addEventListener?.("securitypolicyviolation", (event) => {
       const applies = event.disposition === "enforce" && event.effectiveDirective === "connect-src";
@@ -45,6 +52,16 @@ export class Daemon {
     }
     if (!response.ok) throw this.#refusal(response.status, body);
     return body;
+  }
+
+  /**
+   * The replies to some wire messages.
+   * @param {Uint8Array<ArrayBuffer>} body
+   * @param {RequestInit} [init]
+   */
+  async post(body, init) {
+    if (this.#post) return new Uint8Array(await this.#post(body)).buffer;
+    return this.request("/batches", { method: "POST", body, ...init });
   }
 
   /** @param {number} status @param {ArrayBuffer} body */

@@ -31,9 +31,9 @@ export class Recorder {
   /** Those that still take samples or still send, oldest first. @type {Run[]} */
   #runs = [];
 
-  /** @param {{url: string, spoolBytes?: number}} options */
-  constructor({ url, spoolBytes = SPOOL_BYTES }) {
-    this.#daemon = new Daemon(String(url));
+  /** @param {{url: string, post?: import("./daemon.js").Post, spoolBytes?: number}} options */
+  constructor({ url, post, spoolBytes = SPOOL_BYTES }) {
+    this.#daemon = new Daemon(String(url), post);
     this.#spoolBytes = spoolBytes;
     try {
       this.#module = compileCore();
@@ -74,7 +74,8 @@ export class Recorder {
    * @param {number} handle @param {import("./catalog.js").Shader} shader
    */
   uses(handle, shader, arm = 0) {
-    if (this.#catalog.addShader(handle, shader, arm)) this.#open?.writer.uses(handle, shader, arm);
+    if (arm === 1) this.#open?.uses(handle, shader, arm);
+    else if (this.#catalog.addShader(handle, shader)) this.#open?.writer.pageUses(handle, shader);
   }
 
   /**
@@ -86,7 +87,7 @@ export class Recorder {
    */
   sample(handle, frame, startNs, durationNs, arm = -1) {
     if (this.#visibility.overlaps(startNs, durationNs) && this.#isFrame(handle)) {
-      this.#open?.writer.warn(HIDDEN_WARNING);
+      this.#open?.warn(HIDDEN_WARNING);
       durationNs = -1;
     }
     this.#rolling?.add(handle, frame, durationNs);
@@ -104,7 +105,7 @@ export class Recorder {
 
   /** A warning for this run and later ones. @param {string} text */
   warn(text) {
-    if (this.#catalog.addWarning(text)) this.#open?.writer.warn(text);
+    if (this.#catalog.addWarning(text)) this.#open?.warn(text);
   }
 
   /**
@@ -142,7 +143,6 @@ export class Recorder {
     const catalog = this.#catalog;
     const surroundings = { module, catalog, daemon: this.#daemon, spoolBytes: this.#spoolBytes };
     const run = new Run(surroundings, options);
-    catalog.forgetModified();
     this.#runs.push(run);
     return run;
   }

@@ -18,6 +18,8 @@ import { Writer } from "./writer.js";
  * @property {number} spoolBytes
  */
 
+const SPOILED_FRAMES = 1024; // far more than a reading lags behind its frame
+
 function randomId() {
   return crypto.getRandomValues(new BigUint64Array(1))[0] || 1n;
 }
@@ -45,6 +47,7 @@ export class Run {
   #firstFrame;
   #lastFrame = Infinity;
   #latestFrame;
+  #spoiled = new Float64Array(SPOILED_FRAMES).fill(-1);
   /** @type {Set<string>} */
   #ownKeys = new Set();
 
@@ -83,6 +86,24 @@ export class Run {
     if (this.open) this.#lastFrame = lastFrame;
   }
 
+  /**
+   * For this run alone. In arm 0 it stands in for the page's shader of the same name.
+   * @param {number} handle @param {import("./catalog.js").Shader} shader @param {number} arm
+   */
+  uses(handle, shader, arm) {
+    this.writer.runUses(handle, shader, arm);
+  }
+
+  /** A warning for this run alone. @param {string} text */
+  warn(text) {
+    this.writer.warn(text);
+  }
+
+  /** The frame's samples count as lost readings from now on. @param {number} frame */
+  spoil(frame) {
+    this.#spoiled[frame % SPOILED_FRAMES] = frame;
+  }
+
   /** Sends what it has, now. True if the daemon stored it all. */
   flush() {
     return this.uplink.send();
@@ -116,6 +137,7 @@ export class Run {
       if (this.open) this.writer.sample(handle, -1, startNs, durationNs, arm);
     } else if (frame >= this.#firstFrame && frame <= this.#lastFrame) {
       if (frame > this.#latestFrame) this.#latestFrame = frame;
+      if (this.#spoiled[frame % SPOILED_FRAMES] === frame) durationNs = -1;
       this.writer.sample(handle, frame - this.#firstFrame, startNs, durationNs, arm);
     }
   }

@@ -33,7 +33,10 @@ export class Tape {
       if (typeof value !== "string") return value;
       const limit = name === "shader" && index === 2 ? MAX_SOURCE_BYTES : MAX_NAME_BYTES;
       const room = new Uint8Array(memory, free, limit + 1);
-      const { written } = encoder.encodeInto(value.replaceAll("\0", "\uFFFD"), room.subarray(0, -1));
+      const { written } = encoder.encodeInto(
+        value.replaceAll("\0", "\uFFFD"),
+        room.subarray(0, -1),
+      );
       room[written] = 0;
       free += written + 1;
       return room.byteOffset;

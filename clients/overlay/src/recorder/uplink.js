@@ -69,8 +69,7 @@ export class Uplink {
     this.#tape.call("flush");
     const body = this.#tape.bytes("waiting", MOST_PARTING_BYTES);
     if (this.done || !body.length) return;
-    const init = { method: "POST", body, keepalive: true, signal: null };
-    this.#daemon.request("/batches", init).catch(() => {});
+    this.#daemon.post(body, { keepalive: true, signal: null }).catch(() => {});
   }
 
   /** @param {string} reason */
@@ -108,7 +107,7 @@ export class Uplink {
     // After a failure, a ping finds out cheaply whether the daemon is back and what it has.
     if (this.#failure || !tape.call("waiting_bytes")) await this.#post(tape.bytes("ping"));
     // What is recorded meanwhile waits for the next turn, or a busy page would never get an answer.
-    for (let left = tape.call("waiting_bytes"); left > 0; ) {
+    for (let left = tape.call("waiting_bytes"); left > 0;) {
       const body = tape.bytes("waiting", MOST_BODY_BYTES);
       const sequence = await this.#post(body);
       if (sequence < readMessages(body.buffer).slice(-1)[0].sequence)
@@ -120,7 +119,7 @@ export class Uplink {
 
   /** Gives the last batch that the daemon has. @param {Uint8Array<ArrayBuffer>} body */
   async #post(body) {
-    const replies = readMessages(await this.#daemon.request("/batches", { method: "POST", body }));
+    const replies = readMessages(await this.#daemon.post(body));
     if (!replies.length)
       throw new DaemonError("away", `What answers at ${this.#daemon.url} is not samegeard.`);
     for (const reply of replies) this.#hear(reply);

@@ -16,6 +16,8 @@ export class Writer {
   #declared = [];
   /** Sources by the names that they have in this run. @type {Map<string, string>} */
   #sources = new Map();
+  /** By handle. @type {Map<number, {shader: Shader, arm: number}[]>} */
+  #ownUses = new Map();
   /** @type {Set<string>} */
   #warnings = new Set();
 
@@ -48,11 +50,25 @@ export class Writer {
     const flags = Number(ownClock) + 2 * Number(notMeasurable);
     const parts = [handle, parent, KINDS.indexOf(kind), flags, String(track), String(name)];
     this.#declared[handle] = Boolean(this.#tape.call("series", ...parts));
-    shaders.forEach((ofArm, arm) => ofArm.forEach((shader) => this.uses(handle, shader, arm)));
+    for (const { shader, arm } of this.#ownUses.get(handle) ?? []) this.#use(handle, shader, arm);
+    shaders.forEach((shader) => this.pageUses(handle, shader));
   }
 
   /** @param {number} handle @param {Shader} shader @param {number} arm */
-  uses(handle, shader, arm) {
+  runUses(handle, shader, arm) {
+    this.#ownUses.set(handle, [...(this.#ownUses.get(handle) ?? []), { shader, arm }]);
+    this.#use(handle, shader, arm);
+  }
+
+  /** @param {number} handle @param {Shader} shader */
+  pageUses(handle, shader) {
+    const own = this.#ownUses.get(handle);
+    if (!own?.some((use) => use.arm === 0 && use.shader.name === shader.name))
+      this.#use(handle, shader, 0);
+  }
+
+  /** @param {number} handle @param {Shader} shader @param {number} arm */
+  #use(handle, shader, arm) {
     const name = this.#declared[handle] && this.#store(shader);
     if (name) this.#tape.call("uses", handle, arm, name);
   }
@@ -87,7 +103,10 @@ export class Writer {
     for (let nth = 2; this.#sources.has(unique); unique = `${stem} (${nth++})`) {
       if (this.#sources.get(unique) === source) return unique;
     }
-    if (this.#sources.size === MAX_SHADERS || !this.#tape.call("shader", unique, language, source)) {
+    if (
+      this.#sources.size === MAX_SHADERS ||
+      !this.#tape.call("shader", unique, language, source)
+    ) {
       this.warn("The overlay had no room for the sources of some shaders.");
       return "";
     }
