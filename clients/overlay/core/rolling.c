@@ -90,3 +90,18 @@ const struct rolling_summary *rolling_summarize(struct rolling *rolling, uint32_
     summary->max_ns = count ? sorted[count - 1] : UNKNOWN;
     return summary;
 }
+
+const double *rolling_by_frame(struct rolling *rolling, uint32_t series, double first_frame)
+{
+    struct window *window = &rolling->windows[core_is_series(series) ? series : 0];
+    double *costs_ns = rolling->summary.costs_ns;
+    for (size_t i = 0; i < ROLLING_FRAMES; i++)
+        costs_ns[i] = 0;
+    for (uint32_t age = 0; age < window->count; age++) {
+        const struct frame_cost *entry = entry_at(window, age);
+        double place = entry->frame - first_frame;
+        if (entry->frame >= 0 && place >= 0 && place < ROLLING_FRAMES)
+            costs_ns[(size_t)place] += entry->cost_ns;
+    }
+    return costs_ns;
+}

@@ -27,4 +27,9 @@ CORE_EXPORT void rolling_add(struct rolling *rolling, uint32_t series, double fr
 CORE_EXPORT const struct rolling_summary *rolling_summarize(struct rolling *rolling,
                                                             uint32_t series);
 
+/* The costs of the ROLLING_FRAMES frames from `first_frame`: 0 where the series did not run, and
+ * NaN where a reading was lost. The result holds until the next call of either function. */
+CORE_EXPORT const double *rolling_by_frame(struct rolling *rolling, uint32_t series,
+                                           double first_frame);
+
 #endif

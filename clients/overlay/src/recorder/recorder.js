@@ -134,6 +134,14 @@ export class Recorder {
     return this.#rolling?.history(handle) ?? new Float64Array();
   }
 
+  /**
+   * The cost in each of up to 120 recent frames: 0 where the series did not run, NaN where unknown.
+   * @param {number} handle @param {number} firstFrame @param {number} count
+   */
+  byFrame(handle, firstFrame, count) {
+    return this.#rolling?.byFrame(handle, firstFrame, count) ?? new Float64Array(count).fill(NaN);
+  }
+
   /** Throws if there is a problem, or an open run. @param {import("./run.js").RunOptions} options */
   start(options = {}) {
     const module = this.#module;

@@ -35,6 +35,12 @@ export class Rolling {
     return this.#summarize(handle).slice(FIGURES);
   }
 
+  /** @param {number} handle @param {number} firstFrame @param {number} count at most 120 */
+  byFrame(handle, firstFrame, count) {
+    const { calls, memory, state } = this.#core;
+    return new Float64Array(memory, calls.rolling_by_frame(state, handle, firstFrame), count).slice();
+  }
+
   /** @param {number} handle */
   #summarize(handle) {
     const { calls, memory, state } = this.#core;
