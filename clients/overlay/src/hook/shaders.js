@@ -11,6 +11,7 @@ const MAX_LABEL_LENGTH = 200;
  * @property {string} source
  * @property {string} label
  * @property {string[]} passes the names of the passes that ran it
+ * @property {number[]} handles their series
  */
 
 export class Shaders {
@@ -29,10 +30,11 @@ export class Shaders {
     const stem = label.slice(0, MAX_LABEL_LENGTH) || entryPoints(source).join("+") || "shader";
     const isFree = (this.#byName.get(stem)?.source ?? source) === source;
     const name = label && isFree ? stem : `${stem} ${fingerprint(source)}`;
-    const shader = this.#byName.get(name) ?? { name, source, label, passes: [] };
+    const shader = this.#byName.get(name) ?? { name, source, label, passes: [], handles: [] };
     this.#byName.set(name, shader);
     this.#ofModule.set(module, shader);
-    if (this.#byName.size > MAX_SHADERS) this.#byName.delete(this.#byName.keys().next().value ?? "");
+    if (this.#byName.size > MAX_SHADERS)
+      this.#byName.delete(this.#byName.keys().next().value ?? "");
     return shader;
   }
 

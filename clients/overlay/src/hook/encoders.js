@@ -1,0 +1,269 @@
+// Follows each pass from its encoder to its submit, and gives it timestamps on the way.
+import { patch } from "./patch.js";
+
+/**
+ * @typedef {import("./hook.js").Hook} Hook
+ * @typedef {import("./devices.js").Device} Device
+ * @typedef {import("./pipelines.js").Pipeline} Pipeline
+ *
+ * @typedef {object} Group one debug group of an encoder
+ * @property {string} name
+ * @property {Group | undefined} parent
+ * @property {number} awaited its passes whose readings are still to come
+ * @property {number} startNs
+ * @property {number} endNs
+ *
+ * @typedef {object} Commands an encoder, and later its command buffer
+ * @property {Device} device
+ * @property {Pass[]} passes
+ * @property {Group | undefined} group
+ */
+
+export class Pass {
+  slot = -1;
+  borrowed = 0;
+  isSubmitted = false;
+  isSpoiled = false;
+  /** @type {Pipeline[]} */
+  pipelines = [];
+  /** What it draws to, in words. Empty for a compute pass. */
+  target = "";
+  /** The debug groups that it opened, not counting those inside others. */
+  sections = 0;
+  section = "";
+  depth = 0;
+  /** @type {(() => void) | undefined} */
+  afterEnd = undefined;
+
+  /**
+   * @param {Commands} commands
+   * @param {string} label
+   * @param {import("./frames.js").Frames} frames
+   */
+  constructor({ device, group }, label, { index, arm }) {
+    this.device = device;
+    this.group = group;
+    this.label = label;
+    this.frame = index;
+    this.arm = arm;
+  }
+
+  /**
+   * @param {number} startNs
+   * @param {number} durationNs
+   */
+  deliver(startNs, durationNs) {
+    this.device.record(this, startNs, durationNs);
+  }
+}
+
+/**
+ * A copy, since pages freeze and reuse descriptors. Members are named in case they are inherited.
+ * @param {any} descriptor
+ * @param {GPURenderPassTimestampWrites} timestampWrites
+ */
+function withWrites(descriptor, timestampWrites) {
+  const { label, colorAttachments, depthStencilAttachment, occlusionQuerySet, maxDrawCount } =
+    descriptor;
+  return {
+    label,
+    colorAttachments,
+    depthStencilAttachment,
+    occlusionQuerySet,
+    maxDrawCount,
+    ...descriptor,
+    timestampWrites,
+  };
+}
+
+class Encoders {
+  /** @type {WeakMap<GPUCommandEncoder | GPUCommandBuffer, Commands>} */
+  #commands = new WeakMap();
+  /** @type {WeakMap<object, Pass>} */
+  #passes = new WeakMap();
+  /** @type {WeakMap<GPURenderBundleEncoder | GPURenderBundle, Pipeline[]>} */
+  #bundles = new WeakMap();
+  #hook;
+
+  /** @param {Hook} hook */
+  constructor(hook) {
+    this.#hook = hook;
+  }
+
+  watchCommands() {
+    const hook = this.#hook;
+    const encoders = GPUCommandEncoder.prototype;
+    hook.observe(GPUDevice.prototype, "createCommandEncoder", (owner, encoder) => {
+      const device = hook.deviceOf.get(owner);
+      if (device) this.#commands.set(encoder, { device, passes: [], group: undefined });
+    });
+    hook.observe(encoders, "pushDebugGroup", (encoder, _, name) => this.#push(encoder, `${name}`));
+    hook.observe(encoders, "popDebugGroup", (encoder) => {
+      const commands = this.#commands.get(encoder);
+      if (commands) commands.group = commands.group?.parent;
+    });
+    hook.observe(encoders, "finish", (encoder, buffer) => {
+      const commands = this.#take(encoder);
+      if (commands) this.#commands.set(buffer, commands);
+    });
+    this.#watchBegin("beginRenderPass");
+    this.#watchBegin("beginComputePass");
+    this.#watchSubmit();
+  }
+
+  /** @param {GPURenderPassEncoder | GPUComputePassEncoder} passes a prototype */
+  watchPasses(passes) {
+    const hook = this.#hook;
+    hook.observe(passes, "setPipeline", (encoder, _, pipeline) =>
+      hook.pipelines.addTo(this.#passes.get(encoder)?.pipelines, pipeline),
+    );
+    hook.observe(passes, "pushDebugGroup", (encoder, _, name) => {
+      const pass = this.#passes.get(encoder);
+      if (pass && pass.depth++ === 0) pass.section = pass.sections++ ? "" : `${name}`;
+    });
+    hook.observe(passes, "popDebugGroup", (encoder) => {
+      const pass = this.#passes.get(encoder);
+      if (pass) pass.depth--;
+    });
+    hook.observe(passes, "end", (encoder) => this.#passes.get(encoder)?.afterEnd?.());
+  }
+
+  watchBundles() {
+    const hook = this.#hook;
+    const bundles = this.#bundles;
+    const encoders = GPURenderBundleEncoder.prototype;
+    hook.observe(GPUDevice.prototype, "createRenderBundleEncoder", (_, made) =>
+      bundles.set(made, []),
+    );
+    hook.observe(encoders, "setPipeline", (encoder, _, pipeline) =>
+      hook.pipelines.addTo(bundles.get(encoder), pipeline),
+    );
+    hook.observe(encoders, "finish", (encoder, made) =>
+      bundles.set(made, bundles.get(encoder) ?? []),
+    );
+    hook.observe(GPURenderPassEncoder.prototype, "executeBundles", (encoder, _, executed) => {
+      const pipelines = this.#passes.get(encoder)?.pipelines;
+      for (const bundle of executed)
+        for (const pipeline of bundles.get(bundle) ?? []) if (pipelines) pipeline.addTo(pipelines);
+    });
+  }
+
+  /** @param {GPUCommandEncoder | GPUCommandBuffer} key can be finished or submitted only once */
+  #take(key) {
+    const commands = this.#commands.get(key);
+    this.#commands.delete(key);
+    return commands;
+  }
+
+  /**
+   * @param {GPUCommandEncoder} encoder
+   * @param {string} name
+   */
+  #push(encoder, name) {
+    const commands = this.#commands.get(encoder);
+    if (!commands) return;
+    const parent = commands.group;
+    commands.group = { name, parent, awaited: 0, startNs: Infinity, endNs: -Infinity };
+  }
+
+  /** @param {string} name */
+  #watchBegin(name) {
+    const encoders = this;
+    patch(
+      GPUCommandEncoder.prototype,
+      name,
+      (begin) =>
+        function (...args) {
+          return encoders.#begin(this, begin, args);
+        },
+    );
+  }
+
+  /**
+   * @param {GPUCommandEncoder} encoder
+   * @param {import("./patch.js").Method} begin
+   * @param {any[]} args
+   */
+  #begin(encoder, begin, args) {
+    const hook = this.#hook;
+    const commands = hook.paused ? undefined : this.#commands.get(encoder);
+    if (!commands) return begin.apply(encoder, args);
+    let pass;
+    try {
+      const descriptor = args[0] ?? {};
+      pass = new Pass(commands, `${descriptor.label ?? ""}`, hook.frames);
+      pass.target = hook.targets.describe(descriptor);
+      args[0] = this.#time(encoder, pass, descriptor);
+    } catch {
+      return begin.apply(encoder, args); // the browser will tell the page what is wrong with it
+    }
+    const passEncoder = begin.apply(encoder, args);
+    this.#passes.set(passEncoder, pass);
+    commands.passes.push(pass);
+    for (let group = pass.group; group; group = group.parent) group.awaited++;
+    return passEncoder;
+  }
+
+  /**
+   * Gives the descriptor to begin the pass with.
+   * @param {GPUCommandEncoder} encoder
+   * @param {Pass} pass
+   * @param {GPUComputePassDescriptor} descriptor
+   */
+  #time(encoder, pass, descriptor) {
+    const { timer } = pass.device;
+    const writes = timer?.claim(pass);
+    if (!timer || !writes) return descriptor;
+    if (descriptor.timestampWrites === undefined) return withWrites(descriptor, writes);
+
+    const { querySet, beginningOfPassWriteIndex, endOfPassWriteIndex } = descriptor.timestampWrites;
+    if (beginningOfPassWriteIndex === undefined) timer.mark(encoder, pass, 0);
+    pass.afterEnd = () => {
+      pass.afterEnd = undefined;
+      // A command on a finished encoder would raise an error of its own.
+      if (!this.#commands.has(encoder)) return;
+      if (endOfPassWriteIndex === undefined) timer.mark(encoder, pass, 1);
+      else timer.borrow(encoder, pass, 1, querySet, endOfPassWriteIndex);
+      if (beginningOfPassWriteIndex !== undefined)
+        timer.borrow(encoder, pass, 0, querySet, beginningOfPassWriteIndex);
+    };
+    return descriptor;
+  }
+
+  #watchSubmit() {
+    this.#hook.observe(GPUQueue.prototype, "submit", (_queue, _, buffers) => {
+      for (const buffer of buffers) this.#submitted(this.#take(buffer));
+    });
+    // An iterator can be read only once, and both the browser and we need to.
+    patch(
+      GPUQueue.prototype,
+      "submit",
+      (submit) =>
+        function (...args) {
+          if (args[0]?.next && args[0][Symbol.iterator]) args[0] = [...args[0]];
+          return submit.apply(this, args);
+        },
+    );
+  }
+
+  /** @param {Commands | undefined} commands */
+  #submitted(commands) {
+    const { frames } = this.#hook;
+    frames.submitted();
+    if (!commands) return;
+    for (const pass of commands.passes) {
+      pass.frame = frames.index;
+      for (const pipeline of pass.pipelines) pipeline.ranIn(frames.index);
+    }
+    for (const pass of commands.passes) commands.device.submitted(pass);
+  }
+}
+
+/** @param {Hook} hook */
+export function watchEncoders(hook) {
+  const encoders = new Encoders(hook);
+  encoders.watchCommands();
+  encoders.watchPasses(GPURenderPassEncoder.prototype);
+  encoders.watchPasses(GPUComputePassEncoder.prototype);
+  encoders.watchBundles();
+}
