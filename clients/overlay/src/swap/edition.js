@@ -58,7 +58,9 @@ export class Edition {
     if (twin !== undefined) return twin;
     const record = this.ledger.pipelines.get(pipeline);
     if (!record) return null;
-    const shaders = STAGES.map((key) => this.#page.shaders.ofModule(record.descriptor[key]?.module));
+    const shaders = STAGES.map((key) =>
+      this.#page.shaders.ofModule(record.descriptor[key]?.module),
+    );
     const isEdited = shaders.some((shader) => this.editOf(shader?.name));
     twin = isEdited ? new Twin(this, record, this.#stagesOf(record.descriptor)) : null;
     this.#twins.set(pipeline, twin);

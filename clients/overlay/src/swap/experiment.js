@@ -72,7 +72,10 @@ export class Experiment {
    */
   constructor(parts, show, sources, options, leave) {
     const { recorder, frames } = parts;
-    [this.#parts, this.#show, this.#options, this.#leave] = [parts, show, options, leave];
+    this.#parts = parts;
+    this.#show = show;
+    this.#options = options;
+    this.#leave = leave;
     this.sources = sources;
     this.shader = sources[0].name;
     this.#firstFrame = (Math.floor(frames.index / BLOCK_FRAMES) + 1) * BLOCK_FRAMES;
@@ -117,7 +120,9 @@ export class Experiment {
     if (this.#idleFrames >= LEAST_IDLE_FRAMES && now - this.#drewMs > PATIENCE_MS) {
       return `The page no longer draws with "${this.shader}".`;
     }
-    return now - this.#startMs > MAX_MINUTES * 60_000 ? `An experiment ends after ${MAX_MINUTES} minutes.` : null;
+    return now - this.#startMs > MAX_MINUTES * 60_000
+      ? `An experiment ends after ${MAX_MINUTES} minutes.`
+      : null;
   }
 
   #lookLater() {
@@ -143,7 +148,10 @@ export class Experiment {
       if (!isWanted()) return;
       this.comparison = this.#hasRun()
         ? comparison
-        : withoutSame(comparison, `"${this.shader}" is not being drawn, so the arms cannot differ.`);
+        : withoutSame(
+            comparison,
+            `"${this.shader}" is not being drawn, so the arms cannot differ.`,
+          );
       this.pollProblem = null;
       this.#ranSinceLook = false;
     } catch (error) {

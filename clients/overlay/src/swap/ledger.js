@@ -15,7 +15,9 @@ import { patch } from "../hook/patch.js";
  */
 
 const RECORDS = new Set(
-  "vertex fragment compute constants primitive depthStencil stencilFront stencilBack multisample blend color alpha".split(" "),
+  "vertex fragment compute constants primitive depthStencil stencilFront stencilBack multisample blend color alpha".split(
+    " ",
+  ),
 );
 const LISTS = new Set(["buffers", "attributes", "targets", "colorFormats"]);
 
@@ -48,7 +50,11 @@ function copyGroup(descriptor) {
 function copyArguments(method, args) {
   const [first, second, third, start, length] = args;
   if (method === "setBindGroup" && third) {
-    return [first, second, Array.from(args.length > 3 ? third.subarray(start, start + length) : third)];
+    return [
+      first,
+      second,
+      Array.from(args.length > 3 ? third.subarray(start, start + length) : third),
+    ];
   }
   if (method !== "setImmediates") return args;
   const data = second.BYTES_PER_ELEMENT
@@ -64,7 +70,10 @@ function copyArguments(method, args) {
  * @param {(self: any, result: any, args: any[]) => unknown} note
  */
 function after(prototype, method, note) {
-  patch(prototype, method, (/** @type {Function} */ original) =>
+  patch(
+    prototype,
+    method,
+    (/** @type {Function} */ original) =>
       /** @this {unknown} @param {any[]} args */
       function (...args) {
         const result = original.apply(this, args);
@@ -107,14 +116,19 @@ export class Ledger {
       this.pipelines.set(pipeline, { device, descriptor: copyDescriptor(args[0]) }),
     );
     const { pipelines } = this;
-    patch(GPUDevice.prototype, `${method}Async`, (/** @type {Function} */ original) =>
+    patch(
+      GPUDevice.prototype,
+      `${method}Async`,
+      (/** @type {Function} */ original) =>
         /** @this {GPUDevice} @param {any[]} args */
         function (...args) {
           const promise = original.apply(this, args);
           try {
             const record = { device: this, descriptor: copyDescriptor(args[0]) };
             // The page gets the derived promise, so a rejection that it ignores is still reported.
-            return promise.then((/** @type {Pipeline} */ made) => (pipelines.set(made, record), made));
+            return promise.then(
+              (/** @type {Pipeline} */ made) => (pipelines.set(made, record), made),
+            );
           } catch {
             return promise;
           }

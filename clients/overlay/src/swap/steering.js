@@ -146,7 +146,10 @@ export class Director {
     this.#patchPass("beginRenderPass", GPURenderPassEncoder.prototype, native.render);
     this.#patchPass("beginComputePass", GPUComputePassEncoder.prototype, native.compute);
     const director = this;
-    patch(GPURenderPassEncoder.prototype, "executeBundles", (/** @type {Function} */ original) =>
+    patch(
+      GPURenderPassEncoder.prototype,
+      "executeBundles",
+      (/** @type {Function} */ original) =>
         /** @this {object} @param {any[]} args */
         function (...args) {
           const steering = director.#steeringOf(this);
@@ -168,7 +171,10 @@ export class Director {
   #patchPass(begin, prototype, methods) {
     const director = this;
     const steered = this.#steeredPrototype(prototype, methods);
-    patch(GPUCommandEncoder.prototype, begin, (/** @type {Function} */ original) =>
+    patch(
+      GPUCommandEncoder.prototype,
+      begin,
+      (/** @type {Function} */ original) =>
         /** @this {object} @param {any[]} args */
         function (...args) {
           const pass = original.apply(this, args);
@@ -179,7 +185,10 @@ export class Director {
           return Object.setPrototypeOf(pass, steered);
         },
     );
-    patch(prototype, "setPipeline", (/** @type {Function} */ original) =>
+    patch(
+      prototype,
+      "setPipeline",
+      (/** @type {Function} */ original) =>
         /** @this {object} @param {any[]} args */
         function (...args) {
           const steering = director.#steeringOf(this);
@@ -212,7 +221,9 @@ export class Director {
 
   /** @param {GPURenderBundle} bundle @param {Steering} steering */
   #bundleFor(bundle, { show, arm }) {
-    const replayed = show.replayed.has(bundle) ? show.replayed.get(bundle) : this.#replay(bundle, show);
+    const replayed = show.replayed.has(bundle)
+      ? show.replayed.get(bundle)
+      : this.#replay(bundle, show);
     if (replayed === undefined) show.spoil();
     for (const twin of replayed?.twins ?? []) show.noteDraw(twin, arm);
     return replayed?.bundles[arm] ?? bundle;

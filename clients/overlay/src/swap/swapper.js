@@ -143,7 +143,9 @@ export class Swapper {
   async #warm(show) {
     this.#present(show);
     await warmUp(show, this.#parts.frames);
-    if (this.hook.devices.some(({ device, timestamps }) => show.devices.has(device) && !timestamps)) {
+    if (
+      this.hook.devices.some(({ device, timestamps }) => show.devices.has(device) && !timestamps)
+    ) {
       throw new SwapError(
         "This browser gives no GPU timestamps, so it cannot compare shaders. Use one whose WebGPU has timestamp-query.",
       );

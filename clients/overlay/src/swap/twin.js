@@ -81,7 +81,9 @@ export class Twin {
   /** Finds out, in the background, whether it can draw with these. @param {(Bound | undefined)[]} groups */
   rehearse(groups) {
     const used = groups.flatMap((bound, index) =>
-      bound && this.bindings[index] ? [{ index, entries: this.#entriesOf(index, bound.group) }] : [],
+      bound && this.bindings[index]
+        ? [{ index, entries: this.#entriesOf(index, bound.group) }]
+        : [],
     );
     if (used.every(({ index, entries }) => this.#rehearsed.has(index, entries))) return;
     for (const { index, entries } of used) this.#rehearsed.add(index, entries);
@@ -143,7 +145,9 @@ export class Twin {
   #makeGroups(groups) {
     if (!this.ownsGroups) return groups;
     return groups.map((bound, index) =>
-      bound && this.bindings[index] ? { group: this.#makeGroup(index, bound.group), offsets: 0 } : undefined,
+      bound && this.bindings[index]
+        ? { group: this.#makeGroup(index, bound.group), offsets: 0 }
+        : undefined,
     );
   }
 

@@ -23,7 +23,7 @@ const DECLARING = new Set(["fn", "var", "const", "let", "override", "alias", "st
 function commentEnd(source, from) {
   const marks = /\/\*|\*\//g;
   marks.lastIndex = from;
-  for (let depth = 1; depth > 0; ) {
+  for (let depth = 1; depth > 0;) {
     const mark = marks.exec(source);
     if (!mark) return source.length;
     depth += mark[0] === "/*" ? 1 : -1;
@@ -36,7 +36,7 @@ function tokenize(source) {
   const pattern = new RegExp(TOKEN);
   const tokens = [];
   const offsets = [];
-  for (let match; (match = pattern.exec(source)); ) {
+  for (let match; (match = pattern.exec(source));) {
     if (match[0] === "/*") pattern.lastIndex = commentEnd(source, pattern.lastIndex);
     else if (!match[0].startsWith("//")) (tokens.push(match[0]), offsets.push(match.index));
   }
@@ -86,7 +86,7 @@ function freeNames(tokens) {
     } else if (token === "}") {
       scopes.pop();
       if (scopes[scopes.length - 1].isLoopHead) scopes.pop();
-    } else if (token === ";") names.add(local), (local = "");
+    } else if (token === ";") (names.add(local), (local = ""));
     else if (DECLARING.has(token)) local = tokens[(at = declaredAt(tokens, at))];
     else if (token === ".") at += Number(/^\p{XID_Start}|^_/u.test(tokens[at + 1]));
     else if (token === "@") at++;
@@ -144,6 +144,8 @@ export class Wgsl {
     const [token, ...more] = tokens.filter((text) => text !== "," && text !== ";");
     if (more.length > 0 || token === undefined) return NaN;
     const rest = this.#declarations.get(token)?.rest;
-    return rest ? this.#integer(rest.slice(rest.indexOf("=") + 1)) : Number(token.replace(/[iu]$/, ""));
+    return rest
+      ? this.#integer(rest.slice(rest.indexOf("=") + 1))
+      : Number(token.replace(/[iu]$/, ""));
   }
 }
