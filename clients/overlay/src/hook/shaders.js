@@ -43,6 +43,11 @@ export class Shaders {
     return this.#ofModule.get(module);
   }
 
+  /** @param {string} name @returns {number[]} the series of the passes known to have run it */
+  handlesOf(name) {
+    return this.#byName.get(name)?.handles ?? [];
+  }
+
   /** @returns {Shader[]} in the order of their making */
   list() {
     return [...this.#byName.values()];
