@@ -144,6 +144,7 @@ export class Experiment {
     const { threshold } = this.#options;
     const query = `run=${this.run.id}&sequential=true${threshold === undefined ? "" : `&threshold=${threshold}`}`;
     try {
+      if (!(await this.run.flush())) throw new Error(this.run.link.reason);
       const comparison = /** @type {Comparison} */ (await this.#parts.recorder.compare(query));
       if (!isWanted()) return;
       this.comparison = this.#hasRun()
@@ -172,7 +173,8 @@ export class Experiment {
   }
 
   #describeSeries() {
-    for (const handle of this.#parts.shaders.handlesOf(this.shader)) {
+    const shader = this.#parts.shaders.list().find(({ name }) => name === this.shader);
+    for (const handle of shader?.handles ?? []) {
       if (this.#described.has(handle)) continue;
       this.#described.add(handle);
       this.sources.forEach(({ name, source }, arm) =>
@@ -193,6 +195,7 @@ export class Experiment {
     this.#leave(keep);
     await hook.drained();
     if (await this.run.end()) await this.#look(() => true);
+    else this.pollProblem = this.run.link.reason;
     this.#publish();
     return this.comparison;
   }
