@@ -18,7 +18,8 @@ build/overlay/core.wasm: $(OVERLAY_WASM_SOURCES) $(wildcard $(OVERLAY)/core/*.h 
 build/overlay/core.js: build/overlay/core.wasm
 	@printf 'export default "%s";\n' "$$(base64 <$< | tr -d '\n')" >$@
 
-OVERLAY_SOURCES := $(sort $(shell find $(OVERLAY)/src -type f ! -name '.*' ! -name '*~'))
+# The panel shares the dashboard's theme and formats.
+OVERLAY_SOURCES := $(sort $(shell find $(OVERLAY)/src web -type f ! -name '.*' ! -name '*~'))
 OVERLAY_INPUTS := $(OVERLAY_SOURCES) build/overlay/core.js \
     $(call remember,build/overlay/sources.list,$(OVERLAY_SOURCES))
 build/overlay/sources.list: ;
@@ -27,7 +28,7 @@ build/overlay/sources.list: ;
 define bundle
 @echo "  PACK  $@"
 @esbuild $(OVERLAY)/src/$(1) --format=$(2) --bundle --minify --target=es2022 --loader:.css=text \
-    --log-level=warning --outfile=$@
+    --external:./overlay-editor.js --log-level=warning --outfile=$@
 endef
 
 build/overlay/overlay.js: $(OVERLAY_INPUTS)
