@@ -19,7 +19,7 @@ const STATES = {
   throttle: ["none", "power", "thermal", "other"],
 };
 
-/** @param {Fields} fields @returns {[string, string][]} */
+/** @param {Fields} fields @returns {string[][]} keys and values */
 export function fieldPairs(fields) {
   return Object.entries(fields).flatMap(([key, value]) => {
     if (value == null) return [];
