@@ -172,15 +172,13 @@ test("a run that the daemon has lost is not made again, and can still be saved",
     assert.equal((await importFile(daemon, run.file())).series[0].count, 20);
   }));
 
-test("only the latest runs wait for a daemon that is away", () =>
-  withOutage(async (daemon) => {
-    await daemon.kill();
-    const { recorder } = newPage(daemon);
-    const runs = [];
-    while (runs.length < 6) await runs[runs.push(recorder.start()) - 1].end();
-    const states = runs.map((run) => run.link.state);
-    assert.deepEqual(states, ["refused", "refused", "away", "away", "away", "away"]);
-  }));
+test("only the latest runs wait for a daemon that is away", async () => {
+  const { recorder } = newPage({ url: "" }, { post: () => Promise.reject(new Error("away")) });
+  const runs = [];
+  while (runs.length < 6) await runs[runs.push(recorder.start()) - 1].end();
+  const states = runs.map((run) => run.link.state);
+  assert.deepEqual(states, ["refused", "refused", "away", "away", "away", "away"]);
+});
 
 test("the daemon's own words explain a refused run and a failed comparison", () =>
   withDaemon(async (daemon) => {
@@ -196,7 +194,9 @@ test("series past the limit count as lost, and the run says why", () =>
   withDaemon(async (daemon) => {
     const { recorder } = newPage(daemon);
     const run = recorder.start();
-    const handles = Array.from({ length: 4098 }, (_, i) => recorder.series({ name: `${i}`, kind: "pass" }));
+    const handles = Array.from({ length: 4098 }, (_, i) =>
+      recorder.series({ name: `${i}`, kind: "pass" }),
+    );
     for (const handle of handles.slice(-5)) recorder.sample(handle, 0, NaN, 1);
     await run.end();
     const { series, lost, warnings } = await daemon.get(`/runs/${run.id}`);

@@ -12,13 +12,16 @@
 #include "clients/overlay/core/tape.h"
 #include "common/batch.h"
 
-enum { SPOOL_BYTES = TAPE_RESERVE_BYTES + (400 << 10), MANY = 300000 };
+enum {
+    SPOOL_BYTES = TAPE_RESERVE_BYTES + (400 << 10),
+    MANY = 300000
+};
 
 /* What the daemon's own reader finds in the batches. */
 struct heard {
     uint32_t sequence;
     uint64_t samples, lost, ends, shaders;
-    int64_t total_ns[3]; /* by series */
+    int64_t total_ns[3];                       /* by series */
     int64_t duration_ns, start_ns, frame, arm; /* of the last sample */
 };
 
