@@ -21,8 +21,8 @@ export class Edition {
   error;
   /** How many twins and rehearsals the browser is still working on. */
   pending = 0;
-  /** How many twins it has begun. */
-  built = 0;
+  /** When the latest of those was done. */
+  idleSinceMs = -Infinity;
   /** @type {WeakMap<Pipeline, Twin | null>} */
   #twins = new WeakMap();
   /** @type {WeakMap<object, Wgsl>} */
@@ -64,14 +64,18 @@ export class Edition {
     const isEdited = shaders.some((shader) => this.editOf(shader?.name));
     twin = isEdited ? new Twin(this, record, this.#stagesOf(record.descriptor)) : null;
     this.#twins.set(pipeline, twin);
-    this.built += Number(isEdited);
     return twin;
   }
 
   /** Counts `work` as pending, and keeps its error. @param {Promise<unknown>} work */
   track(work) {
     this.pending++;
-    work.catch((error) => (this.error ??= error)).finally(() => this.pending--);
+    work
+      .catch((error) => (this.error ??= error))
+      .finally(() => {
+        this.pending--;
+        this.idleSinceMs = performance.now();
+      });
   }
 
   /** @param {any} descriptor */

@@ -1,6 +1,5 @@
 // One interleaved run of a shader against its edit, and the daemon's verdict on it as it grows.
 import { BLOCK_FRAMES, armSchedule } from "./schedule.js";
-import { PATIENCE_MS } from "./warmup.js";
 
 /** @import { Show } from "./show.js" */
 /** @import { Parts } from "./swapper.js" */
@@ -17,8 +16,6 @@ import { PATIENCE_MS } from "./warmup.js";
 const MAX_MINUTES = 10;
 /** Looks thin out as the run grows, since each costs the daemon more and tells less. */
 const LOOK = { leastMs: 250, mostMs: 2000, shareOfAge: 0.1 };
-/** So that a few very slow frames are not taken for a shader that has gone. */
-const LEAST_IDLE_FRAMES = 2 * BLOCK_FRAMES;
 
 /** The arms are bound to be alike where the shader does not run. @param {Comparison} comparison @param {string} why */
 function withoutSame(comparison, why) {
@@ -51,8 +48,6 @@ export class Experiment {
   /** @type {Set<number>} series whose shaders the run knows */
   #described = new Set();
   #startMs = performance.now();
-  #drewMs = this.#startMs;
-  #idleFrames = 0;
   #ranSinceLook = false;
   #ranInArm = [false, false];
   #armOf = armSchedule();
@@ -102,11 +97,8 @@ export class Experiment {
   };
 
   #endFrame = (/** @type {number} */ frame) => {
-    if (!this.#show.endFrame()) this.#idleFrames++;
-    else if (frame >= this.#firstFrame) {
+    if (this.#show.endFrame() && frame >= this.#firstFrame) {
       this.#ranSinceLook = this.#ranInArm[this.#show.arm] = true;
-      this.#idleFrames = 0;
-      this.#drewMs = performance.now();
     }
   };
 
@@ -117,9 +109,7 @@ export class Experiment {
     );
     if (this.#show.error) return this.#show.error.message;
     if (isLost) return "The page lost its GPU device.";
-    if (this.#idleFrames >= LEAST_IDLE_FRAMES && now - this.#drewMs > PATIENCE_MS) {
-      return `The page no longer draws with "${this.shader}".`;
-    }
+    if (this.#show.isOutOfUse) return `The page no longer draws with "${this.shader}".`;
     return now - this.#startMs > MAX_MINUTES * 60_000
       ? `An experiment ends after ${MAX_MINUTES} minutes.`
       : null;
@@ -131,7 +121,7 @@ export class Experiment {
       this.problem = this.#whyEnd();
       if (this.problem) return void this.stop();
       this.#describeSeries();
-      if (this.run.frames >= BLOCK_FRAMES) await this.#look(() => this.running);
+      await this.#look(() => this.running);
       if (!this.running) return;
       this.#lookLater();
       this.#publish();
@@ -141,6 +131,7 @@ export class Experiment {
 
   /** @param {() => boolean} isWanted false if the answer has been overtaken */
   async #look(isWanted) {
+    if (this.run.frames < BLOCK_FRAMES) return;
     const { threshold } = this.#options;
     const query = `run=${this.run.id}&sequential=true${threshold === undefined ? "" : `&threshold=${threshold}`}`;
     try {
@@ -162,7 +153,7 @@ export class Experiment {
 
   /** Whether it ran in both arms, and still did in the latest frames. */
   #hasRun() {
-    return this.#ranInArm.every(Boolean) && (this.#ranSinceLook || this.#idleFrames === 0);
+    return this.#ranInArm.every(Boolean) && (this.#ranSinceLook || this.#show.idleFrames === 0);
   }
 
   #publish() {

@@ -3,7 +3,15 @@
 /** @import { Edition } from "./edition.js" */
 /** @import { Twin } from "./twin.js" */
 
+/** A shader is out of use after both: a few very slow frames, or many quick ones, prove nothing. */
+const OUT_OF_USE = { frames: 8, ms: 5000 };
+
 export class Show {
+  /** How many frames were samples: they drew the edited shader, or its baseline, and were fair. */
+  samples = 0;
+  /** The frames since the latest sample, and when that was. */
+  idleFrames = 0;
+  idleSinceMs = performance.now();
   /** Called when the frame turns out to be no fair sample of its arm. */
   onSpoiled = () => {};
   /** @type {Set<GPUDevice>} those that have drawn the edited shader */
@@ -27,6 +35,14 @@ export class Show {
     return this.last.error ?? this.editions[0].error;
   }
 
+  /** Time that the browser spends on twins is not held against the page. */
+  get isOutOfUse() {
+    const sinceMs = Math.max(this.idleSinceMs, this.last.idleSinceMs);
+    const isLong =
+      this.idleFrames >= OUT_OF_USE.frames && performance.now() - sinceMs > OUT_OF_USE.ms;
+    return isLong && this.last.pending === 0;
+  }
+
   /** @param {Twin} twin of the last edition, whichever arm drew @param {number} arm */
   noteDraw(twin, arm) {
     if (twin.hasLatest) {
@@ -43,10 +59,13 @@ export class Show {
     this.#spoiled = true;
   }
 
-  /** Whether the frame that ends drew the edited shader, or its baseline, and was fair. */
+  /** Whether the frame that ends was a sample. */
   endFrame() {
     const isSample = this.#drew && !this.#spoiled;
     this.#drew = this.#spoiled = false;
+    this.samples += Number(isSample);
+    this.idleFrames = isSample ? 0 : this.idleFrames + 1;
+    if (isSample) this.idleSinceMs = performance.now();
     return isSample;
   }
 }

@@ -161,6 +161,14 @@ export class Swapper {
 
   /** @param {Edition} edition */
   #keep(edition) {
+    const { recorder, shaders } = this.#parts;
+    // Later runs must hold the source that really runs.
+    for (const { name, source, handles } of shaders.list()) {
+      const edit = edition.editOf(name);
+      if (edit === this.#gpu.kept.editOf(name)) continue;
+      const shader = { name, language: "wgsl", source: edit?.source ?? source };
+      for (const handle of handles) recorder.uses(handle, shader);
+    }
     this.#gpu.kept = edition;
     this.#present(edition.edits.length > 0 ? new Show([edition]) : null);
   }

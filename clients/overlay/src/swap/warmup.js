@@ -6,18 +6,19 @@ import { SwapError } from "./errors.js";
 
 const WARM_FRAMES = 3;
 const CHECK_MS = 20;
-/** How long the page may go without drawing with the shader. */
-export const PATIENCE_MS = 5000;
-/** The same, while the browser is still building twins. */
-const BUILD_PATIENCE_MS = 60_000;
+/** For a page that draws no frames at all, or a browser that is still building twins. */
+const PATIENCE_MS = 30_000;
 
-/** @param {Show} show */
+/** Why to give up, if it is time to. @param {Show} show */
 function whyCold(show) {
   const { name } = show.last.latest;
-  if (show.devices.size > 0 || show.last.built > 1) {
-    return `"${name}" is seldom ready in time: the page makes its pipelines anew, or has stopped drawing. Keep it drawing, with pipelines that last.`;
+  if (show.isOutOfUse) {
+    return `The page did not draw with "${name}": its pipelines are out of use. Bring what it draws into view, and try again.`;
   }
-  return `The page did not draw with "${name}" for ${PATIENCE_MS / 1000} s. Its pipelines are out of use, or the page is paused. Bring what it draws into view, and try again.`;
+  if (performance.now() - show.idleSinceMs < PATIENCE_MS) return undefined;
+  return show.last.pending > 0 || show.idleFrames > WARM_FRAMES
+    ? `"${name}" was not ready for any frame in ${PATIENCE_MS / 1000} s. It compiles too slowly, or the page makes its pipelines anew in each frame.`
+    : `The page drew nothing for ${PATIENCE_MS / 1000} s. Keep it drawing, and try again.`;
 }
 
 /**
@@ -26,24 +27,16 @@ function whyCold(show) {
  * @param {Frames} frames
  */
 export async function warmUp(show, frames) {
-  let cleanFrames = 0;
-  let cleanMs = performance.now();
-  let busyMs = cleanMs;
-  const stopWatching = frames.onEnd(() => {
-    if (show.endFrame()) (cleanFrames++, (busyMs = cleanMs = performance.now()));
-  });
+  const stopWatching = frames.onEnd(() => show.endFrame());
   try {
-    while (cleanFrames < WARM_FRAMES || show.error) {
-      if (show.error) throw show.error;
-      const now = performance.now();
-      if (show.last.pending > 0) busyMs = now;
-      if (now - busyMs > PATIENCE_MS || now - cleanMs > BUILD_PATIENCE_MS) {
-        throw new SwapError(whyCold(show));
-      }
+    while (show.samples < WARM_FRAMES) {
       await new Promise((resolve) => setTimeout(resolve, CHECK_MS));
+      if (show.error) throw show.error;
+      const why = whyCold(show);
+      if (why) throw new SwapError(why);
     }
+    await Promise.allSettled([...show.devices].map(({ queue }) => queue.onSubmittedWorkDone()));
   } finally {
     stopWatching();
   }
-  await Promise.allSettled([...show.devices].map(({ queue }) => queue.onSubmittedWorkDone()));
 }
