@@ -109,6 +109,7 @@ CREATE TABLE series (
     unaccounted_share REAL,
     UNIQUE (run, parent, kind, track, name)
 );
+CREATE INDEX series_by_run ON series (run); -- gives a run's series in order, without sorting
 
 CREATE TABLE series_shaders (
     series INTEGER NOT NULL REFERENCES series (id) ON DELETE CASCADE,
@@ -124,6 +125,8 @@ CREATE TABLE chunks (
     sample_count INTEGER NOT NULL,
     start_ns INTEGER, -- the time that its samples cover
     end_ns INTEGER,
+    first_frame INTEGER, -- the lowest and the highest frame that they belong to
+    last_frame INTEGER,
     packed BLOB NOT NULL, -- see daemon/store/chunk.h
     UNIQUE (series, first_sample)
 );
@@ -156,8 +159,28 @@ CREATE TABLE summaries (
     gpu_per_frame_ns REAL, -- the time that the GPU was busy; without start times, the sum of its work
     digest BLOB NOT NULL,
     document BLOB NOT NULL, -- see daemon/report/document.h; compressed with zstd
-    overview BLOB -- of a large run; see daemon/report/overview.h; likewise
+    overview BLOB, -- of a large run; see daemon/report/overview.h; likewise
+    timeline BLOB -- of all of a large run, as the API gives it; likewise
 );
+
+-- What a timeline must know of a whole long run to draw a part of it. Made with the summary; see
+-- daemon/analysis/chart/layout.h.
+CREATE TABLE layouts (
+    run INTEGER PRIMARY KEY REFERENCES runs (id) ON DELETE CASCADE,
+    lead_series INTEGER NOT NULL,
+    first_ns INTEGER NOT NULL,
+    last_ns INTEGER NOT NULL
+);
+
+CREATE TABLE placings (
+    run INTEGER NOT NULL REFERENCES layouts (run) ON DELETE CASCADE,
+    series INTEGER NOT NULL,
+    first_ns INTEGER, -- NULL if nothing of it can be drawn
+    last_ns INTEGER,
+    offset_ns INTEGER NOT NULL,
+    untimed_samples INTEGER NOT NULL,
+    PRIMARY KEY (run, series)
+) WITHOUT ROWID;
 
 CREATE TABLE writers (
     id INTEGER PRIMARY KEY,

@@ -271,6 +271,10 @@ paths:
           schema: { type: string, minLength: 1 }
           description: The case of A to Z does not matter
         - { name: from_ns, in: query, schema: { type: integer }, description: Where `hits` begin }
+        - name: skip
+          in: query
+          schema: { type: integer, minimum: 0 }
+          description: How many of the matches that start exactly at `from_ns` count as `before`
       responses:
         "200":
           description: Times are those of the timeline.

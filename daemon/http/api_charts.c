@@ -11,7 +11,6 @@
 
 enum {
     DEFAULT_BINS = 60,
-    DEFAULT_WIDTH = 1200,
 };
 
 static bool read_count(const struct request *request, const char *key, int64_t most, size_t *count,
@@ -98,7 +97,7 @@ bool api_compare_chart(const struct request *request, struct reply *reply, struc
 
 bool api_run_timeline(const struct request *request, struct reply *reply, struct error *err)
 {
-    struct timeline_query query = {.frame = FRAME_NONE, .width = DEFAULT_WIDTH};
+    struct timeline_query query = TIMELINES_WHOLE_RUN;
     if (!request_integer(request, "frame", 0, MODEL_MAX_VALUE, &query.frame, err) ||
         !request_time_range(request, &query.from_ns, &query.to_ns, err) ||
         !read_count(request, "width", FLAME_MAX_WIDTH, &query.width, err))
@@ -110,12 +109,14 @@ bool api_run_timeline(const struct request *request, struct reply *reply, struct
 
 bool api_run_search(const struct request *request, struct reply *reply, struct error *err)
 {
-    int64_t from_ns, to_ns;
+    int64_t from_ns, to_ns, skip = 0;
     const char *text = request_parameter(request, "q");
     if (!text || !*text)
         return error_input(err, "q is missing; give a part of the name to look for");
     return request_time_range(request, &from_ns, &to_ns, err) &&
-           charts_search(request->service, request->id, text, from_ns, &reply->json, err);
+           request_integer(request, "skip", 0, MODEL_MAX_SAMPLES, &skip, err) &&
+           charts_search(request->service, request->id, text,
+                         (struct search_place){from_ns, (size_t)skip}, &reply->json, err);
 }
 
 static bool read_field(const struct request *request, const char *key, const char **value,

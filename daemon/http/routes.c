@@ -29,7 +29,7 @@ static const struct route ROUTES[] = {
     {"GET", API "/runs/*/distribution", api_run_distribution,
      "series, bins, arm, from_ns, to_ns, from_frame, to_frame", BODY_NONE},
     {"GET", API "/runs/*/timeline", api_run_timeline, "frame, from_ns, to_ns, width", BODY_NONE},
-    {"GET", API "/runs/*/search", api_run_search, "q, from_ns", BODY_NONE},
+    {"GET", API "/runs/*/search", api_run_search, "q, from_ns, skip", BODY_NONE},
     {"POST", API "/runs/*/states", api_post_states, NULL, BODY_FILE},
     {"GET", API "/devices", api_list_devices, "", BODY_NONE},
     {"GET", API "/benchmark", api_benchmark, "project, benchmark, variant, branch, commit",

@@ -9,10 +9,6 @@
 #include "daemon/store/load.h"
 #include "daemon/store/summaries.h"
 
-enum {
-    MAX_REPLY_BYTES = 1000 * 1000,
-};
-
 /* One request's runs and memory. It holds a place in the gate. */
 struct job {
     struct service *service;
@@ -258,48 +254,9 @@ bool charts_compare(struct service *service, const struct id_list *baseline,
     return end_job(&job, ok, value, out, err);
 }
 
-static struct flame_request choose_window(const struct layout *layout,
-                                          const struct timeline_query *query,
-                                          const struct focus *focus)
+static bool open_layout(struct job *job, const struct layout **layout, struct error *err)
 {
-    struct flame_request request = {TIME_UNKNOWN, TIME_UNKNOWN, query->width, FLAME_MAX_SLICES};
-    if (focus) {
-        request.from_ns = focus->from_ns;
-        request.to_ns = focus->to_ns;
-    } else if (layout->first_ns != TIME_UNKNOWN) {
-        request.to_ns = query->to_ns != TIME_UNKNOWN ? query->to_ns
-                                                     : most_of(layout->last_ns, query->from_ns) + 1;
-        request.from_ns = query->from_ns != TIME_UNKNOWN
-                              ? query->from_ns
-                              : least_of(layout->first_ns, request.to_ns - 1);
-    }
-    return request;
-}
-
-/* Long names can make a reply too large even though its slices are few enough. */
-static json_t *draw_timeline(const struct layout *layout, struct flame_request request,
-                             const struct focus *focus, struct pool *pool)
-{
-    if (request.from_ns == TIME_UNKNOWN)
-        return report_timeline(layout, &request, NULL, focus);
-    for (size_t used = pool->used;; pool_rewind(pool, used)) {
-        struct flame flame;
-        if (!flame_make(layout, &request, pool, &flame))
-            return NULL;
-        json_t *value = report_timeline(layout, &request, &flame, focus);
-        if (!value || flame.count == 0 ||
-            json_dumpb(value, NULL, 0, JSON_COMPACT) < MAX_REPLY_BYTES)
-            return value;
-        json_decref(value);
-        request.most_slices = flame.count / 2;
-    }
-}
-
-static bool begin_layout(struct service *service, const char *id, struct job *job,
-                         const struct layout **layout, struct error *err)
-{
-    return begin_job(service, (struct subject){.id = id}, job, err) &&
-           open_views(job, LOAD_EVERYTHING, err) &&
+    return open_views(job, LOAD_EVERYTHING, err) &&
            ((*layout = shelved_layout(job->loans.items[0])) || error_memory(err));
 }
 
@@ -308,25 +265,25 @@ bool charts_timeline(struct service *service, const char *id, const struct timel
 {
     struct job job;
     const struct layout *layout = NULL;
-    struct focus found, *focus = query->frame == FRAME_NONE ? NULL : &found;
     json_t *value = NULL;
-    bool ok = begin_layout(service, id, &job, &layout, err) &&
-              (!focus || focus_find(layout, query->frame, focus) ||
-               error_of(err, ERROR_NOT_FOUND,
-                        "this run has no frame %" PRId64 "; leave it out to see the whole run",
-                        query->frame));
-    if (ok)
-        value = draw_timeline(layout, choose_window(layout, query, focus), focus, &job.pool);
+    bool ok = begin_job(service, (struct subject){.id = id}, &job, err);
+    const struct run_head *head = &job.loans.runs[0].head;
+    if (ok && !shelf_has(service->shelf, head, (struct shelf_need){SHELF_RECENT, LOAD_EVERYTHING}))
+        value = timelines_from_store(service->store, head->row, query);
+    if (ok && !value)
+        ok = open_layout(&job, &layout, err) &&
+             timelines_draw(layout, query, &job.pool, &value, err);
     return end_job(&job, ok, value, out, err);
 }
 
-bool charts_search(struct service *service, const char *id, const char *text, int64_t from_ns,
-                   json_t **out, struct error *err)
+bool charts_search(struct service *service, const char *id, const char *text,
+                   struct search_place place, json_t **out, struct error *err)
 {
     struct job job;
     const struct layout *layout = NULL;
     struct search search;
-    bool ok = begin_layout(service, id, &job, &layout, err);
-    bool made = ok && search_make(layout, text, from_ns, &job.pool, &search);
+    bool ok = begin_job(service, (struct subject){.id = id}, &job, err) &&
+              open_layout(&job, &layout, err);
+    bool made = ok && search_make(layout, text, place, &job.pool, &search);
     return end_job(&job, ok, made ? report_search(layout->view->run, &search) : NULL, out, err);
 }

@@ -2,7 +2,9 @@
 #ifndef GEAR_SERVICE_CHARTS_H
 #define GEAR_SERVICE_CHARTS_H
 #include "daemon/analysis/chart/lines.h"
+#include "daemon/analysis/chart/search.h"
 #include "daemon/service/loans.h"
+#include "daemon/service/timelines.h"
 
 #define CHARTS_TOTAL 0 /* in the place of a series' id: the frame's GPU time */
 
@@ -30,15 +32,9 @@ bool charts_compare(struct service *service, const struct id_list *baseline,
                     const struct id_list *candidate, const struct spread_query *query, json_t **out,
                     struct error *err);
 
-struct timeline_query {
-    int64_t frame;          /* or FRAME_NONE, to use the times */
-    int64_t from_ns, to_ns; /* TIME_UNKNOWN for that end of the run */
-    size_t width;
-};
-
 bool charts_timeline(struct service *service, const char *id, const struct timeline_query *query,
                      json_t **out, struct error *err);
-bool charts_search(struct service *service, const char *id, const char *text, int64_t from_ns,
-                   json_t **out, struct error *err);
+bool charts_search(struct service *service, const char *id, const char *text,
+                   struct search_place place, json_t **out, struct error *err);
 
 #endif

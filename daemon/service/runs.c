@@ -188,9 +188,9 @@ static bool export_run(struct service *service, const char *id, run_writer *writ
     int64_t row;
     struct run run = {0};
     bool ok = load_find_run(db, id, &row, err);
-    if (ok)
-        load_run(db, row, &run);
-    ok = store_end_read(service->store, db, err) && ok && write_file(&run, write, fd, err);
+    ok = store_end_read(service->store, db, err) && ok &&
+         load_shared(service->store, row, LOAD_EVERYTHING, &run, err) &&
+         write_file(&run, write, fd, err);
     run_free(&run);
     return ok;
 }

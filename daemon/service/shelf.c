@@ -140,6 +140,16 @@ static bool serves(const struct shelved *item, const struct run_head *head, stru
             system_monotonic_ns() < item->recent_until_ns);
 }
 
+bool shelf_has(struct shelf *shelf, const struct run_head *head, struct shelf_need need)
+{
+    bool found = false;
+    pthread_mutex_lock(&shelf->mutex);
+    for (const struct shelved *item = shelf->items; item && !found; item = item->next)
+        found = item->row == head->row && !item->superseded && serves(item, head, need);
+    pthread_mutex_unlock(&shelf->mutex);
+    return found;
+}
+
 /* Unlinks the item that serves, or else makes an empty one. */
 static struct shelved *find_or_add(struct shelf *shelf, const struct run_head *head,
                                    struct shelf_need need)

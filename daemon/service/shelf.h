@@ -36,6 +36,9 @@ bool shelf_borrow(struct shelf *shelf, const struct run_head *head, struct shelf
                   struct shelved **out, struct error *err);
 void shelf_return(struct shelf *shelf, struct shelved *item); /* accepts NULL */
 
+/* Whether borrowing the run would unpack nothing more. */
+bool shelf_has(struct shelf *shelf, const struct run_head *head, struct shelf_need need);
+
 /* These last until the item is returned. The last two are made on first use, and are NULL when out
  * of memory. */
 const struct run *shelved_run(const struct shelved *item);

@@ -10,6 +10,8 @@
 #include "daemon/log.h"
 #include "daemon/report/document.h"
 #include "daemon/report/overview.h"
+#include "daemon/report/values.h"
+#include "daemon/service/timelines.h"
 #include "daemon/service/watchlist.h"
 #include "daemon/store/load_shared.h"
 #include "daemon/store/summaries.h"
@@ -66,19 +68,56 @@ static void release_run(struct summarizer *summarizer, const struct claim *claim
     pthread_mutex_unlock(&summarizer->mutex);
 }
 
+/* What lets the timeline of a large run open without unpacking it. */
+struct drawing {
+    struct view view;
+    struct pool pool;
+    struct layout layout;
+    const struct layout *kept; /* NULL where the series are too many for a part to be cheaper */
+    struct buffer timeline;
+};
+
+static bool draw_if_large(const struct run *run, struct drawing *out, struct error *err)
+{
+    bool wide = run->series_count >= OVERVIEW_LEAST_SERIES;
+    if (run->head.status == RUN_RECORDING ||
+        (!wide && run->head.sample_count < LOAD_SPARING_SAMPLES))
+        return true;
+    json_t *value;
+    if (!view_open(run, &out->view) || !layout_make(&out->view, &out->pool, &out->layout))
+        return error_memory(err);
+    if (!timelines_draw(&out->layout, &TIMELINES_WHOLE_RUN, &out->pool, &value, err))
+        return false;
+    out->kept = wide ? NULL : &out->layout;
+    value_print(value, &out->timeline);
+    json_decref(value);
+    return !out->timeline.failed || error_memory(err);
+}
+
+static void free_drawing(struct drawing *drawing)
+{
+    buffer_free(&drawing->timeline);
+    pool_free(&drawing->pool);
+    view_close(&drawing->view);
+}
+
 static bool save(struct store *store, const struct run *run, const struct summary *summary,
                  const struct buffer *document, struct error *err)
 {
     struct buffer digest = {0}, overview = {0};
+    struct drawing drawing = {0};
     bool ok = digest_make(run, &digest, err) &&
-              (overview_print(run, summary, &overview) || error_memory(err));
+              (overview_print(run, summary, &overview) || error_memory(err)) &&
+              draw_if_large(run, &drawing, err);
     if (ok) {
-        summaries_save(store_write(store), run, summary,
-                       (struct summary_texts){document, &digest, &overview});
+        summaries_save(
+            store_write(store), run, summary,
+            (struct summary_extras){document, &digest, &overview, &drawing.timeline, drawing.kept});
         ok = store_commit(store, err);
     }
     buffer_free(&digest);
     buffer_free(&overview);
+    free_drawing(&drawing);
     return ok;
 }
 

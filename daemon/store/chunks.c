@@ -10,6 +10,22 @@ enum {
     MAX_LOOSE_CHUNKS = 64,
 };
 
+struct frame_span {
+    int64_t first, last; /* TIME_UNKNOWN if no sample is in a frame */
+};
+
+static struct frame_span span_frames(const struct samples *samples)
+{
+    int64_t first = INT64_MAX, last = FRAME_NONE;
+    for (size_t i = 0; samples->frames && i < samples->count; i++) {
+        int64_t frame = samples->frames[i];
+        first = frame != FRAME_NONE && frame < first ? frame : first;
+        last = frame > last ? frame : last;
+    }
+    return last == FRAME_NONE ? (struct frame_span){TIME_UNKNOWN, TIME_UNKNOWN}
+                              : (struct frame_span){first, last};
+}
+
 static void insert(struct db *db, struct chunk_codec *codec, int64_t series, int64_t first,
                    const struct samples *samples)
 {
@@ -25,11 +41,13 @@ static void insert(struct db *db, struct chunk_codec *codec, int64_t series, int
     const struct buffer *packed = db_checked(db, (void *)chunk_pack(codec, samples));
     if (!packed)
         return;
+    struct frame_span frames = span_frames(samples);
     db_run(db,
-           "INSERT INTO chunks (series, first_sample, sample_count, start_ns, end_ns, packed) "
-           "VALUES (?, ?, ?, ?, ?, ?)",
+           "INSERT INTO chunks (series, first_sample, sample_count, start_ns, end_ns, first_frame, "
+           "last_frame, packed) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
            ARGS(sql_int(series), sql_int(first), sql_int((int64_t)samples->count),
                 sql_time(end_ns == TIME_UNKNOWN ? TIME_UNKNOWN : start_ns), sql_time(end_ns),
+                sql_time(frames.first), sql_time(frames.last),
                 sql_blob(packed->bytes, packed->size)));
 }
 
@@ -70,56 +88,62 @@ static bool unpack_counting(struct chunk_codec *codec, const void *packed, size_
     return ok;
 }
 
-/* `rows` gives (sample_count, packed) for chunks that hold `count` samples in all. Returns the
- * first frame, if that column has been left unwritten, and else FRAME_NONE. */
-static int64_t unpack_rows(struct db *db, struct chunk_codec *codec, int64_t series,
-                           struct rows *rows, int64_t count, unsigned columns, struct samples *out)
+int64_t chunks_load_sparing(struct db *db, struct chunk_codec *codec, struct chunk_order order,
+                            struct samples *out)
 {
     struct error err;
-    int64_t mask = db_int(db, "SELECT column_mask FROM series WHERE id = ?", ARGS(sql_int(series)));
     int64_t first = FRAME_NONE;
-    bool ok = make_room((size_t)count, (unsigned)mask & columns, out, &err);
-    while (ok && db_next(db, rows)) {
-        size_t more = (size_t)row_int(rows, 0), size;
-        const void *packed = row_blob(rows, 1, &size);
-        ok = (more <= (size_t)count - out->count &&
+    struct rows *rows = db_query(db,
+                                 "SELECT sample_count, packed FROM chunks WHERE series = ? "
+                                 "AND first_sample >= ? ORDER BY first_sample",
+                                 ARGS(sql_int(order.series), sql_int(order.first_sample)));
+    bool ok = make_room(order.count, order.columns, out, &err);
+    while (ok && out->count < order.count) {
+        size_t size = 0, more = db_next(db, rows) ? (size_t)row_int(rows, 0) : 0;
+        const void *packed = more ? row_blob(rows, 1, &size) : NULL;
+        ok = (more <= order.count - out->count &&
               unpack_counting(codec, packed, size, more, out, &first)) ||
-             error_set(&err, "the stored samples of series %" PRId64 " are damaged", series);
+             error_set(&err, "the stored samples of series %" PRId64 " are damaged", order.series);
     }
     if (!ok)
         db_fail(db, &err);
     return first;
 }
 
-static void write_frames(int64_t first, struct samples *samples)
+void chunks_load(struct db *db, struct chunk_codec *codec, struct chunk_order order,
+                 struct samples *out)
 {
+    int64_t first = chunks_load_sparing(db, codec, order, out);
     if (first != FRAME_NONE)
-        chunks_count_frames(first, samples->count, samples->frames);
+        chunks_count_frames(first, out->count, out->frames);
 }
 
-static int64_t load(struct db *db, struct chunk_codec *codec, int64_t series, int64_t from_ns,
-                    int64_t to_ns, unsigned columns, struct samples *out)
+/* `row` gives the first sample, the one after the last, and the columns. */
+static struct chunk_order read_order(struct db *db, int64_t series, struct rows *row)
 {
-#define IN_RANGE                                                                                   \
-    "FROM chunks WHERE series = ? AND coalesce(end_ns >= ?, 1) AND coalesce(start_ns <= ?, 1)"
-    const struct sql_value *args = ARGS(sql_int(series), sql_time(from_ns), sql_time(to_ns));
-    int64_t count = db_int(db, "SELECT sum(sample_count) " IN_RANGE, args);
-    struct rows *rows =
-        db_query(db, "SELECT sample_count, packed " IN_RANGE " ORDER BY first_sample", args);
-    return unpack_rows(db, codec, series, rows, count, columns, out);
-#undef IN_RANGE
+    if (!db_next(db, row))
+        return (struct chunk_order){.series = series};
+    return (struct chunk_order){series, row_int(row, 0),
+                                (size_t)(row_int(row, 1) - row_int(row, 0)),
+                                (unsigned)row_int(row, 2)};
 }
 
-void chunks_load(struct db *db, struct chunk_codec *codec, int64_t series, int64_t from_ns,
-                 int64_t to_ns, struct samples *out)
+#define ORDER_OF_CHUNKS                                                                            \
+    "SELECT min(first_sample), max(first_sample + sample_count), "                                 \
+    "(SELECT column_mask FROM series WHERE id = ?1) FROM chunks WHERE series = ?1 AND "
+
+struct chunk_order chunks_in_time(struct db *db, int64_t series, int64_t from_ns, int64_t to_ns)
 {
-    write_frames(load(db, codec, series, from_ns, to_ns, COLUMN_ALL, out), out);
+    return read_order(db, series,
+                      db_query(db, ORDER_OF_CHUNKS "end_ns >= ?2 AND start_ns <= ?3",
+                               ARGS(sql_int(series), sql_int(from_ns), sql_int(to_ns))));
 }
 
-int64_t chunks_load_sparing(struct db *db, struct chunk_codec *codec, int64_t series,
-                            unsigned columns, struct samples *out)
+struct chunk_order chunks_in_frames(struct db *db, int64_t series, int64_t first, int64_t last)
 {
-    return load(db, codec, series, TIME_UNKNOWN, TIME_UNKNOWN, columns, out);
+    return read_order(db, series,
+                      db_query(db, ORDER_OF_CHUNKS "last_frame >= ?2 AND first_frame <= ?3",
+                               ARGS(sql_int(series), sql_int(first), sql_int(last))));
 }
 
 /* Rewrites the series' last `loose` chunks as full ones. Returns how many small ones are left. */
@@ -128,15 +152,11 @@ static int64_t merge(struct db *db, struct chunk_codec *codec, int64_t series, i
     int64_t first = db_int(
         db, "SELECT first_sample FROM chunks WHERE series = ? ORDER BY 1 DESC LIMIT 1 OFFSET ?",
         ARGS(sql_int(series), sql_int(loose - 1)));
-#define TAIL "FROM chunks WHERE series = ? AND first_sample >= ?"
     const struct sql_value *args = ARGS(sql_int(series), sql_int(first));
-    int64_t count = db_int(db, "SELECT sum(sample_count) " TAIL, args);
+    struct rows *tail = db_query(db, ORDER_OF_CHUNKS "first_sample >= ?2", args);
     struct samples all = {0};
-    struct rows *rows =
-        db_query(db, "SELECT sample_count, packed " TAIL " ORDER BY first_sample", args);
-    write_frames(unpack_rows(db, codec, series, rows, count, COLUMN_ALL, &all), &all);
-    db_run(db, "DELETE " TAIL, args);
-#undef TAIL
+    chunks_load(db, codec, read_order(db, series, tail), &all);
+    db_run(db, "DELETE FROM chunks WHERE series = ? AND first_sample >= ?", args);
 
     size_t size = 0;
     for (size_t done = 0; done < all.count; done += size) {

@@ -9,15 +9,25 @@ void chunks_append(struct db *db, struct chunk_codec *codec, int64_t series,
                    const struct samples *samples);
 void chunks_merge_run(struct db *db, struct chunk_codec *codec, int64_t run);
 
-/* Loads the chunks that reach into this time, in the order recorded; TIME_UNKNOWN leaves an end
- * open. They may hold samples outside it. The caller frees *out, even after a failure. */
-void chunks_load(struct db *db, struct chunk_codec *codec, int64_t series, int64_t from_ns,
-                 int64_t to_ns, struct samples *out);
+/* Consecutive whole chunks of one series. */
+struct chunk_order {
+    int64_t series, first_sample;
+    size_t count;     /* of samples */
+    unsigned columns; /* the optional ones to unpack, of those that the series has */
+};
 
-/* Loads a whole series, with only these of its optional columns. If its frames count up by one, it
- * leaves their column unwritten and returns the first; otherwise it returns FRAME_NONE. */
-int64_t chunks_load_sparing(struct db *db, struct chunk_codec *codec, int64_t series,
-                            unsigned columns, struct samples *out);
+/* From the first to the last chunk that reaches into these times or frames, both ends included. */
+struct chunk_order chunks_in_time(struct db *db, int64_t series, int64_t from_ns, int64_t to_ns);
+struct chunk_order chunks_in_frames(struct db *db, int64_t series, int64_t first, int64_t last);
+
+/* Loads them in the order recorded. The caller frees *out, even after a failure. */
+void chunks_load(struct db *db, struct chunk_codec *codec, struct chunk_order order,
+                 struct samples *out);
+
+/* Likewise, but if the frames count up by one, it leaves their column unwritten and returns the
+ * first; otherwise it returns FRAME_NONE. */
+int64_t chunks_load_sparing(struct db *db, struct chunk_codec *codec, struct chunk_order order,
+                            struct samples *out);
 void chunks_count_frames(int64_t first, size_t count, int64_t *frames); /* writes such a column */
 
 #endif

@@ -56,6 +56,12 @@ bool db_ok(const struct db *db, struct error *err)
     return !db->failed;
 }
 
+/* Counting its memory makes SQLite take one lock, for all threads, on every allocation. */
+void db_start(void)
+{
+    sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
+}
+
 bool db_open(const char *path, bool writable, struct db **out, struct error *err)
 {
     struct db *db = calloc(1, sizeof *db);

@@ -12,6 +12,7 @@
 struct db;
 struct rows;
 
+void db_start(void); /* call before the first db_open, while no other thread uses SQLite */
 bool db_open(const char *path, bool writable, struct db **out, struct error *err);
 void db_close(struct db *db); /* accepts NULL */
 

@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "common/names.h"
-#include "daemon/store/chunks.h"
 
 enum {
     SHORTEST_ID = 4,
@@ -148,17 +147,6 @@ void load_outline(struct db *db, int64_t run, struct run *out)
     load_uses(db, out);
 }
 
-void load_samples(struct db *db, struct run *run, const bool *wanted, int64_t from_ns,
-                  int64_t to_ns)
-{
-    struct chunk_codec *codec = db_checked(db, chunk_codec_new());
-    for (size_t i = 0; codec && i < run->series_count; i++) {
-        if (!wanted || wanted[i])
-            chunks_load(db, codec, run->series[i].row, from_ns, to_ns, &run->series[i].samples);
-    }
-    chunk_codec_free(codec);
-}
-
 void load_readings(struct db *db, struct run *run)
 {
     struct rows *rows = db_query(db,
@@ -180,12 +168,4 @@ void load_shaders(struct db *db, struct run *run)
     while (db_next(db, rows) && (shader = DB_PUSH(db, run->shaders, run->shader_count)))
         *shader = (struct shader){db_copy_text(db, rows, 0), db_copy_text(db, rows, 1),
                                   db_copy_text(db, rows, 2), db_copy_text(db, rows, 3)};
-}
-
-void load_run(struct db *db, int64_t run, struct run *out)
-{
-    load_outline(db, run, out);
-    load_samples(db, out, NULL, TIME_UNKNOWN, TIME_UNKNOWN);
-    load_readings(db, out);
-    load_shaders(db, out);
 }

@@ -13,15 +13,11 @@ void load_head(struct db *db, int64_t run, struct run_head *out);
 /* Everything but the samples, the readings and the shaders. */
 void load_outline(struct db *db, int64_t run, struct run *out);
 
-/* These add to an outline. Samples are loaded for the series that `wanted` marks, or for all if it
- * is NULL, as chunks_load does it. */
-void load_samples(struct db *db, struct run *run, const bool *wanted, int64_t from_ns,
-                  int64_t to_ns);
+/* These add to an outline. */
 void load_readings(struct db *db, struct run *run);
 void load_shaders(struct db *db, struct run *run);
 
-void load_run(struct db *db, int64_t run, struct run *out); /* all of the above */
-void load_warnings(struct db *db, struct run *run);         /* needs only the head */
+void load_warnings(struct db *db, struct run *run); /* needs only the head */
 
 /* Adds the series in a row that starts with id, parent, kind, track, name and flags. Ids ascend. */
 void load_series_row(struct db *db, struct rows *row, struct run *run);

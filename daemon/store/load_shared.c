@@ -21,7 +21,8 @@ struct reader {
 };
 
 struct order {
-    unsigned columns;
+    struct chunk_order chunks;
+    unsigned spared; /* columns that the series has, and that are left out */
     bool done;
     int64_t counts_from; /* as chunks_load_sparing gives it */
 };
@@ -56,8 +57,8 @@ static void load_series(struct task *task, const struct reader *reader, size_t i
         series->samples.frames = NULL;
     series->shares_frames = false;
     samples_free(&series->samples);
-    order->counts_from = chunks_load_sparing(reader->db, reader->codec, series->row, order->columns,
-                                             &series->samples);
+    order->counts_from =
+        chunks_load_sparing(reader->db, reader->codec, order->chunks, &series->samples);
     order->done = db_ok(reader->db, &ignored);
 }
 
@@ -118,18 +119,30 @@ static void share_frames(struct task *task)
     }
 }
 
+static void order_everything(struct task *task)
+{
+    struct db *db = task->readers->db;
+    struct rows *rows =
+        db_query(db, "SELECT id, sample_count, column_mask FROM series WHERE run = ?",
+                 ARGS(sql_int(task->run->head.row)));
+    while (db_next(db, rows)) {
+        int64_t row = row_int(rows, 0);
+        task->orders[run_find_series(task->run, row)].chunks =
+            (struct chunk_order){row, 0, (size_t)row_int(rows, 1), (unsigned)row_int(rows, 2)};
+    }
+}
+
 /* Leaves out the starts of series with frame numbers, but for the first of the longest. */
 static void spare_starts(struct task *task)
 {
-    struct db *db = task->readers->db;
-    struct rows *rows = db_query(
-        db, "SELECT id, column_mask FROM series WHERE run = ? ORDER BY sample_count DESC, id",
-        ARGS(sql_int(task->run->head.row)));
-    for (bool longest = true; db_next(db, rows); longest = false) {
-        int64_t both = COLUMN_STARTS | COLUMN_FRAMES;
-        if (!longest && (row_int(rows, 1) & both) == both)
-            task->orders[run_find_series(task->run, row_int(rows, 0))].columns =
-                COLUMN_FRAMES | COLUMN_ARMS;
+    const unsigned both = COLUMN_STARTS | COLUMN_FRAMES;
+    struct order *longest = task->orders, *end = task->orders + task->run->series_count;
+    for (struct order *order = task->orders; order < end; order++)
+        longest = order->chunks.count > longest->chunks.count ? order : longest;
+    for (struct order *order = task->orders; order < end; order++) {
+        if (order != longest && (order->chunks.columns & both) == both)
+            order->spared = COLUMN_STARTS;
+        order->chunks.columns &= ~order->spared;
     }
 }
 
@@ -139,9 +152,10 @@ static bool reorder_starts(struct task *task)
     bool enough = reel_has_enough_starts(task->run), any = false;
     for (size_t i = 0; i < task->run->series_count; i++) {
         struct order *order = &task->orders[i];
-        if (order->columns == COLUMN_ALL || (enough && series_is_numbered(&task->run->series[i])))
+        if (!order->spared || (enough && series_is_numbered(&task->run->series[i])))
             continue;
-        *order = (struct order){.columns = COLUMN_ALL};
+        order->chunks.columns |= order->spared;
+        *order = (struct order){.chunks = order->chunks};
         any = true;
     }
     return any;
@@ -152,8 +166,7 @@ static void load_all(struct task *task, enum load_depth depth)
     struct db *db = task->readers->db;
     struct error ignored;
     bool sparing = depth == LOAD_COSTS && task->run->head.sample_count >= LOAD_SPARING_SAMPLES;
-    for (size_t i = 0; i < task->run->series_count; i++)
-        task->orders[i] = (struct order){.columns = COLUMN_ALL};
+    order_everything(task);
     if (sparing)
         spare_starts(task);
     fill_orders(task);

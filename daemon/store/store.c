@@ -56,6 +56,7 @@ static bool take_lock(struct store *store, struct error *err)
 
 bool store_open(const char *path, struct store **out, struct error *err)
 {
+    db_start();
     struct store *store = calloc(1, sizeof *store);
     if (!store)
         return error_memory(err);

@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <zstd.h>
 
+#include "daemon/store/layouts.h"
+
 void summaries_check_version(struct db *db)
 {
     if (db_int(db, "SELECT value FROM settings WHERE name = 'analysis'", NULL) == ANALYSIS_VERSION)
@@ -42,6 +44,8 @@ static void save_states(struct db *db, int64_t run, const struct states *states)
 static struct buffer compress(struct db *db, const struct buffer *text)
 {
     struct buffer packed = {0};
+    if (text->size == 0)
+        return packed;
     size_t bound = ZSTD_compressBound(text->size);
     char *room = buffer_reserve(&packed, bound);
     size_t size = room ? ZSTD_compress(room, bound, text->bytes, text->size, 1) : 0;
@@ -50,33 +54,40 @@ static struct buffer compress(struct db *db, const struct buffer *text)
     return packed;
 }
 
-static void save_texts(struct db *db, int64_t run, const struct summary *summary,
-                       struct summary_texts texts)
+static struct sql_value blob_or_null(const struct buffer *bytes)
 {
-    struct buffer document = compress(db, texts.document), overview = {0};
-    if (texts.overview->size > 0)
-        overview = compress(db, texts.overview);
+    return bytes->size > 0 ? sql_blob(bytes->bytes, bytes->size) : sql_text(NULL);
+}
+
+static void save_texts(struct db *db, int64_t run, const struct summary *summary,
+                       struct summary_extras extras)
+{
+    struct buffer document = compress(db, extras.document),
+                  overview = compress(db, extras.overview),
+                  timeline = compress(db, extras.timeline);
     db_run(db,
            "REPLACE INTO summaries (run, frames, interleaved, gpu_per_frame_ns, digest, document, "
-           "overview) VALUES (?, ?, ?, ?, ?, ?, ?)",
+           "overview, timeline) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
            ARGS(sql_int(run), sql_int(summary->frame_count), sql_int(summary->interleaved),
                 sql_real(summary->gpu.per_frame_ns),
-                sql_blob(texts.digest->bytes, texts.digest->size),
-                sql_blob(document.bytes, document.size),
-                overview.size > 0 ? sql_blob(overview.bytes, overview.size) : sql_text(NULL)));
+                sql_blob(extras.digest->bytes, extras.digest->size),
+                sql_blob(document.bytes, document.size), blob_or_null(&overview),
+                blob_or_null(&timeline)));
     buffer_free(&document);
     buffer_free(&overview);
+    buffer_free(&timeline);
 }
 
 void summaries_save(struct db *db, const struct run *run, const struct summary *summary,
-                    struct summary_texts texts)
+                    struct summary_extras extras)
 {
     if (!db_run(db, "UPDATE runs SET summary_revision = ? WHERE id = ?",
                 ARGS(sql_int(run->head.revision), sql_int(run->head.row))))
         return;
     save_figures(db, run, summary);
     save_states(db, run->head.row, &summary->states);
-    save_texts(db, run->head.row, summary, texts);
+    save_texts(db, run->head.row, summary, extras);
+    layouts_save(db, run->head.row, extras.layout);
 }
 
 #define CURRENT                                                                                    \
@@ -115,6 +126,13 @@ bool summaries_load_overview(struct db *db, int64_t run, struct buffer *out)
 {
     return decompress_row(
         db, db_query(db, "SELECT overview " CURRENT " AND overview NOTNULL", ARGS(sql_int(run))),
+        out);
+}
+
+bool summaries_load_timeline(struct db *db, int64_t run, struct buffer *out)
+{
+    return decompress_row(
+        db, db_query(db, "SELECT timeline " CURRENT " AND timeline NOTNULL", ARGS(sql_int(run))),
         out);
 }
 

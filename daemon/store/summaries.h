@@ -8,15 +8,18 @@
 /* Call at start: if another ANALYSIS_VERSION made the summaries, they all become stale. */
 void summaries_check_version(struct db *db);
 
-/* What is stored as bytes that only other layers read. */
-struct summary_texts {
+struct layout;
+
+/* What is stored beside the figures. Only other layers read the bytes. */
+struct summary_extras {
     const struct buffer *document, *digest;
-    const struct buffer *overview; /* may be empty */
+    const struct buffer *overview, *timeline; /* may be empty */
+    const struct layout *layout;              /* may be NULL */
 };
 
 /* Does nothing if the run has been deleted since. */
 void summaries_save(struct db *db, const struct run *run, const struct summary *summary,
-                    struct summary_texts texts);
+                    struct summary_extras extras);
 
 bool summaries_is_current(struct db *db, int64_t run);
 
@@ -24,6 +27,7 @@ bool summaries_is_current(struct db *db, int64_t run);
  * `may_lag`, as it was, if it is still recording. */
 bool summaries_load_document(struct db *db, int64_t run, bool may_lag, struct buffer *out);
 bool summaries_load_overview(struct db *db, int64_t run, struct buffer *out);
+bool summaries_load_timeline(struct db *db, int64_t run, struct buffer *out);
 bool summaries_load_digest(struct db *db, int64_t run, struct buffer *out);
 
 /* The newest run before row `before` that has stopped recording, lacks a current summary, and has

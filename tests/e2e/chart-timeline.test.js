@@ -168,3 +168,14 @@ test("the Chrome trace moves overlapping work to another thread, and has the rea
     ],
   );
 });
+
+test("a search goes on from any of the matches that start together", async () => {
+  const series = range(250, (i) => ({ name: `draw ${i}`, starts: [5, 9], durations: [1, 1] }));
+  const { id, ids } = await postSeries(daemon, series);
+  const first = async (skip) => {
+    const { before, hits } = await daemon.get(`/runs/${id}/search?q=draw&from_ns=5&skip=${skip}`);
+    return [before, hits.id[0], hits.start_ns[0]];
+  };
+  assert.deepEqual(await first(230), [230, ids["draw 230"], 5]);
+  assert.deepEqual(await first(999), [250, ids["draw 0"], 9]);
+});

@@ -138,42 +138,83 @@ static bool estimate_offset(const struct reel *reel, const struct layout_track *
     return true;
 }
 
-static void find_extent(struct layout *layout, struct placing *const *drawn, size_t count)
+static void find_extent(struct layout *layout)
 {
     const struct reel *reel = &layout->view->reel;
     int64_t first_ns = reel->starts_ns ? reel->starts_ns[0] : INT64_MAX;
     layout->last_ns = reel->starts_ns ? reel->starts_ns[reel->count - 1] : TIME_UNKNOWN;
-    for (size_t i = 0; i < count; i++) {
-        first_ns = least_of(first_ns, drawn[i]->first_ns);
-        layout->last_ns = most_of(layout->last_ns, drawn[i]->last_ns);
+    for (size_t i = 0; i < reel->run->series_count; i++) {
+        const struct placing *placing = &layout->placings[i];
+        if (!placing->drawn)
+            continue;
+        first_ns = least_of(first_ns, placing->first_ns);
+        layout->last_ns = most_of(layout->last_ns, placing->last_ns);
     }
     layout->first_ns = first_ns == INT64_MAX ? TIME_UNKNOWN : first_ns;
+}
+
+static const struct series *find_lead(const struct reel *reel)
+{
+    for (size_t i = 0; reel->numbered && reel->starts_ns && i < reel->run->series_count; i++) {
+        const struct series *series = &reel->run->series[i];
+        if (series->samples.starts_ns == reel->starts_ns && series->samples.frames == reel->frames)
+            return series;
+    }
+    return NULL;
+}
+
+/* Sorts the measured placings into tracks. */
+static bool arrange(struct layout *layout, struct pool *pool)
+{
+    const struct run *run = layout->view->run;
+    struct placing **drawn;
+    size_t count = 0;
+    if (!POOL_TAKE(pool, layout->tracks, run->series_count) ||
+        !(drawn = pool_take(pool, run->series_count, sizeof(struct placing *))))
+        return false;
+    for (size_t i = 0; i < run->series_count; i++) {
+        struct placing *placing = &layout->placings[i];
+        placing->depth = depth_of(layout, placing->series);
+        layout->untimed_samples += placing->untimed_samples;
+        if (placing->drawn)
+            drawn[count++] = placing;
+    }
+    list_tracks(layout, drawn, count);
+    for (size_t i = 0; i < layout->track_count; i++)
+        layout->estimated |= layout->tracks[i].own_clock;
+    return true;
 }
 
 bool layout_make(const struct view *view, struct pool *pool, struct layout *out)
 {
     const struct run *run = view->run;
-    struct placing **drawn;
-    size_t count = 0;
-    *out = (struct layout){.view = view};
-    if (!POOL_ZEROS(pool, out->placings, run->series_count) ||
-        !POOL_TAKE(pool, out->tracks, run->series_count) ||
-        !(drawn = pool_take(pool, run->series_count, sizeof(struct placing *))))
+    *out = (struct layout){.view = view, .lead = find_lead(&view->reel)};
+    if (!POOL_ZEROS(pool, out->placings, run->series_count))
         return false;
     crew_do((struct crew_work){measure, out, run->series_count, run_samples(run)});
-    for (size_t i = 0; i < run->series_count; i++) {
-        struct placing *placing = &out->placings[i];
-        placing->depth = depth_of(out, placing->series);
-        out->untimed_samples += placing->untimed_samples;
-        if (placing->drawn)
-            drawn[count++] = placing;
-    }
-    list_tracks(out, drawn, count);
+    if (!arrange(out, pool))
+        return false;
     for (size_t i = 0; i < out->track_count; i++) {
-        out->estimated |= out->tracks[i].own_clock;
         if (out->tracks[i].own_clock && !estimate_offset(&view->reel, &out->tracks[i], pool))
             return false;
     }
-    find_extent(out, drawn, count);
+    find_extent(out);
     return true;
+}
+
+bool layout_resume(const struct run *run, struct view *view, struct pool *pool,
+                   struct layout *layout)
+{
+    const struct samples *lead = &layout->lead->samples;
+    *view = (struct view){.run = run,
+                          .reel = {.run = run,
+                                   .excerpt = {TIME_UNKNOWN, TIME_UNKNOWN},
+                                   .count = lead->count,
+                                   .whole_count = lead->count,
+                                   .frames = lead->frames,
+                                   .starts_ns = lead->starts_ns,
+                                   .numbered = true}};
+    layout->view = view;
+    layout->track_count = layout->untimed_samples = 0;
+    return arrange(layout, pool);
 }

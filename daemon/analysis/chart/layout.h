@@ -45,9 +45,17 @@ struct layout {
     int64_t first_ns, last_ns; /* TIME_UNKNOWN if nothing has a start */
     size_t untimed_samples;    /* with a duration, but no start */
     bool estimated;            /* some track has its own clock */
+    const struct series *lead; /* its numbers and starts are those of the frames; may be NULL */
 };
 
 bool layout_make(const struct view *view, struct pool *pool, struct layout *out);
+
+/* Completes a layout from the lead, the extent and the placings that the whole run was found to
+ * have. `run` need hold only consecutive samples of each series: a timeline of what those cover is
+ * the same as that of the whole run. `view` is filled for the layout's use, and needs no closing.
+ */
+bool layout_resume(const struct run *run, struct view *view, struct pool *pool,
+                   struct layout *layout);
 
 /* A sample on the timeline's clock. False if it lacks a start or a duration. */
 static inline bool placing_sample(const struct placing *placing, size_t index, struct sample *out)

@@ -7,7 +7,9 @@ static int earliest_first(const void *left, const void *right)
     const struct search_hit *a = left, *b = right;
     if (a->sample.start_ns != b->sample.start_ns)
         return a->sample.start_ns < b->sample.start_ns ? -1 : 1;
-    return (a->series > b->series) - (a->series < b->series);
+    if (a->series != b->series)
+        return a->series < b->series ? -1 : 1;
+    return (a->index > b->index) - (a->index < b->index);
 }
 
 static int costliest_first(const void *left, const void *right)
@@ -28,7 +30,7 @@ static int64_t trim_hits(struct search *search)
     return search->hits[SEARCH_MAX_HITS - 1].sample.start_ns;
 }
 
-static void add_series(const struct layout *layout, size_t index, int64_t from_ns,
+static void add_series(const struct layout *layout, size_t index, struct search_place *place,
                        int64_t *until_ns, struct search *out)
 {
     const struct placing *placing = &layout->placings[index];
@@ -37,12 +39,16 @@ static void add_series(const struct layout *layout, size_t index, int64_t from_n
     for (size_t i = 0; i < placing->series->samples.count; i++) {
         if (!placing_sample(placing, i, &hit.sample))
             continue;
+        hit.index = i;
         hit.sample.frame = layout_frame(layout, placing->series, i);
         if (found.count++ == 0 || hit.sample.duration_ns > found.longest.sample.duration_ns)
             found.longest = hit;
         found.total_ns += (double)hit.sample.duration_ns;
-        out->before += hit.sample.start_ns < from_ns;
-        if (hit.sample.start_ns >= from_ns && hit.sample.start_ns < *until_ns)
+        bool skipped = hit.sample.start_ns == place->from_ns && place->skip > 0;
+        place->skip -= skipped;
+        if (skipped || hit.sample.start_ns < place->from_ns)
+            out->before++;
+        else if (hit.sample.start_ns < *until_ns)
             out->hits[out->hit_count++] = hit;
         if (out->hit_count == COUNT_OF(out->hits))
             *until_ns = trim_hits(out);
@@ -51,8 +57,8 @@ static void add_series(const struct layout *layout, size_t index, int64_t from_n
     out->series[out->series_count++] = found;
 }
 
-bool search_make(const struct layout *layout, const char *text, int64_t from_ns, struct pool *pool,
-                 struct search *out)
+bool search_make(const struct layout *layout, const char *text, struct search_place place,
+                 struct pool *pool, struct search *out)
 {
     const struct run *run = layout->view->run;
     *out = (struct search){0};
@@ -61,7 +67,7 @@ bool search_make(const struct layout *layout, const char *text, int64_t from_ns,
     int64_t until_ns = INT64_MAX;
     for (size_t i = 0; i < run->series_count; i++) {
         if (layout->placings[i].drawn && strcasestr(run->series[i].name, text))
-            add_series(layout, i, from_ns, &until_ns, out);
+            add_series(layout, i, &place, &until_ns, out);
     }
     trim_hits(out);
     qsort(out->series, out->series_count, sizeof *out->series, costliest_first);

@@ -10,7 +10,13 @@ enum {
 
 struct search_hit {
     struct sample sample;
-    size_t series;
+    size_t series, index; /* of the sample */
+};
+
+/* A place among the matches, which go by start, then by series, then as recorded. */
+struct search_place {
+    int64_t from_ns;
+    size_t skip; /* of those that start exactly then */
 };
 
 struct search_series {
@@ -20,14 +26,14 @@ struct search_series {
 };
 
 struct search {
-    size_t count, before;         /* all matches, and those that start before from_ns */
+    size_t count, before;         /* all matches, and those before the place */
     struct search_series *series; /* the costliest first */
     size_t series_count;
-    struct search_hit hits[2 * SEARCH_MAX_HITS]; /* the first ones from from_ns on */
+    struct search_hit hits[2 * SEARCH_MAX_HITS]; /* the first ones from the place on */
     size_t hit_count;
 };
 
-bool search_make(const struct layout *layout, const char *text, int64_t from_ns, struct pool *pool,
-                 struct search *out);
+bool search_make(const struct layout *layout, const char *text, struct search_place place,
+                 struct pool *pool, struct search *out);
 
 #endif
