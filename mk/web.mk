@@ -34,7 +34,8 @@ build/assets.c: scripts/embed.sh scripts/link-page.sh $(WEB_FILES) $(VENDOR_FILE
 	@set -e; prefix=/static/$$(cksum $(WEB_FILES) $(VENDOR_FILES) | cksum | cut -d ' ' -f 1); \
 	scripts/link-page.sh $$prefix main.js >build/web/index.html; \
 	for page in $(WEB_PAGES); do \
-	    scripts/link-page.sh $$prefix main.js $$page/page.js >build/web/$$page.html; \
+	    scripts/link-page.sh $$prefix main.js $$page/page.js \
+	        $$(cd web && find $$page -name early.js) >build/web/$$page.html; \
 	done; \
 	scripts/embed.sh $$prefix \
 	    $(foreach file,$(filter-out %.html %.css,$(WEB_FILES)),$(file:web%=%)=$(file)) \

@@ -1,7 +1,8 @@
 #!/bin/sh
 # Prints web/index.html as the daemon serves it: with its files under PREFIX, one style sheet, and a
 # preload for all that the MODULEs import. Without those, a browser would find the modules one level
-# of imports at a time. Needs POSIX tools only.
+# of imports at a time. A MODULE named early.js goes before all else, and runs as soon as it has
+# come. Needs POSIX tools only.
 # usage: link-page.sh PREFIX MODULE...    (paths under web/)
 set -eu
 
@@ -26,13 +27,21 @@ function preload(module,    file, line, words) {
     close(file)
 }
 
+BEGIN { count = split(modules, roots, " ") }
+/rel="icon"/ {
+    for (i = 1; i <= count; i++) {
+        if (roots[i] !~ /\/early\.js$/)
+            continue
+        preload(roots[i])
+        printf "    <script type=\"module\" async src=\"%s/%s\"></script>\n", prefix, roots[i]
+    }
+}
 /rel="stylesheet"/ {
     if (sheets++)
         next
     sub(/href="[^"]*"/, "href=\"/styles.css\"")
 }
 /<\/head>/ {
-    count = split(modules, roots, " ")
     for (i = 1; i <= count; i++)
         preload(roots[i])
 }

@@ -1,7 +1,7 @@
 // The shell: draws the page that the address names, and again whenever the address changes.
 import { DARK } from "./charts/palette.js";
 import { onNavigation } from "./core/address.js";
-import { daemonLost } from "./core/api.js";
+import { daemonLost, forgetEarly } from "./core/api.js";
 import { watchConnection } from "./core/connection.js";
 import { byId, h } from "./core/dom.js";
 import { Region } from "./core/region.js";
@@ -55,6 +55,7 @@ async function draw({ quiet = false } = {}) {
   const [first, samePage] = [!drawnPath, drawnPath === location.pathname];
   drawnPath = location.pathname;
   markCurrentTab();
+  if (!first) forgetEarly();
   if (!samePage && !first) main.clear();
   const drawn = await main.show(drawPage, { quiet });
   if (!drawn || samePage || first) return;

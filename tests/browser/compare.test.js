@@ -181,3 +181,20 @@ test("of a thousand passes only those in view are drawn, and any can be found", 
   await page.keyboard.type("pass 512");
   await eventually(() => verdicts(page), [["pass 512", "same"]]);
 });
+
+test("a row that has no say in the verdict is marked, and is not red", async (page, daemon) => {
+  const post = (ms) => {
+    const run = phoneRun();
+    return daemon.post({ ...run, series: [...run.series, timed("script", ms, { kind: "cpu" })] });
+  };
+  await visit(page, `/compare?baseline=${await post(1)}&candidate=${await post(2)}`);
+  const badge = (name) => page.locator(ROWS, { hasText: name }).locator(".verdict-cell");
+  assert.match(await badge("script").innerText(), /^slower\s*\*\s*has no say/);
+  assert.equal(await badge("lighting").innerText(), "same");
+  const colour = (name) =>
+    badge(name)
+      .locator(".verdict")
+      .evaluate((node) => getComputedStyle(node).color);
+  assert.equal(await colour("script"), await colour("lighting"));
+  await page.locator(".legend", { hasText: "* has no say in the verdict" }).waitFor();
+});

@@ -1,6 +1,7 @@
 // What a page fetches, and what it leaves until it is needed.
 import assert from "node:assert/strict";
 import { browserTests, cells, eventually, visit } from "../support/browser.js";
+import { until } from "../support/daemon.js";
 import { column, phoneRun, timed } from "./made.js";
 
 const test = browserTests();
@@ -58,4 +59,39 @@ test("a run's cheap series are counted, and come with a search, a sort or a link
   const cheapest = (await daemon.get(`/runs/${id}`)).series.find(({ name }) => name === "pass 0");
   await visit(page, `/runs/${id}?series=${cheapest.id}`);
   await page.locator("[aria-selected=true]", { hasText: "pass 0" }).waitFor();
+});
+
+test("an address that needs every series is drawn before they have come", async (page, daemon) => {
+  const id = await daemon.post(wideRun());
+  const isForAll = ({ pathname, searchParams }) =>
+    /^\/api\/v1\/(compare|runs\/\w+)$/.test(pathname) && !searchParams.has("top");
+  const held = [];
+  await page.route(isForAll, (route) => held.push(route));
+  for (const path of [
+    `/runs/${id}?sort=name`,
+    `/compare?baseline=${id}&candidate=${id}&all=true`,
+  ]) {
+    await page.goto(path);
+    await page.locator("#tree-row-1").waitFor();
+    await page.getByText("Fetching the other series").waitFor();
+    await (await until(() => held.pop())).continue();
+    await page.locator("#tree[aria-rowcount='302'], #tree[aria-rowcount='303']").waitFor();
+  }
+});
+
+test("a slow page asks the daemon before its code has come, and only once", async (page, daemon) => {
+  const id = await daemon.post(phoneRun());
+  const [held, asked] = [[], []];
+  await page.route("**/page.js", (route) => held.push(route));
+  page.on("request", (request) => asked.push(new URL(request.url()).pathname));
+  for (const [path, api] of [
+    [`/compare?baseline=${id}&candidate=${id}`, "/api/v1/compare"],
+    [`/runs/${id}/timeline?frame=3`, `/api/v1/runs/${id}/timeline`],
+  ]) {
+    await page.goto(path, { waitUntil: "commit" });
+    await until(() => asked.includes(api) && held.length > 0);
+    await held.pop().continue();
+    await page.locator("canvas").first().waitFor();
+    assert.equal(asked.filter((one) => one === api).length, 1);
+  }
 });

@@ -53,3 +53,13 @@ test(
   },
   { expected: /404/ },
 );
+
+test("Next match steps through matches that start in the same nanosecond", async (page, daemon) => {
+  const draws = column(3, (i) => timed(`draw ${i}`, 1 + i, { count: 2 }));
+  await visit(page, `/runs/${await daemon.post(phoneRun({ series: draws }))}/timeline?q=draw`);
+  await page.getByText("6 matches").waitFor();
+  for (const place of [1, 2, 3, 4, 5, 6, 1]) {
+    await page.locator("#match").click();
+    await page.getByText(`${place} of 6`).waitFor();
+  }
+});

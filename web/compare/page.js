@@ -1,5 +1,6 @@
 // Compare: the answer first, then each pass, then the evidence for the selected one.
-import { here, numberParameter, parameter, parameters } from "../core/address.js";
+import "./early.js";
+import { here, parameter, parameters } from "../core/address.js";
 import { get } from "../core/api.js";
 import { followLiveRuns } from "../core/live.js";
 import { h, nodes, spoken } from "../core/dom.js";
@@ -13,7 +14,7 @@ import { candidatesTable } from "./candidates.js";
 import { evidence } from "./evidence.js";
 import { summaryParts } from "./names.js";
 import { passesTable } from "./passes.js";
-import { candidateLists, comparisonQuery } from "./query.js";
+import { shownComparison } from "./query.js";
 import { toolbar } from "./toolbar.js";
 
 /** @import { Scope } from "../core/region.js" */
@@ -80,10 +81,9 @@ function emptyRange({ series, series_omitted: omitted }) {
 /** @param {Scope} scope */
 export async function draw(scope) {
   setTitle("Compare");
-  if (!["baseline", "candidate", "run"].some(parameter)) return [nothingChosen()];
-  const lists = candidateLists();
-  const shown = Math.max(0, Math.min(lists.length - 1, Math.floor(numberParameter("shown") ?? 0)));
-  const query = comparisonQuery(lists[shown]);
+  const asked = shownComparison();
+  if (!asked) return [nothingChosen()];
+  const { shown, query } = asked;
   /** @type {Comparison} */
   const comparison = await get("/compare", { ...query, ...topQuery() }, scope.signal);
   setTitle(comparison.verdict, "Compare");

@@ -1,11 +1,11 @@
 // The tree of passes, each with its verdict and its interval.
 import { parameter } from "../core/address.js";
 import { get } from "../core/api.js";
-import { fill, h } from "../core/dom.js";
+import { fill, h, spoken } from "../core/dom.js";
 import { change, duration, interval } from "../core/format.js";
-import { omittedSeries } from "../core/top.js";
 import { searchBox } from "../ui/controls.js";
 import { key, verdictBadge } from "../ui/labels.js";
+import { omittedSeries } from "../ui/omitted.js";
 import { seriesLabel, TreeTable } from "../ui/tree-table.js";
 import { intervalAxis, intervalPlot, scaleFor } from "./interval.js";
 import { allRows, byEffect, chosenRow, rowKey } from "./rows.js";
@@ -18,13 +18,26 @@ import { allRows, byEffect, chosenRow, rowKey } from "./rows.js";
 
 const SEARCHED_ROWS = 10; // fewer need no search box
 const WIDEST_CHANGE = 9.995;
+const NO_SAY = "has no say in the verdict at the top";
+
+/**
+ * The total sums up the rows that decide, so it is never set aside.
+ * @param {Row} row
+ */
+function hasNoSay(row) {
+  return !row.decides && row.kind !== "probe" && rowKey(row) !== "total";
+}
 
 /**
  * A probe measures the GPU, not the change, so it gets no verdict.
  * @param {Row} row
+ * @param {boolean} judged whether any row has a say
  */
-export function rowVerdict(row) {
-  return row.kind === "probe" ? h("span", "faint", "shows the state") : verdictBadge(row.verdict);
+function rowVerdict(row, judged) {
+  if (row.kind === "probe") return h("span", "faint", "shows the state");
+  const badge = verdictBadge(row.verdict);
+  if (!judged || !hasNoSay(row)) return badge;
+  return h("span", { class: "no-say", title: NO_SAY }, badge, "*", spoken(NO_SAY));
 }
 
 /** @param {Row} row */
@@ -45,13 +58,14 @@ function intervalCell(row) {
 
 /**
  * @param {Scale} scale
+ * @param {boolean} judged
  * @returns {TreeColumn<Row>[]}
  */
-function columns(scale) {
+function columns(scale, judged) {
   const asRun = { title: "The plain means, whatever state the GPU was in" };
   return [
     { title: "Pass", cell: rowName },
-    { title: "Verdict", classes: "verdict-cell", cell: rowVerdict },
+    { title: "Verdict", classes: "verdict-cell", cell: (row) => rowVerdict(row, judged) },
     {
       title: "Change",
       classes: "number narrow",
@@ -84,6 +98,7 @@ function legend({ threshold, series }) {
     key("estimate", `change${known ? " in the same state" : ""}, with its 95% interval`),
     key("raw", "as run, where that differs"),
     key("tolerance", `threshold: ±${Number((100 * threshold).toPrecision(6))}%, or 1 µs`),
+    series.some((row) => row.decides) && series.some(hasNoSay) && h("span", "key", `* ${NO_SAY}`),
   );
 }
 
@@ -95,10 +110,11 @@ function legend({ threshold, series }) {
 function tree(comparison, onSelect, key) {
   const items = allRows(comparison);
   const deciding = items.filter((row) => row.decides);
+  const judged = deciding.length > 0;
   return new TreeTable({
     label: "Passes",
     items,
-    columns: columns(scaleFor(deciding.length > 0 ? deciding : items, comparison.threshold)),
+    columns: columns(scaleFor(judged ? deciding : items, comparison.threshold), judged),
     keyOf: rowKey,
     order: byEffect(items),
     selected: chosenRow(items, key, comparison.verdict),

@@ -1,6 +1,6 @@
 // What the address asks to have compared. Commas join repeats of one thing, as in the API.
 // Each `also` is a further candidate, which gets a comparison of its own with the baseline.
-import { listParameter, parameter, parameters } from "../core/address.js";
+import { listParameter, numberParameter, parameter, parameters } from "../core/address.js";
 
 export function candidateLists() {
   return [listParameter("candidate").join(","), ...parameters("also")];
@@ -17,6 +17,14 @@ export function comparisonQuery(candidate) {
     from_ns: parameter("from_ns"),
     to_ns: parameter("to_ns"),
   };
+}
+
+/** The comparison on show, with its candidate's place in the lists. Null if no run is named. */
+export function shownComparison() {
+  if (!["baseline", "candidate", "run"].some(parameter)) return null;
+  const lists = candidateLists();
+  const shown = Math.max(0, Math.min(lists.length - 1, Math.floor(numberParameter("shown") ?? 0)));
+  return { shown, query: comparisonQuery(lists[shown]) };
 }
 
 /** @typedef {ReturnType<typeof comparisonQuery>} ComparisonQuery */

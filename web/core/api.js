@@ -5,6 +5,12 @@ import { address } from "./address.js";
 
 export const DAEMON_LOST = "samegear:daemon-lost";
 
+/**
+ * The replies that were asked for before the page's code had loaded, by address.
+ * @type {Map<string, Promise<Response>>}
+ */
+const early = new Map();
+
 /** A refusal, in the daemon's words. Status 0 means that it did not answer. */
 export class ApiError extends Error {
   /**
@@ -37,9 +43,12 @@ export function apiAddress(path, query) {
  */
 async function request(url, options) {
   let response, text;
+  const begun = early.get(url);
+  early.delete(url);
   try {
-    response = await fetch(url, options);
+    response = await (begun ?? fetch(url, options));
     text = await response.text();
+    options.signal?.throwIfAborted();
   } catch (error) {
     throw options.signal?.aborted ? error : daemonLost();
   }
@@ -57,6 +66,23 @@ async function request(url, options) {
  */
 export function get(path, query, signal) {
   return request(apiAddress(path, query), { signal });
+}
+
+/**
+ * Begins a request that the next `get` of the same thing takes over, faults included.
+ * @param {string} path
+ * @param {Parameters} [query]
+ */
+export function askEarly(path, query) {
+  const url = apiAddress(path, query);
+  const reply = fetch(url);
+  reply.catch(() => {});
+  early.set(url, reply);
+}
+
+/** An early reply that its page never took would be out of date on a later visit. */
+export function forgetEarly() {
+  early.clear();
 }
 
 /**

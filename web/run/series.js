@@ -4,9 +4,9 @@ import { get } from "../core/api.js";
 import { fill, h } from "../core/dom.js";
 import { duration, integer } from "../core/format.js";
 import { Region } from "../core/region.js";
-import { omittedSeries } from "../core/top.js";
 import { button, searchBox } from "../ui/controls.js";
 import { bar } from "../ui/labels.js";
+import { omittedSeries } from "../ui/omitted.js";
 import { seriesLabel, TreeTable } from "../ui/tree-table.js";
 import { seriesPanels } from "./timings.js";
 

@@ -13,6 +13,13 @@ import { View } from "./view.js";
 /** @import { Details } from "../charts/tooltip.js" */
 /** @import { SliceRow, Timeline } from "../core/types.js" */
 
+/**
+ * @typedef {object} Marked
+ * @property {string} id of its series
+ * @property {number} start_ns
+ * @property {number} tied its place, from 1, among the matches that start in that nanosecond
+ */
+
 const REST_MS = 120;
 const MARGIN = 0.25; // of a view, fetched on each side so that a short pan shows no gap
 const MAX_WIDTH_PX = 4000;
@@ -27,7 +34,7 @@ let onShow = null;
 
 export class Flame {
   search = "";
-  /** @type {{ id: string, start_ns: number } | null} */
+  /** @type {Marked | null} */
   marked = null;
   canvas = h("canvas");
   #extent = h("div", null, this.canvas);
@@ -76,7 +83,7 @@ export class Flame {
 
   /**
    * Marks a slice, and brings it into view.
-   * @param {{ id: string, start_ns: number }} slice
+   * @param {Marked} slice
    * @param {number} length
    */
   seek(slice, length) {

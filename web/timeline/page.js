@@ -1,5 +1,5 @@
 // Timeline: what ran when, on every thread and on the GPU.
-import { go, here, numberParameter } from "../core/address.js";
+import { go, here } from "../core/address.js";
 import { ApiError, get } from "../core/api.js";
 import { h, nodes } from "../core/dom.js";
 import { duration, integer, runName } from "../core/format.js";
@@ -11,6 +11,7 @@ import { runHeader } from "../run/header.js";
 import { button } from "../ui/controls.js";
 import { bar, panel, setTitle } from "../ui/labels.js";
 import { emptyState, note, notes } from "../ui/notice.js";
+import { shownPlace } from "./early.js";
 import { Flame } from "./flame.js";
 import { searchControls } from "./search.js";
 
@@ -142,9 +143,7 @@ async function fetchTimeline(signal, id, place) {
  */
 export async function draw(scope, id) {
   const askedAt = performance.now();
-  const [frame, from, to] = ["frame", "from_ns", "to_ns"].map(numberParameter);
-  const span = from !== null && to !== null && from < to ? { from, to } : null;
-  const place = frame === null ? { from_ns: span?.from, to_ns: span?.to } : { frame };
+  const { span, place } = shownPlace();
   /** @type {[Run, Timeline]} */
   const [run, timeline] = await Promise.all([
     get(`/runs/${id}`, { top: TOP_SERIES }, scope.signal),

@@ -8,7 +8,7 @@ import { attempt } from "../ui/notice.js";
 
 /** @import { Scope } from "../core/region.js" */
 /** @import { Search } from "../core/types.js" */
-/** @import { Flame } from "./flame.js" */
+/** @import { Flame, Marked } from "./flame.js" */
 
 class Finder {
   status = h("span", { class: "faint", role: "status" });
@@ -20,8 +20,8 @@ class Finder {
    */
   constructor(signal, run, flame) {
     this.flame = flame;
-    /** @type {(q: string, from?: number) => Promise<Search>} */
-    this.ask = (q, from) => get(`/runs/${run}/search`, { q, from_ns: from }, signal);
+    /** @type {(q: string, from?: number, skip?: number) => Promise<Search>} */
+    this.ask = (q, from, skip) => get(`/runs/${run}/search`, { q, from_ns: from, skip }, signal);
   }
 
   /** @param {string} text */
@@ -41,11 +41,14 @@ class Finder {
    */
   async next(text) {
     const { marked, view } = this.flame;
-    let found = await this.ask(text, marked ? marked.start_ns + 1 : Math.floor(view.from));
-    if (found.hits.id.length === 0) found = await this.ask(text);
+    const [from, skip] = marked ? [marked.start_ns, marked.tied] : [Math.floor(view.from), 0];
+    const later = await this.ask(text, from, skip);
+    const found = later.hits.id.length > 0 ? later : await this.ask(text);
     const { id, start_ns: starts, duration_ns: lengths } = found.hits;
+    if (id.length === 0) return;
+    const tied = found === later && starts[0] === from ? skip + 1 : 1;
     const place = `${integer(found.before + 1)} of ${integer(found.count)}`;
-    if (id.length > 0) this.#show(place, id[0], starts[0], lengths[0]);
+    this.#show(place, { id: id[0], start_ns: starts[0], tied }, lengths[0]);
   }
 
   /** @param {string} text */
@@ -55,18 +58,21 @@ class Finder {
       longest?.start_ns == null ? [] : { id, ...longest },
     );
     const [best] = timed.sort((a, b) => b.duration_ns - a.duration_ns);
-    if (best) this.#show("Longest", best.id, best.start_ns ?? 0, best.duration_ns);
+    if (!best) return;
+    const start = best.start_ns ?? 0;
+    const { id, start_ns: starts } = (await this.ask(text, start)).hits;
+    const tied = 1 + id.findIndex((one, i) => one === best.id && starts[i] === start);
+    this.#show("Longest", { id: best.id, start_ns: start, tied }, best.duration_ns);
   }
 
   /**
    * @param {string} place
-   * @param {string} id
-   * @param {number} start
+   * @param {Marked} slice
    * @param {number} length
    */
-  #show(place, id, start, length) {
-    this.flame.seek({ id, start_ns: start }, length);
-    fill(this.status, `${place}: ${duration(length)} at ${duration(start, 4)}`);
+  #show(place, slice, length) {
+    this.flame.seek(slice, length);
+    fill(this.status, `${place}: ${duration(length)} at ${duration(slice.start_ns, 4)}`);
   }
 }
 
