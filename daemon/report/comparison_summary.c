@@ -220,6 +220,12 @@ static void say_verdict(const struct comparison *comparison, struct buffer *text
 
 void words_summary(const struct comparison *comparison, struct buffer *text)
 {
+    if (comparison->excerpt_empty && comparison->verdict == VERDICT_INCONCLUSIVE &&
+        !has_deciding_row(comparison)) {
+        buffer_print(text, "A run has no frames in this time range, so there is nothing to judge. "
+                           "Widen the range, or leave it out.");
+        return;
+    }
     say_verdict(comparison, text);
     say_one_sided(comparison, VERDICT_ADDED, text);
     say_one_sided(comparison, VERDICT_REMOVED, text);

@@ -207,3 +207,9 @@ test("delete removes all that it is given, or none", () =>
       (await daemon.request("GET", `/runs/${first}`)).json,
     );
   }));
+
+test("the list of runs names its GPU figure as the dashboard does", () =>
+  withDaemon(async (daemon) => {
+    await daemon.post({ unit: "ms", series: [{ name: "blur", durations: [2, 2] }] });
+    assert.match((await daemon.cli(["runs"])).stdout, /passes\/frame.*\n.* 2\.00 ms/);
+  }));

@@ -27,3 +27,19 @@ test("a parent that only one side timed is no change, but a renamed one still co
     }
     assert.equal((await compare(buffered, wrapped("scene", 1.8))).verdict, "slower");
   }));
+
+test("a time range that leaves a run without frames is named as the cause", () =>
+  withDaemon(async (daemon) => {
+    const post = (stepMs) => {
+      const starts = steady(1).map((_, frame) => frame * stepMs);
+      return daemon.post(locked([{ name: "lighting", durations: steady(1), starts }]));
+    };
+    const [short, long] = [await post(10), await post(1000)];
+    for (const candidate of [short, long]) {
+      const result = await daemon.get(
+        `/compare?baseline=${short}&candidate=${candidate}&from_ns=${5e9}`,
+      );
+      assert.equal(result.verdict, "inconclusive");
+      assert.match(result.summary, /^A run has no frames in this time range.* leave it out\.$/);
+    }
+  }));

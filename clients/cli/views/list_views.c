@@ -5,10 +5,10 @@
 #include "clients/cli/views/prose.h"
 
 static const struct grid_column RUN_COLUMNS[] = {
-    {"id", GRID_WORD, 0},       {"when", GRID_WORD, 4},        {"title", GRID_NAME, 0},
-    {"project", GRID_NAME, 9},  {"benchmark", GRID_NAME, 5},   {"variant", GRID_NAME, 3},
-    {"commit", GRID_NAME, 6},   {"device", GRID_NAME, 2},      {"state", GRID_NAME, 1},
-    {"frames", GRID_FIGURE, 8}, {"GPU/frame", GRID_FIGURE, 0}, {"note", GRID_WORD, 7},
+    {"id", GRID_WORD, 0},       {"when", GRID_WORD, 4},           {"title", GRID_NAME, 0},
+    {"project", GRID_NAME, 9},  {"benchmark", GRID_NAME, 5},      {"variant", GRID_NAME, 3},
+    {"commit", GRID_NAME, 6},   {"device", GRID_NAME, 2},         {"state", GRID_NAME, 1},
+    {"frames", GRID_FIGURE, 8}, {"passes/frame", GRID_FIGURE, 0}, {"note", GRID_WORD, 7},
 };
 
 static const struct grid_column DEVICE_COLUMNS[] = {

@@ -68,6 +68,7 @@ static bool open_takes(const struct compare_request *request, struct plan *plan,
     for (size_t i = 0; i < all->count; i++) {
         const struct reel *reel = &all->takes[i]->reel;
         comparison->excerpt_ignored |= partial && !reel->starts_ns;
+        comparison->excerpt_empty |= reel->count == 0 && reel->whole_count > 0;
         comparison->arms_ignored |= !comparison->of_arms && reel->arm_frames[1] > 0;
     }
     return true;

@@ -139,6 +139,7 @@ struct comparison {
     bool lock_slipped;    /* the runs were locked, yet measured at different speeds */
     bool probes_unusable; /* there are probes, but too coarse, too few or of other names */
     bool arms_in_stretches, fixed_order, arms_ignored, excerpt_ignored;
+    bool excerpt_empty;    /* some run has frames, but none in the part asked for */
     bool disturbed[SIDES]; /* something else seems to have used the GPU */
 
     struct pool pool;                          /* holds the arrays above, but for `rows` */
