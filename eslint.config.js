@@ -2,7 +2,12 @@ import { load } from "./tests/support/packages.js";
 
 const globals = load("globals");
 
-const IN_BROWSER = ["web/**", "clients/overlay/src/**", "examples/webgpu/**"];
+const IN_BROWSER = [
+  "web/**",
+  "clients/overlay/src/**",
+  "clients/cli/browser/**",
+  "examples/webgpu/**",
+];
 
 // Names of series and shaders are untrusted, so they never pass through an HTML parser.
 const HTML_SINKS = ["innerHTML", "outerHTML", "insertAdjacentHTML"].map((property) => ({

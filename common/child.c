@@ -13,37 +13,49 @@
 
 extern char **environ; /* NOLINT(readability-redundant-declaration): macOS does not declare it */
 
-static void close_streams(int fds[3])
+static void close_streams(int fds[CHILD_MAX_STREAMS])
 {
-    for (int i = 0; i < 3; i++) {
+    for (int i = 0; i < CHILD_MAX_STREAMS; i++) {
         if (fds[i] >= 0)
             close(fds[i]);
         fds[i] = -1;
     }
 }
 
-static int make_pipes(const int streams[3], int ours[3], int theirs[3])
+static int stream_count(const struct child_options *options)
 {
-    for (int i = 0; i < 3; i++) {
+    return options->side_pipes ? CHILD_MAX_STREAMS : CHILD_STREAMS;
+}
+
+static bool is_piped(const struct child_options *options, int stream)
+{
+    return stream >= CHILD_STREAMS || options->streams[stream] == CHILD_PIPE;
+}
+
+/* Made in order, so no end has a number that an earlier stream will take in the child. */
+static int make_pipes(const struct child_options *options, int *ours, int *theirs)
+{
+    for (int i = 0; i < stream_count(options); i++) {
         int ends[2];
-        if (streams[i] != CHILD_PIPE)
+        if (!is_piped(options, i))
             continue;
         if (pipe(ends) != 0)
             return errno;
         fcntl(ends[0], F_SETFD, FD_CLOEXEC);
         fcntl(ends[1], F_SETFD, FD_CLOEXEC);
-        ours[i] = ends[i == STDIN_FILENO ? 1 : 0];
-        theirs[i] = ends[i == STDIN_FILENO ? 0 : 1];
+        bool child_reads = i == STDIN_FILENO || i == CHILD_SIDE_IN;
+        ours[i] = ends[child_reads ? 1 : 0];
+        theirs[i] = ends[child_reads ? 0 : 1];
     }
     return 0;
 }
 
-static int spawn(const struct child_options *options, const int pipes[3], pid_t *pid)
+static int spawn(const struct child_options *options, const int *pipes, pid_t *pid)
 {
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
-    for (int i = 0; i < 3; i++) {
-        int fd = options->streams[i] == CHILD_PIPE ? pipes[i] : options->streams[i];
+    for (int i = 0; i < stream_count(options); i++) {
+        int fd = is_piped(options, i) ? pipes[i] : options->streams[i];
         if (fd >= 0)
             posix_spawn_file_actions_adddup2(&actions, fd, i);
     }
@@ -55,7 +67,9 @@ static int spawn(const struct child_options *options, const int pipes[3], pid_t 
     posix_spawnattr_init(&attributes);
     posix_spawnattr_setsigmask(&attributes, &none);
     posix_spawnattr_setsigdefault(&attributes, &all);
-    int flags = POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF | child_os_close_others(&actions);
+    int flags = POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF |
+                (options->own_group ? POSIX_SPAWN_SETPGROUP : 0) |
+                child_os_close_others(&actions, stream_count(options));
     posix_spawnattr_setflags(&attributes, (short)flags);
 
     char *const *environment = options->environment ? (char *const *)options->environment : environ;
@@ -68,9 +82,9 @@ static int spawn(const struct child_options *options, const int pipes[3], pid_t 
 
 bool child_start(const struct child_options *options, struct child *out, struct error *err)
 {
-    struct child child = {.pipes = {-1, -1, -1}};
-    int theirs[3] = {-1, -1, -1};
-    int code = make_pipes(options->streams, child.pipes, theirs);
+    struct child child = {.pipes = {-1, -1, -1, -1, -1}};
+    int theirs[CHILD_MAX_STREAMS] = {-1, -1, -1, -1, -1};
+    int code = make_pipes(options, child.pipes, theirs);
     if (code == 0)
         code = spawn(options, theirs, &child.pid);
     close_streams(theirs);

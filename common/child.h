@@ -11,16 +11,26 @@ enum {
     CHILD_PIPE = -2,
 };
 
+/* The child's descriptors. It has the last two only with `side_pipes`. */
+enum {
+    CHILD_STREAMS = 3,
+    CHILD_SIDE_IN = 3,
+    CHILD_SIDE_OUT = 4,
+    CHILD_MAX_STREAMS = 5,
+};
+
 struct child_options {
     const char *const
         *argv; /* ends with NULL; argv[0] is looked up on PATH unless it has a slash */
     const char *const *environment; /* ends with NULL; NULL passes on ours */
-    int streams[3]; /* stdin, stdout, stderr: a descriptor of ours, CHILD_INHERIT or CHILD_PIPE */
+    int streams[3];  /* stdin, stdout, stderr: a descriptor of ours, CHILD_INHERIT or CHILD_PIPE */
+    bool side_pipes; /* it also reads a pipe on descriptor 3, and writes one on 4 */
+    bool own_group;  /* it leads a process group, which the terminal's Ctrl-C does not reach */
 };
 
 struct child {
     pid_t pid;
-    int pipes[3]; /* our end of each CHILD_PIPE, else -1 */
+    int pipes[CHILD_MAX_STREAMS]; /* our end of each pipe, else -1 */
 };
 
 /* The child starts with default signal handling, and with no other descriptor of ours. */

@@ -13,9 +13,9 @@ bool child_os_own_path(char *path, size_t capacity)
            realpath(linked, path);
 }
 
-short child_os_close_others(posix_spawn_file_actions_t *actions)
+short child_os_close_others(posix_spawn_file_actions_t *actions, int kept)
 {
-    for (int fd = 0; fd < 3; fd++)
+    for (int fd = 0; fd < kept; fd++)
         posix_spawn_file_actions_addinherit_np(actions, fd);
     return POSIX_SPAWN_CLOEXEC_DEFAULT;
 }

@@ -11,12 +11,12 @@ bool child_os_own_path(char *path, size_t capacity)
     return true;
 }
 
-short child_os_close_others(posix_spawn_file_actions_t *actions)
+short child_os_close_others(posix_spawn_file_actions_t *actions, int kept)
 {
 #if defined(__GLIBC__) && (__GLIBC__ > 2 || __GLIBC_MINOR__ >= 34)
-    posix_spawn_file_actions_addclosefrom_np(actions, STDERR_FILENO + 1);
+    posix_spawn_file_actions_addclosefrom_np(actions, kept);
 #else
-    (void)actions; /* close-on-exec, which we and our libraries set, has to do */
+    (void)actions, (void)kept; /* close-on-exec, which we and our libraries set, has to do */
 #endif
     return 0;
 }

@@ -7,8 +7,8 @@
 
 bool child_os_own_path(char *path, size_t capacity);
 
-/* Arranges that the child keeps only its three standard streams. Returns flags for
+/* Arranges that the child keeps only its first `kept` descriptors. Returns flags for
  * posix_spawnattr_setflags. Call it after the other file actions are added. */
-short child_os_close_others(posix_spawn_file_actions_t *actions);
+short child_os_close_others(posix_spawn_file_actions_t *actions, int kept);
 
 #endif

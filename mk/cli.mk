@@ -1,7 +1,14 @@
 # The samegear command.
 
 CLI := $(OUT)/obj/cli.a
-$(CLI): $(call objects,$(call sources,clients/cli clients/cli/*))
+$(CLI): $(call objects,$(call sources,clients/cli clients/cli/*) build/browser_driver.c)
+
+build/browser_driver.c: clients/cli/browser/driver.js
+	@echo "  EMBED $<"
+	@mkdir -p $(@D)
+	@{ echo '#include "clients/cli/browser/driver.h"'; \
+	    echo 'const unsigned char BROWSER_DRIVER[] = {'; \
+	    od -A n -v -t u1 $< | sed 's/[0-9][0-9]*/&,/g'; echo '0};'; } >$@
 
 all: $(OUT)/samegear
 $(OUT)/samegear: $(call objects,clients/cli/main.c) $(CLI) $(IMPORTER) $(COMMON)

@@ -55,7 +55,7 @@ lint-prettier:
 lint-eslint:
 	$(call over,$(NPM_BIN)/eslint --max-warnings 0,$(call linted,%.js))
 
-LINTED_WEBGPU := $(call linted,clients/overlay/%.js examples/webgpu/%.js)
+LINTED_WEBGPU := $(call linted,clients/%.js examples/webgpu/%.js)
 lint-types: $(if $(call linted,web/%.js),build/vendor/uplot.d.ts) \
     $(if $(LINTED_WEBGPU),build/overlay/core.js)
 	$(call over,$(NPM_BIN)/tsc --project,$(if $(LINTED_WEBGPU),clients/overlay/tsconfig.json))

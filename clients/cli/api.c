@@ -39,6 +39,7 @@ struct transfer {
     CURL *curl;
     api_sink *sink;
     void *context;
+    bool outside_api;
     struct buffer refusal; /* the body of a reply that is no success */
     struct error *err;
 };
@@ -184,7 +185,8 @@ static bool perform(struct api *api, const char *method, const struct buffer *pa
                     struct transfer transfer)
 {
     struct buffer url = {0};
-    buffer_print(&url, "%s" API_PREFIX "%s", buffer_text(&api->url), buffer_text(path));
+    buffer_print(&url, "%s%s%s", buffer_text(&api->url), transfer.outside_api ? "" : API_PREFIX,
+                 buffer_text(path));
     bool ok = interrupt_check(transfer.err) &&
               (!(url.failed || path->failed) || error_memory(transfer.err));
     if (ok) {
@@ -279,6 +281,17 @@ bool api_download(struct api *api, const struct buffer *path, api_sink *sink, vo
 {
     return perform(api, "GET", path,
                    (struct transfer){.sink = sink, .context = context, .err = err});
+}
+
+bool api_get_file(struct api *api, const char *path, struct buffer *out, struct error *err)
+{
+    struct buffer whole = {0};
+    buffer_print(&whole, "%s", path);
+    struct transfer transfer = {
+        .sink = api_sink_to_buffer, .context = out, .outside_api = true, .err = err};
+    bool ok = perform(api, "GET", &whole, transfer) || error_at(err, "%s", path);
+    buffer_free(&whole);
+    return ok;
 }
 
 bool api_call(struct api *api, const char *method, const struct buffer *path, json_t **out,

@@ -38,6 +38,9 @@ bool api_download(struct api *api, const struct buffer *path, api_sink *sink, vo
                   struct error *err);
 bool api_sink_to_buffer(void *buffer, const char *bytes, size_t size, struct error *err);
 
+/* Appends a file that the daemon serves outside the API, such as "/overlay.js". */
+bool api_get_file(struct api *api, const char *path, struct buffer *out, struct error *err);
+
 /* Any failure, in the shape that the API gives its own. */
 json_t *api_failure_json(const struct error *err);
 

@@ -5,6 +5,9 @@
 
 #include "clients/cli/flags.h"
 #include "clients/cli/suggest.h"
+#include "clients/importer/core/decimal.h"
+
+#define MAX_SECONDS 86400
 
 /* What other tools call our commands. They are only suggested, which leaves the words free. */
 static const struct {
@@ -202,4 +205,19 @@ bool arguments_limit(const struct arguments *arguments, const char *lifted_by, s
         return true;
     *limit = text[strspn(text, "0123456789")] ? 0 : strtoul(text, NULL, 10);
     return *limit > 0 || error_input(err, "--limit is \"%.80s\"; use a whole number from 1", text);
+}
+
+bool arguments_seconds(const struct arguments *arguments, const char *key, int64_t *out_ns,
+                       struct error *err)
+{
+    const char *text = arguments_value(arguments, key);
+    if (!text)
+        return true;
+    struct decimal number;
+    size_t size = decimal_read(view_of(text), &number);
+    enum time_unit unit = text[size] ? time_unit_named(view_of(text + size)) : UNIT_S;
+    return (size > 0 && unit != UNIT_UNKNOWN && !number.negative &&
+            decimal_scale(number, unit, out_ns) && *out_ns <= MAX_SECONDS * NS_PER_S) ||
+           error_input(err, "%s is \"%.80s\"; use a number of seconds, such as 2.5, up to %d",
+                       flag_spelling(key).text, text, MAX_SECONDS);
 }

@@ -30,4 +30,8 @@ bool arguments_switch(const struct arguments *arguments, const char *key);
 bool arguments_limit(const struct arguments *arguments, const char *lifted_by, size_t *limit,
                      struct error *err);
 
+/* Reads a flag such as "--seconds 2.5" or "--seconds 500ms". Without it, *out_ns is left alone. */
+bool arguments_seconds(const struct arguments *arguments, const char *key, int64_t *out_ns,
+                       struct error *err);
+
 #endif

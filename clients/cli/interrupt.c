@@ -52,6 +52,14 @@ bool interrupt_check(struct error *err)
     return !interrupt_came() || error_set(err, "interrupted");
 }
 
+bool interrupt_take_ctrl_c(void)
+{
+    if (caught_signal != SIGINT)
+        return false;
+    caught_signal = 0;
+    return true;
+}
+
 void interrupt_breaks(int fd)
 {
     watched_fd = fd;

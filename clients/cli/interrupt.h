@@ -9,6 +9,9 @@ void interrupt_catch(void);
 bool interrupt_came(void);
 bool interrupt_check(struct error *err); /* fails once one came */
 
+/* For a wait that Ctrl-C is meant to end. True if it came, and then it counts no longer. */
+bool interrupt_take_ctrl_c(void);
+
 /* An interrupt makes `fd` unreadable, which frees code that waits on it and retries after
  * signals. Pass -1 before closing it. */
 void interrupt_breaks(int fd);

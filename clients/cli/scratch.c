@@ -10,15 +10,16 @@
 #include <unistd.h>
 
 #include "clients/cli/interrupt.h"
+#include "common/system.h"
 
 enum {
     OPEN_FOLDERS = 4,
 };
 
-static bool make_template(struct buffer *path, struct error *err)
+static bool make_template(struct buffer *path, const char *suffix, struct error *err)
 {
     const char *folder = getenv("TMPDIR");
-    buffer_print(path, "%s/samegear-XXXXXX", folder && *folder ? folder : "/tmp");
+    buffer_print(path, "%s/samegear-XXXXXX%s", folder && *folder ? folder : "/tmp", suffix);
     return !path->failed || error_memory(err);
 }
 
@@ -31,17 +32,41 @@ static bool cannot_make(const struct buffer *path, struct error *err)
 bool scratch_file(int *fd, struct error *err)
 {
     struct buffer path = {0};
-    bool ok =
-        make_template(&path, err) && ((*fd = mkstemp(path.bytes)) >= 0 || cannot_make(&path, err));
+    bool ok = make_template(&path, "", err) &&
+              ((*fd = mkstemp(path.bytes)) >= 0 || cannot_make(&path, err));
     if (ok)
         unlink(path.bytes);
     buffer_free(&path);
     return ok;
 }
 
-static bool make_folder(struct buffer *folder, struct error *err)
+static bool copy_file(int from, int to)
 {
-    bool ok = make_template(folder, err) && (mkdtemp(folder->bytes) || cannot_make(folder, err));
+    char bytes[16384];
+    bool ok = lseek(from, 0, SEEK_SET) == 0;
+    for (size_t got = sizeof bytes; ok && got == sizeof bytes;)
+        ok = system_read_all(from, bytes, sizeof bytes, &got) && system_write_all(to, bytes, got);
+    return ok;
+}
+
+bool scratch_file_keep(int fd, const char *suffix, struct buffer *path, struct error *err)
+{
+    if (!make_template(path, suffix, err))
+        return false;
+    int copy = mkstemps(path->bytes, (int)strlen(suffix));
+    if (copy < 0)
+        return cannot_make(path, err);
+    bool ok = copy_file(fd, copy) || cannot_make(path, err);
+    close(copy);
+    if (!ok)
+        unlink(path->bytes);
+    return ok;
+}
+
+bool scratch_folder(struct buffer *folder, struct error *err)
+{
+    bool ok =
+        make_template(folder, "", err) && (mkdtemp(folder->bytes) || cannot_make(folder, err));
     if (!ok)
         buffer_free(folder);
     return ok;
@@ -84,7 +109,7 @@ static bool connect_when_ready(struct scratch_daemon *daemon, struct error *err)
 
 bool scratch_daemon_open(struct scratch_daemon *daemon, struct error *err)
 {
-    return make_folder(&daemon->folder, err) && start(daemon, err) &&
+    return scratch_folder(&daemon->folder, err) && start(daemon, err) &&
            connect_when_ready(daemon, err);
 }
 
@@ -95,13 +120,18 @@ static int remove_entry(const char *path, const struct stat *status, int type, s
     return 0;
 }
 
+void scratch_folder_remove(struct buffer *folder)
+{
+    if (folder->bytes)
+        nftw(folder->bytes, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
+    buffer_free(folder);
+}
+
 void scratch_daemon_close(struct scratch_daemon *daemon)
 {
     api_close(daemon->api);
     if (daemon->child.pid > 0) /* a clean stop would finish work that nobody wants */
         child_finish(&daemon->child, SIGKILL);
-    if (daemon->folder.bytes)
-        nftw(daemon->folder.bytes, remove_entry, OPEN_FOLDERS, FTW_DEPTH | FTW_PHYS);
-    buffer_free(&daemon->folder);
+    scratch_folder_remove(&daemon->folder);
     *daemon = (struct scratch_daemon){0};
 }

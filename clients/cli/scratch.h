@@ -7,6 +7,14 @@
 /* A file with no name, for reading and writing. The caller closes it. */
 bool scratch_file(int *fd, struct error *err);
 
+/* Copies such a file to one that stays, whose path goes into the empty `path`. */
+bool scratch_file_keep(int fd, const char *suffix, struct buffer *path, struct error *err);
+
+/* An empty folder, whose path goes into the empty `folder`. Removing it takes all that it holds,
+ * and frees the path; an empty path is accepted. */
+bool scratch_folder(struct buffer *folder, struct error *err);
+void scratch_folder_remove(struct buffer *folder);
+
 /* A daemon of our own, on free ports and an empty database. It stops when we do, however that
  * happens. Zero is closed. */
 struct scratch_daemon {

@@ -21,11 +21,27 @@ struct import_option {
 /* The settings that steer reading, such as "unit", for --help. NULL past the last. */
 const struct import_option *importer_option_at(size_t index);
 
+/* The name of the performance.mark that ties a browser's trace to its host. */
+#define IMPORT_HOST_MARK "samegear: recording"
+
+struct import_frame {
+    int64_t number, start_ns, end_ns;
+};
+
+/* A run that was recorded together with a browser's trace. The trace takes its clock and its
+ * frames, leaves out what lies outside them, and keeps the page that made the mark. */
+struct import_host {
+    int64_t mark_ns;                   /* when IMPORT_HOST_MARK was made, on the run's clock */
+    const struct import_frame *frames; /* at least one, in order of time */
+    size_t frame_count;
+};
+
 struct import_request {
     int fd;           /* read to its end; may be a pipe */
     const char *name; /* the file's name, for the default title; may be NULL */
     const struct import_setting *settings;
     size_t setting_count;
+    const struct import_host *host; /* usually NULL */
 
     uint64_t run; /* the new run's id */
     batch_sink *sink;

@@ -220,7 +220,8 @@ bool browser_interpret(struct trace *trace, struct error *err)
     const char *wanted = import_setting(trace->import, "page");
     uint32_t page;
     if (!name_processes(trace, err) || !browser_interpret_native(trace, err) ||
-        !find_page(trace, wanted, &page, err))
+        !(trace->import->request->host ? browser_join_host(trace, &page, err)
+                                       : find_page(trace, wanted, &page, err)))
         return false;
     if (!page)
         return !wanted || no_such_page(trace, wanted, err);

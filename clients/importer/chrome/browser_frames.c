@@ -16,7 +16,8 @@
 
 bool browser_wants_instant(struct view name)
 {
-    return view_is(name, REQUEST) || view_is(name, DRAWN) || view_is(name, DROPPED);
+    return view_is(name, REQUEST) || view_is(name, DRAWN) || view_is(name, DROPPED) ||
+           view_is(name, IMPORT_HOST_MARK);
 }
 
 /* A number that no style has, if the trace lacks the text. */
@@ -148,4 +149,40 @@ bool browser_find_frames(struct trace *trace, uint32_t process, struct error *er
     if (callback_count >= 2 && 2 * callback_count >= draw_count)
         return frames_from_callbacks(trace, callbacks, err);
     return draw_count < 2 || frames_from_draws(trace, draws, err);
+}
+
+static const struct mark *find_named(const struct trace *trace, struct marks marks, uint32_t name)
+{
+    for (size_t i = 0; name != UINT32_MAX && i < marks.count; i++) {
+        if (trace->styles[marks.items[i].style].name == name)
+            return &marks.items[i];
+    }
+    return NULL;
+}
+
+/* They are not timed, since the host has a series of them already. */
+static bool frames_from_host(struct trace *trace, const struct import_host *host, struct error *err)
+{
+    for (size_t i = 0; i < host->frame_count; i++) {
+        struct trace_frame frame = {trace->origin_ns + host->frames[i].start_ns,
+                                    trace->origin_ns + host->frames[i].end_ns, false};
+        if (!trace_frame(trace, frame, err))
+            return false;
+    }
+    return true;
+}
+
+bool browser_join_host(struct trace *trace, uint32_t *process, struct error *err)
+{
+    const struct import_host *host = trace->import->request->host;
+    uint32_t name = text_number(trace, IMPORT_HOST_MARK);
+    for (size_t i = 0; i < trace->track_count; i++) {
+        const struct mark *mark = find_named(trace, trace->tracks[i].marks, name);
+        if (!mark)
+            continue;
+        *process = trace->tracks[i].process;
+        trace->origin_ns = mark->start_ns - host->mark_ns;
+        return frames_from_host(trace, host, err);
+    }
+    return error_input(err, "it holds nothing of the recorded page");
 }

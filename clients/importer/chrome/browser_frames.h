@@ -8,4 +8,7 @@ void browser_count_drawing(const struct trace *trace, size_t *counts);
 
 bool browser_find_frames(struct trace *trace, uint32_t process, struct error *err);
 
+/* Gives the trace its request's host's clock and frames, and finds the host's process. */
+bool browser_join_host(struct trace *trace, uint32_t *process, struct error *err);
+
 #endif

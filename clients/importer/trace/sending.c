@@ -73,6 +73,11 @@ bool trace_sample(struct trace *trace, uint32_t series, int64_t start_ns, int64_
                   struct error *err)
 {
     struct sample sample = {duration_ns, TIME_UNKNOWN, frame_at(trace, start_ns), 0};
+    const struct import_host *host = trace->import->request->host;
+    if (host && sample.frame == FRAME_NONE)
+        return true;
+    if (host)
+        sample.frame = host->frames[sample.frame].number;
     if (duration_ns > MODEL_MAX_VALUE) {
         builder_tally(trace->import->builder, TRACE_OUT_OF_RANGE, 1);
         return true;
