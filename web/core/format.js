@@ -85,7 +85,13 @@ export function counted(number, noun, plural = `${noun}s`) {
   return `${integer(number)} ${number === 1 ? noun : plural}`;
 }
 
-const THIS_YEAR = /* @__PURE__ */ new Intl.DateTimeFormat("en", { month: "short", day: "numeric", hour: "2-digit", minute: "2-digit", hourCycle: "h23" });
+const THIS_YEAR = /* @__PURE__ */ new Intl.DateTimeFormat("en", {
+  month: "short",
+  day: "numeric",
+  hour: "2-digit",
+  minute: "2-digit",
+  hourCycle: "h23",
+});
 const OTHER_YEAR = /* @__PURE__ */ new Intl.DateTimeFormat("en", { dateStyle: "medium" });
 
 /** @param {string | null} timestamp */

@@ -11,7 +11,18 @@ const DEFAULT_URL = "http://127.0.0.1:4327";
 function recipes(endpoint) {
   const url = location.origin === DEFAULT_URL ? "" : ` \\\n  --url ${location.origin}`;
   const run = '{"unit": "ms", "series": [{"name": "blur", "durations": [1.2, 1.3]}]}';
+  const overlay = `<script src="${location.origin}/overlay.js"></script>`;
   return [
+    {
+      title: "Profile a WebGPU page",
+      text: "Put this before the page's scripts, and press Record baseline in its panel.",
+      code: overlay,
+    },
+    {
+      title: "Record a page without editing it",
+      text: "Starts Chrome with exact timestamps, and records for ten seconds.",
+      code: `samegear record --page http://localhost:5173 --seconds 10${url}`,
+    },
     {
       title: "Import a file",
       text: "A CSV with a column for each pass, a run file or a trace.",
