@@ -62,6 +62,8 @@ static unsigned remedies_for(const struct row *row)
         [DOUBT_NO_SHARED_STATE] = BIT(INTERLEAVE) | BIT(SHARE_STATE),
         [DOUBT_SCENE] = BIT(INTERLEAVE) | BIT(SAME_REPLAY) | BIT(TAKE_TURNS),
         [DOUBT_FEW_FRAMES] = BIT(MORE_READINGS),
+        [DOUBT_LAG] = BIT(TAKE_TURNS),
+        [DOUBT_EARLY] = BIT(RECORD_LONGER),
         [DOUBT_NOISE] = BIT(INTERLEAVE) | BIT(RECORD_LONGER),
     };
     bool unconfirmed = row->verdict != VERDICT_SAME && row->doubt == DOUBT_NONE && !row->confirmed;

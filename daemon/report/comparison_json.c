@@ -157,7 +157,7 @@ static json_t *report_row(const struct comparison *comparison, const struct row 
 static json_t *report_with_rows(const struct comparison *comparison, json_t *rows)
 {
     bool refused = comparison->verdict == VERDICT_INCOMPARABLE;
-    return json_pack(
+    json_t *report = json_pack(
         "{s:s, s:o, s:o, s:o, s:o, s:o, s:o, s:o}", "verdict", words_verdict(comparison->verdict),
         "summary", said(comparison, words_summary), "reason",
         refused ? said(comparison, words_mismatch) : json_null(), "threshold",
@@ -165,6 +165,9 @@ static json_t *report_with_rows(const struct comparison *comparison, json_t *row
         "advice", listed(comparison, words_advice), "total",
         comparison->has_total ? report_row(comparison, &comparison->total) : json_null(), "series",
         rows);
+    if (comparison->sequential)
+        value_set(&report, "settled", json_boolean(comparison->settled));
+    return report;
 }
 
 json_t *report_comparison(const struct comparison *comparison)

@@ -83,6 +83,8 @@ static const char *doubt_in_brief(enum doubt doubt)
         [DOUBT_SCENE] = "its cost wanders within the runs",
         [DOUBT_FEW_FRAMES] = "there are too few readings",
         [DOUBT_NOISE] = "the runs are too noisy to tell",
+        [DOUBT_EARLY] = "it is too early to say",
+        [DOUBT_LAG] = "it may follow the GPU work of earlier frames",
     };
     return TEXTS[doubt];
 }

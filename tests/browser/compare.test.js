@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { browserTests, cells, drawn, eventually, parameter, visit } from "../support/browser.js";
 import { postRecorded } from "../support/corpus.js";
+import * as w from "../support/wire.js";
 import { column, phoneRun, timed } from "./made.js";
 
 const test = browserTests();
@@ -152,6 +153,19 @@ test("repeats and the arms of one run each get their charts", async (page, daemo
   await page.getByRole("link", { name: "Compare the arms" }).click();
   await page.getByText("evidence: interleaved").waitFor();
   await eventually(() => page.locator(".lane canvas").count(), 2);
+});
+
+test("a run that is still recording gets the sequential verdict", async (page, daemon) => {
+  const writer = new w.Writer();
+  const post = (...batch) => daemon.request("POST", "/batches", { body: writer.batch(...batch) });
+  await post(1, w.series(1, "blur"), w.doubledArm(1, 0, 16));
+  await visit(page, `/compare?run=${writer.id}`);
+  await page.getByText("This is not settled yet").waitFor();
+  assert.deepEqual(await firstVerdict(page), ["blur", "inconclusive"]);
+
+  await post(2, w.doubledArm(1, 16, 200));
+  await page.getByText("This is settled").waitFor();
+  await eventually(() => firstVerdict(page), ["blur", "slower"]);
 });
 
 test("runs of two devices are refused, until the user insists", async (page, daemon) => {

@@ -26,12 +26,12 @@ async function post(origin, messages, to = daemon) {
 
 const outcomes = (replies) => replies.map(({ status, sequence }) => `${status} ${sequence}`);
 
-function passOf(ns, arms) {
+function passOf(ns) {
   const frames = Array.from({ length: 200 }, (_, frame) => frame);
-  const durations = frames.map((frame) => ns * (1 + (arms?.(frame) ?? 0)) + ((frame * 7919) % 999));
-  return [w.series(1, "blur"), w.samples(1, { durations, frames, arms: arms && frames.map(arms) })];
+  const durations = frames.map((frame) => ns + ((frame * 7919) % 999));
+  return [w.series(1, "blur"), w.samples(1, { durations, frames })];
 }
-const abba = (frame) => [0, 1, 1, 0, 1, 0, 0, 1][frame % 8];
+const INTERLEAVED = [w.series(1, "blur"), w.doubledArm(1, 0, 200)];
 
 async function record(origin, ...records) {
   const writer = new w.Writer();
@@ -123,7 +123,7 @@ test("a page cannot add to another's run, ask after its writer, or attach to it"
 test("a program may add to a page's run, which stays the page's across a crash", async () => {
   const first = await Daemon.start();
   const writer = new w.Writer();
-  await post(PAGE, [writer.batch(1, ...passOf(1e6, abba))], first);
+  await post(PAGE, [writer.batch(1, ...INTERLEAVED)], first);
   const sampler = new w.Writer(first.zmq, { id: writer.id });
   await sampler.send(w.reading("clock_mhz", 0, 900), w.end()).finally(() => sampler.close());
   await first.kill();
@@ -138,7 +138,7 @@ test("a program may add to a page's run, which stays the page's across a crash",
 });
 
 test("to a page, the runs of others look like missing ones", async () => {
-  const mine = await record(PAGE, ...passOf(1e6, abba));
+  const mine = await record(PAGE, ...INTERLEAVED);
   const others = [await record(NEIGHBOUR, ...passOf(1e6)), await record(undefined, ...passOf(1e6))];
   const answers = new Set();
   for (const id of [...others, "0123456789abcdef", mine.slice(0, 8)]) {
@@ -168,8 +168,25 @@ test("a page's comparison shows nothing of other runs, nor the user's notes", as
   assert.equal((await ask(PAGE, "GET", path)).text, alone.text);
 });
 
+test("a page and the command line can watch a run until it settles", async () => {
+  const writer = new w.Writer();
+  async function look(sequence, ...records) {
+    await post(PAGE, [writer.batch(sequence, ...records)]);
+    const { json } = await ask(PAGE, "GET", `/compare?run=${writer.id}&sequential=true`);
+    const { status, stdout } = await daemon.cli(["compare", "--sequential", "--strict", writer.id]);
+    return [json.verdict, json.settled, status, stdout.match(/This is (not )?settled/)?.[0]];
+  }
+  const open = ["inconclusive", false, 3, "This is not settled"];
+  assert.deepEqual(await look(1, w.series(1, "blur")), open);
+  assert.deepEqual(await look(2, w.doubledArm(1, 0, 1)), open);
+  assert.deepEqual(await look(3, w.doubledArm(1, 1, 17)), open);
+  const plain = await daemon.get(`/compare?run=${writer.id}`);
+  assert.deepEqual([plain.verdict, plain.settled], ["slower", undefined]);
+  assert.deepEqual(await look(4, w.doubledArm(1, 18, 80)), ["slower", true, 1, "This is settled"]);
+});
+
 test("every other route is closed to a page, even for its own run", async () => {
-  const id = await record(PAGE, ...passOf(1e6, abba));
+  const id = await record(PAGE, ...INTERLEAVED);
   const reads = ["/runs", "/devices", "/health", `/runs/${id}`, `/compare/chart?run=${id}`];
   const requests = [...reads.map((path) => `GET ${path}`), `DELETE /runs/${id}`, "POST /runs"];
   for (const request of [...requests, `OPTIONS /runs/${id}`, `GET ${daemon.url}/runs`]) {

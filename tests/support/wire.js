@@ -62,6 +62,14 @@ export function samples(number, { durations, starts, frames, arms }) {
   return record(6, ...head, ...[durations, starts, frames].map(column), Buffer.from(arms ?? []));
 }
 
+/** Samples of an interleaved pass of about 1 ms, whose modified arm does twice the work. */
+export function doubledArm(number, firstFrame, count) {
+  const frames = Array.from({ length: count }, (_, i) => firstFrame + i);
+  const arms = frames.map((frame) => [0, 1, 1, 0, 1, 0, 0, 1][frame % 8]);
+  const durations = frames.map((frame, i) => 1e6 * (1 + arms[i]) + ((frame * 7919) % 999));
+  return samples(number, { durations, frames, arms });
+}
+
 const randomId = () => randomBytes(8).readBigUInt64LE() | 1n;
 
 /** Reads the replies that stand back to back in `bytes`, each as {status, sequence, text}. */

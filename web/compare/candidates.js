@@ -1,6 +1,5 @@
 // Several candidates against one baseline: a line for each, which leads to its whole comparison.
 import { here } from "../core/address.js";
-import { get } from "../core/api.js";
 import { h, spoken } from "../core/dom.js";
 import { change } from "../core/format.js";
 import { followLiveRuns } from "../core/live.js";
@@ -9,7 +8,7 @@ import { tableHead, verdictBadge } from "../ui/labels.js";
 import { errorText } from "../ui/notice.js";
 import { intervalAxis, intervalPlot, scaleFor } from "./interval.js";
 import { allRuns, distinctName } from "./names.js";
-import { candidateLists, comparisonQuery } from "./query.js";
+import { candidateLists, comparisonQuery, getComparison } from "./query.js";
 
 /** @import { Scope } from "../core/region.js" */
 /** @import { Comparison, RunHead } from "../core/types.js" */
@@ -60,7 +59,7 @@ export async function candidatesTable({ signal }, known, shown) {
   /** @type {PromiseSettledResult<Comparison>[]} */
   const results = await Promise.allSettled(
     candidateLists().map((list, i) =>
-      i === shown ? known : get("/compare", { ...comparisonQuery(list), baseline, top: 1 }, signal),
+      i === shown ? known : getComparison({ ...comparisonQuery(list), baseline, top: 1 }, signal),
     ),
   );
   signal.throwIfAborted();

@@ -113,7 +113,7 @@ function figures(row) {
  * @param {Row} row
  */
 export async function evidence(scope, context, row) {
-  const { threshold: _threshold, force: _force, ...runs } = context.query;
+  const { threshold: _threshold, force: _force, sequential: _sequential, ...runs } = context.query;
   /** @type {[{ distribution: Distribution, against: Against[] }, HTMLElement]} */
   const [charts, timings] = await Promise.all([
     get("/compare/chart", { ...runs, series: rowKey(row) }, scope.signal),

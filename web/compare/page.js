@@ -14,7 +14,7 @@ import { candidatesTable } from "./candidates.js";
 import { evidence } from "./evidence.js";
 import { summaryParts } from "./names.js";
 import { passesTable } from "./passes.js";
-import { shownComparison } from "./query.js";
+import { getComparison, shownComparison } from "./query.js";
 import { toolbar } from "./toolbar.js";
 
 /** @import { Scope } from "../core/region.js" */
@@ -39,10 +39,17 @@ function headline(comparison) {
   );
 }
 
+/** @param {boolean} settled */
+function settledText(settled) {
+  const state = settled ? "settled: there is no need to record more" : "not settled yet";
+  return `This is ${state}. The intervals allow for watching the run grow.`;
+}
+
 /** @param {Comparison} comparison */
-function remarks({ warnings, advice }) {
+function remarks({ warnings, advice, settled }) {
+  const watched = settled === undefined ? [] : [settledText(settled)];
   const cautions = warnings.map((text) => note("warning", text));
-  return notes([...cautions, ...advice.map((text) => note("advice", text))]);
+  return notes([...cautions, ...[...watched, ...advice].map((text) => note("advice", text))]);
 }
 
 /**
@@ -84,8 +91,7 @@ export async function draw(scope) {
   const asked = shownComparison();
   if (!asked) return [nothingChosen()];
   const { shown, query } = asked;
-  /** @type {Comparison} */
-  const comparison = await get("/compare", { ...query, ...topQuery() }, scope.signal);
+  const comparison = await getComparison({ ...query, ...topQuery() }, scope.signal);
   setTitle(comparison.verdict, "Compare");
   followLiveRuns(scope.signal, [...comparison.baseline, ...comparison.candidate]);
 

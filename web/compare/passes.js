@@ -1,6 +1,5 @@
 // The tree of passes, each with its verdict and its interval.
 import { parameter } from "../core/address.js";
-import { get } from "../core/api.js";
 import { fill, h, spoken } from "../core/dom.js";
 import { change, duration, interval } from "../core/format.js";
 import { searchBox } from "../ui/controls.js";
@@ -9,6 +8,7 @@ import { omittedSeries } from "../ui/omitted.js";
 import { seriesLabel, TreeTable } from "../ui/tree-table.js";
 import { intervalAxis, intervalPlot, scaleFor } from "./interval.js";
 import { allRows, byEffect, chosenRow, rowKey } from "./rows.js";
+import { getComparison } from "./query.js";
 
 /** @import { Scope } from "../core/region.js" */
 /** @import { Comparison, Row } from "../core/types.js" */
@@ -136,7 +136,7 @@ export function passesTable(scope, comparison, query, onSelect) {
   const holder = h("div", null, table.node);
   const listed = "Every series that is slower is listed, with the largest other effects.";
   const rest = omittedSeries(scope, comparison, listed, async () => {
-    const whole = await get("/compare", query, scope.signal);
+    const whole = await getComparison(query, scope.signal);
     table = tree(whole, onSelect, table.selected ? rowKey(table.selected) : null);
     fill(holder, table.node);
   });

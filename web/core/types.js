@@ -63,7 +63,8 @@
  *   | "baseline_hitches" | "candidate_hitches", Figure> }} Row
  * @typedef {{ verdict: Verdict, summary: string, reason: string | null, threshold: number,
  *   warnings: string[], advice: string[], total: Row | null, series: Row[], url: string,
- *   baseline: RunHead[], candidate: RunHead[], series_omitted?: number }} Comparison
+ *   baseline: RunHead[], candidate: RunHead[], series_omitted?: number,
+ *   settled?: boolean }} Comparison
  */
 
 /**

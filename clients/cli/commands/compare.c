@@ -61,6 +61,8 @@ static bool fetch_comparison(struct invocation *call, json_t **out, struct error
     buffer_print(&path, "/compare");
     if (arguments_switch(call->arguments, "force"))
         api_path_parameter(&path, "force", "true");
+    if (arguments_switch(call->arguments, "sequential"))
+        api_path_parameter(&path, "sequential", "true");
     bool ok = add_threshold(call, &path, err) && add_sides(call->arguments, &sides, err) &&
               sides_load(&sides, call, &daemon, err);
     ok = ok && ask(daemon, &sides, &path, out, err);
@@ -74,6 +76,8 @@ static bool fetch_comparison(struct invocation *call, json_t **out, struct error
 /* A verdict that this release does not know must not pass a build. */
 static enum exit_status status_of(const json_t *comparison, bool strict)
 {
+    if (strict && json_is_false(json_object_get(comparison, "settled")))
+        return STATUS_UNDECIDED;
     if (reply_says(comparison, "verdict", "same") || reply_says(comparison, "verdict", "faster"))
         return STATUS_FINE;
     if (reply_says(comparison, "verdict", "inconclusive"))
@@ -100,8 +104,9 @@ static bool run_compare(struct invocation *call, struct error *err)
 /* --all is taken: it tells the importer to keep every process of a trace. */
 static const struct flag FLAGS[] = {
     {"threshold", "SIZE", "the least change that counts, as 2% (the default) or 0.02", 0},
-    {"strict", NULL, "exit with 3 if the verdict is inconclusive", 0},
+    {"strict", NULL, "exit with 3 if the verdict is inconclusive, or not settled", 0},
     {"force", NULL, "judge even runs that are incomparable", 0},
+    {"sequential", NULL, "for runs that still grow: stay valid however often you ask", 0},
     {"limit", "N", "show the N series that matter most (40)", 0},
     {"verbose", NULL, "show every series, and every reason", 'v'},
     {0},

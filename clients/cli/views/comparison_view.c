@@ -227,6 +227,11 @@ void comparison_view_print(struct printer *printer, const json_t *comparison, si
                     "%s", summary);
     if (!strstr(summary, reason))
         print_paragraph(printer, STYLE_PLAIN, "", "%s", reason);
+    const json_t *settled = json_object_get(comparison, "settled");
+    if (settled)
+        print_paragraph(printer, STYLE_PLAIN, "", "%s",
+                        json_is_true(settled) ? "This is settled: there is no need to record more."
+                                              : "This is not settled yet.");
 
     struct outline outline;
     if (!outline_make(json_object_get(comparison, "series"), weigh, limit, &outline))

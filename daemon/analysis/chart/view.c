@@ -7,7 +7,7 @@ bool view_open(const struct run *run, struct view *out)
 {
     size_t parts;
     *out = (struct view){.run = run};
-    return reel_make(run, (struct excerpt){TIME_UNKNOWN, TIME_UNKNOWN}, &out->pool, &out->reel) &&
+    return reel_make(run, EXCERPT_ALL, &out->pool, &out->reel) &&
            costs_of_total(&out->reel, ARM_BOTH, &out->pool, &out->total, &parts);
 }
 

@@ -208,6 +208,8 @@ bool change_estimate(struct plan *plan, struct sketches sides[SIDES], struct row
         allow_for_unseen_state(plan, sides, &outcome, row);
     if (row->evidence == EVIDENCE_INTERLEAVED)
         row->order_effect = interleave_order_effect(&plan->blocks, pair);
+    if (row->evidence == EVIDENCE_INTERLEAVED && comparison->sequential)
+        interleave_wager(&plan->blocks, pair, row->dearer);
     double offset = offset_between_runs(plan, sides, row);
     struct spread allowances =
         spread_sum(spread_allowance(offset / ESTIMATE_Z), error_of_few_frames(row));

@@ -6,6 +6,7 @@
 #include "daemon/analysis/verdict/judge.h"
 #include "daemon/analysis/verdict/measure.h"
 #include "daemon/analysis/verdict/rows.h"
+#include "daemon/analysis/verdict/sequential.h"
 
 static bool has_arms(const struct run *run)
 {
@@ -14,6 +15,13 @@ static bool has_arms(const struct run *run)
             return true;
     }
     return false;
+}
+
+/* The first look at an interleaved run can come before its first samples. */
+static bool awaits_arms(const struct compare_request *request)
+{
+    return request->sequential && request->candidate_count == 0 &&
+           request->baseline->head.status == RUN_RECORDING && !has_arms(request->baseline);
 }
 
 static bool check_request(const struct compare_request *request, struct error *err)
@@ -29,7 +37,7 @@ static bool check_request(const struct compare_request *request, struct error *e
         return error_input(err, "the part to compare ends before it starts; give a later end");
     if (request->candidate_count == 0 && request->baseline_count > 1)
         return error_input(err, "there is no candidate; name one, or a single interleaved run");
-    if (request->candidate_count == 0 && !has_arms(request->baseline))
+    if (request->candidate_count == 0 && !has_arms(request->baseline) && !awaits_arms(request))
         return error_input(err,
                            "run %s is not interleaved, so it has no arms to compare; name a "
                            "baseline and a candidate",
@@ -53,6 +61,7 @@ static void judge_all(struct comparison *comparison)
         judge_row(comparison, &comparison->rows[i]);
     judge_row(comparison, &comparison->total);
     judge_whole(comparison);
+    comparison->settled = comparison->sequential && sequential_is_settled(comparison);
 }
 
 bool compare_runs(const struct compare_request *request, struct comparison **out, struct error *err)
@@ -69,8 +78,9 @@ bool compare_runs(const struct compare_request *request, struct comparison **out
         .run_counts = {request->baseline_count, of_arms ? 1 : request->candidate_count},
         .of_arms = of_arms,
         .forced = request->force,
+        .sequential = request->sequential,
     };
-    if (!measure_all(request, comparison)) {
+    if (!awaits_arms(request) && !measure_all(request, comparison)) {
         comparison_free(comparison);
         return error_memory(err);
     }

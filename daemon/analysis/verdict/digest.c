@@ -78,8 +78,7 @@ static bool open_take(struct digester *digester, const struct run *run)
     if (instruments.count == 0)
         instruments = instruments_readings(&run, 1);
     digester->instruments = instruments_key(&instruments);
-    return take_open(run, 0, (struct excerpt){TIME_UNKNOWN, TIME_UNKNOWN}, &digester->pool,
-                     &digester->take) &&
+    return take_open(run, 0, EXCERPT_ALL, &digester->pool, &digester->take) &&
            take_gauge(&digester->take, &instruments, &digester->pool, &digester->scratch);
 }
 

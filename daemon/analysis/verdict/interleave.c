@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "daemon/analysis/stats.h"
+#include "daemon/analysis/verdict/wager.h"
 
 enum {
     BLOCK_FRAMES = 4,
@@ -162,6 +163,37 @@ static struct estimate estimate_from(const struct differences *found, bool coars
     clipped.spread.variance =
         fmax(clipped.spread.variance, plain.spread.variance - square(JUMP_ERROR));
     return estimate_improves(clipped, plain) ? clipped : plain;
+}
+
+/* What the series cost in one block, as run: in all, or for each frame with a reading. */
+static double block_cost(const struct blocks *blocks, const struct sketch *sketch, size_t block,
+                         bool in_all, size_t *at)
+{
+    const struct costs *body = &sketch->body;
+    double sum_ns = 0, frames = 0;
+    for (; *at < body->count && blocks->block_of[body->slots[*at]] == block; ++*at) {
+        sum_ns += sketch->raw_ns[*at];
+        frames++;
+    }
+    return in_all ? sum_ns : frames > 0 ? sum_ns / frames : NAN;
+}
+
+/* Spikes stay in: the bets are fair only on what treats the two arms alike. */
+void interleave_wager(const struct blocks *blocks, const struct sketch *pair[SIDES],
+                      double dearer[SIDES])
+{
+    struct wager on[SIDES] = {wager_open(), wager_open()};
+    bool skips_frames = pair[BASELINE]->rate < 1 || pair[CANDIDATE]->rate < 1;
+    for (size_t block = 0, i = 0, k = 0; block + 1 < blocks->count; block++) {
+        double x = block_cost(blocks, pair[BASELINE], block, skips_frames, &i);
+        double y = block_cost(blocks, pair[CANDIDATE], block, skips_frames, &k);
+        if (!(x + y > 0))
+            continue;
+        wager_bet(&on[BASELINE], 2 * (x - y) / (x + y));
+        wager_bet(&on[CANDIDATE], 2 * (y - x) / (x + y));
+    }
+    for (int side = 0; side < SIDES; side++)
+        dearer[side] = on[side].peak;
 }
 
 bool interleave_compare(const struct blocks *blocks, const struct sketch *pair[SIDES],

@@ -17,6 +17,11 @@ bool blocks_make(const struct reel *reel, struct pool *pool, struct blocks *out)
 /* How far work that comes in step with a fixed order could have moved the result. */
 double interleave_order_effect(const struct blocks *blocks, const struct sketch *pair[SIDES]);
 
+/* Bets, block by block, that each arm is the dearer one, and gives the peaks; see wager.h. The last
+ * block is left out, as it may still grow. */
+void interleave_wager(const struct blocks *blocks, const struct sketch *pair[SIDES],
+                      double dearer[SIDES]);
+
 /* Leaves *outcome alone if the series ran in both arms of too few blocks. */
 bool interleave_compare(const struct blocks *blocks, const struct sketch *pair[SIDES],
                         struct pool *pool, struct outcome *outcome);

@@ -1,6 +1,10 @@
 #include <math.h>
 
+#include "daemon/analysis/stats.h"
 #include "daemon/analysis/verdict/judge.h"
+#include "daemon/analysis/verdict/sequential.h"
+
+#define WIDEST_INTERVAL 1e4 /* its upper end over its lower one, beyond which it says nothing */
 
 static bool is_within(struct range interval, double shift, double tolerance)
 {
@@ -47,13 +51,34 @@ static bool is_undone_by_state(const struct comparison *comparison, const struct
            (row->verdict == VERDICT_SAME && row->raw_change > tolerance);
 }
 
+/* The states' intervals were made for a single look. */
+static void widen_states(const struct comparison *comparison, struct row *row)
+{
+    double risk = sequential_risk(comparison, row, ESTIMATE_RISK);
+    double more = stats_normal_quantile(1 - risk / 2) / ESTIMATE_Z - 1;
+    for (struct shared_state *state = row->states; state < row->states + row->state_count;
+         state++) {
+        double margin = more * (log1p(state->high) - log1p(state->change));
+        state->low = expm1(log1p(state->low) - margin);
+        state->high = expm1(log1p(state->high) + margin);
+    }
+}
+
 static void judge_estimate(const struct comparison *comparison, struct row *row)
 {
     bool disturbed = allow_for_disturbance(comparison, row);
-    struct range interval = estimate_interval(row->estimate, ESTIMATE_RISK);
+    struct range interval = sequential_interval(comparison, row, ESTIMATE_RISK);
+    if (comparison->sequential && !(range_width(interval) < log(WIDEST_INTERVAL))) {
+        row->estimated = false;
+        row->state_count = 0;
+        row->doubt = DOUBT_EARLY;
+        return;
+    }
+    if (comparison->sequential && row->state_count > 0)
+        widen_states(comparison, row);
     double tolerance = row->tolerance;
     double strays = row->sides[CANDIDATE].stray - row->sides[BASELINE].stray;
-    row->change = expm1(range_middle(interval));
+    row->change = expm1(range_middle(row->estimate.range));
     row->low = expm1(interval.low);
     row->high = expm1(interval.high);
 
@@ -73,12 +98,13 @@ static void judge_estimate(const struct comparison *comparison, struct row *row)
 }
 
 /* No ratio can be taken of zero. A series that never spanned a tick in n frames lasts under three
- * n-ths of one, 19 times out of 20. */
-static void judge_zero(struct row *row)
+ * n-ths of one, 19 times out of 20; with less risk, under more of them. */
+static void judge_zero(const struct comparison *comparison, struct row *row)
 {
     const struct row_side *a = &row->sides[BASELINE], *b = &row->sides[CANDIDATE];
     double frames = fmin(a->frames, b->frames), larger_ns = fmax(a->mean_ns, b->mean_ns);
-    double unseen_ns = 3 * fmax(fmax(a->step_ns, b->step_ns), larger_ns) / frames;
+    double ticks = ceil(-log(sequential_risk(comparison, row, ESTIMATE_RISK)));
+    double unseen_ns = ticks * fmax(fmax(a->step_ns, b->step_ns), larger_ns) / frames;
     if (larger_ns + unseen_ns <= LEAST_TOLERANCE_NS)
         row->verdict = VERDICT_SAME;
     else if (fmin(a->mean_ns, b->mean_ns) == 0 && larger_ns / 2 > unseen_ns + LEAST_TOLERANCE_NS)
@@ -111,5 +137,5 @@ void judge_row(const struct comparison *comparison, struct row *row)
     else if (row->estimated)
         judge_estimate(comparison, row);
     else
-        judge_zero(row);
+        judge_zero(comparison, row);
 }

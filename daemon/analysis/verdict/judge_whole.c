@@ -1,6 +1,7 @@
 #include <math.h>
 
 #include "daemon/analysis/verdict/judge.h"
+#include "daemon/analysis/verdict/sequential.h"
 
 /* However many series there are, unchanged code fails at most this share of builds by chance. */
 #define LEAST_FAMILY_RISK 0.002
@@ -75,11 +76,12 @@ static double choose_deciding_rows(struct comparison *comparison)
     return fmax(tests, 1);
 }
 
-static bool holds_at(const struct row *row, double risk)
+static bool holds_at(const struct comparison *comparison, const struct row *row, double risk)
 {
-    if (!row_changed(row))
-        return false;
-    return !row->estimated || estimate_excludes_zero(row->estimate, risk);
+    if (!row_changed(row) || !row->estimated)
+        return row_changed(row);
+    struct range interval = sequential_interval(comparison, row, risk);
+    return interval.low > 0 || interval.high < 0;
 }
 
 /* Without a total, nothing measures what a new or missing GPU series did to the frame. */
@@ -126,18 +128,35 @@ static bool work_moved(const struct comparison *comparison)
            -total->low * total->sides[BASELINE].mean_ns < saved_ns / 2;
 }
 
+/* The CPU waits for the GPU a frame or two late, and in A B B A that wait falls mostly in the other
+ * arm. So a cheaper shader can seem to lengthen its own frames. */
+static void doubt_lagging_frames(struct comparison *comparison)
+{
+    const struct row *total = &comparison->total;
+    if (comparison->evidence != EVIDENCE_INTERLEAVED || total->verdict == VERDICT_SAME)
+        return;
+    for (struct row *row = comparison->rows; row < comparison->rows + comparison->row_count;
+         row++) {
+        if (row->kind == KIND_FRAME && row_changed(row) && row->change * total->raw_change < 0) {
+            row->verdict = VERDICT_INCONCLUSIVE;
+            row->doubt = DOUBT_LAG;
+        }
+    }
+}
+
 void judge_whole(struct comparison *comparison)
 {
     if (comparison->fairness.mismatch && !comparison->forced) {
         comparison->verdict = VERDICT_INCOMPARABLE;
         return;
     }
+    doubt_lagging_frames(comparison);
     double tests = choose_deciding_rows(comparison);
     double risk = fmax(ESTIMATE_RISK / tests, LEAST_FAMILY_RISK) / tests;
     size_t deciding = 0, same = 0, slower = 0, faster = 0;
     for (size_t i = 0; i <= comparison->row_count; i++) {
         struct row *row = row_at(comparison, i);
-        row->confirmed = holds_at(row, risk);
+        row->confirmed = holds_at(comparison, row, risk);
         deciding += row->decides || is_unaccounted(comparison, row);
         if (!row->decides)
             continue;

@@ -60,7 +60,7 @@ static bool open_takes(const struct compare_request *request, struct plan *plan,
                        struct everyone *all)
 {
     struct comparison *comparison = plan->comparison;
-    struct round round = {plan, all, {request->from_ns, request->to_ns}};
+    struct round round = {plan, all, {request->from_ns, request->to_ns, request->sequential}};
     if (!list_takes(plan, all) ||
         !crew_do((struct crew_work){open_take, &round, all->count, plan->samples}))
         return false;

@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "daemon/analysis/verdict/arrival.h"
+
 bool series_is_numbered(const struct series *series)
 {
     for (size_t i = 0; series->samples.frames && i < series->samples.count; i++) {
@@ -314,7 +316,7 @@ static void apply_excerpt(struct reel *reel, struct excerpt excerpt)
 
 bool reel_make(const struct run *run, struct excerpt excerpt, struct pool *pool, struct reel *out)
 {
-    *out = (struct reel){.run = run, .excerpt = {TIME_UNKNOWN, TIME_UNKNOWN}};
+    *out = (struct reel){.run = run, .excerpt = EXCERPT_ALL};
     const struct series *longest = longest_series(run);
     if (run->series_count == 0 || longest->samples.count == 0)
         return true;
@@ -323,6 +325,8 @@ bool reel_make(const struct run *run, struct excerpt excerpt, struct pool *pool,
         return false;
     if (out->starts_ns)
         apply_excerpt(out, excerpt);
+    if (excerpt.arrived && run->head.status == RUN_RECORDING)
+        out->count = arrival_whole_frames(out);
     for (size_t i = 0; out->arms && i < out->count; i++)
         out->arm_frames[1] += out->arms[i];
     out->arm_frames[0] = out->count - out->arm_frames[1];

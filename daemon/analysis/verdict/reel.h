@@ -9,7 +9,10 @@
 
 struct excerpt {
     int64_t from_ns, to_ns; /* TIME_UNKNOWN leaves an end open */
+    bool arrived; /* leave out the last frames of a live run, whose readings are not all in */
 };
+
+#define EXCERPT_ALL ((struct excerpt){.from_ns = TIME_UNKNOWN, .to_ns = TIME_UNKNOWN})
 
 struct reel {
     const struct run *run;

@@ -51,6 +51,8 @@ enum doubt {
     DOUBT_SCENE,
     DOUBT_FEW_FRAMES,
     DOUBT_NOISE,
+    DOUBT_EARLY, /* a sequential interval would still rule nothing out */
+    DOUBT_LAG,   /* interleaved, it moves against the GPU's time */
 };
 
 struct row_side {
@@ -96,10 +98,11 @@ struct row {
     struct estimate estimate;
     enum bridge bridge;
     bool replayed, on_plateaus, scene_changes;
-    double unseen;       /* the logarithm by which it was widened for unmeasured state */
-    bool from_history;   /* the width came from the spread between earlier runs */
-    double order_effect; /* the logarithm by which it was widened for a fixed order */
-    double refresh_hz;   /* of the display that caps this frame time, or 0 */
+    double unseen;        /* the logarithm by which it was widened for unmeasured state */
+    bool from_history;    /* the width came from the spread between earlier runs */
+    double order_effect;  /* the logarithm by which it was widened for a fixed order */
+    double dearer[SIDES]; /* the peak of the wager that this arm costs more; sequential only */
+    double refresh_hz;    /* of the display that caps this frame time, or 0 */
 };
 
 static inline bool row_changed(const struct row *row)
@@ -119,6 +122,7 @@ struct comparison {
     const struct run *runs[SIDES]; /* arrays; the same one run for the arms of a run */
     size_t run_counts[SIDES];
     bool of_arms, forced;
+    bool sequential, settled; /* see sequential.h */
 
     struct row *rows; /* parents before children */
     size_t row_count;

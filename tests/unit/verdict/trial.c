@@ -74,6 +74,7 @@ json_t *trial_compare(struct trial *trial)
         .history_count = trial->history_count,
         .threshold = COMPARE_DEFAULT_THRESHOLD,
         .force = trial->force,
+        .sequential = trial->sequential,
         .from_ns = trial->from_ns ? trial->from_ns : TIME_UNKNOWN,
         .to_ns = trial->to_ns ? trial->to_ns : TIME_UNKNOWN,
     };

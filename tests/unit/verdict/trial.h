@@ -20,7 +20,7 @@ struct trial {
     struct run baseline[TRIAL_MAX_RUNS], candidate[TRIAL_MAX_RUNS], history[TRIAL_MAX_RUNS];
     size_t baseline_count, candidate_count, history_count;
     struct dice dice;
-    bool force;
+    bool force, sequential;
     int64_t from_ns, to_ns; /* 0 leaves an end open */
     json_t *reply;
 };

@@ -1,0 +1,75 @@
+#include "daemon/analysis/verdict/sequential.h"
+
+#include <math.h>
+
+/* The mixture's weight, in frames a side. The boundary is tightest at about ten times as many. */
+#define PRIOR_FRAMES 16
+#define LEAST_RISK 1e-12 /* of one look; its quantile can still be computed */
+#define WAGER_SHARE 0.1  /* of the risk: swapping a shader for itself must all but never alarm */
+
+enum {
+    /* A side, before `same` is settled. A cost in one frame of sixty has then shown itself, 19
+     * times out of 20. */
+    FRAMES_FOR_SAME = 180,
+};
+
+/* Robbins's normal mixture: with this risk, a mean ever strays more than z standard errors from the
+ * truth. It is given back as one look's risk, so that Student's t can widen it further for a
+ * variance that is itself an estimate. */
+double sequential_risk(const struct comparison *comparison, const struct row *row, double risk)
+{
+    if (!comparison->sequential)
+        return risk;
+    double frames = 2 / (1 / row->sides[BASELINE].frames + 1 / row->sides[CANDIDATE].frames);
+    double z_squared =
+        (1 + PRIOR_FRAMES / frames) * log((1 + frames / PRIOR_FRAMES) / square(risk));
+    return fmax(erfc(sqrt(z_squared / 2)), LEAST_RISK);
+}
+
+struct range sequential_interval(const struct comparison *comparison, const struct row *row,
+                                 double risk)
+{
+    struct range interval =
+        estimate_interval(row->estimate, sequential_risk(comparison, row, risk));
+    if (!comparison->sequential || row->evidence != EVIDENCE_INTERLEAVED)
+        return interval;
+    double needed = SIDES / (WAGER_SHARE * risk);
+    return (struct range){row->dearer[CANDIDATE] < needed ? fmin(interval.low, 0) : interval.low,
+                          row->dearer[BASELINE] < needed ? fmax(interval.high, 0) : interval.high};
+}
+
+/* An early estimate can overshoot the tolerance by chance. So the whole interval must lie beyond
+ * it, or else be so narrow that the change is known to lie about on it. */
+static bool settles(const struct row *row, enum verdict verdict)
+{
+    if (!row->decides || row->verdict != verdict)
+        return false;
+    if (verdict == VERDICT_SAME)
+        return fmin(row->sides[BASELINE].frames, row->sides[CANDIDATE].frames) >= FRAMES_FOR_SAME;
+    return row->confirmed && (!row->estimated || fmax(row->low, -row->high) >= row->tolerance ||
+                              row->high - row->low <= row->tolerance / 2);
+}
+
+static bool any_is_recording(const struct comparison *comparison)
+{
+    for (int side = 0; side < SIDES; side++) {
+        for (size_t i = 0; i < comparison->run_counts[side]; i++) {
+            if (comparison->runs[side][i].head.status == RUN_RECORDING)
+                return true;
+        }
+    }
+    return false;
+}
+
+bool sequential_is_settled(const struct comparison *comparison)
+{
+    enum verdict verdict = comparison->verdict;
+    if (verdict == VERDICT_INCONCLUSIVE)
+        return false;
+    if (verdict == VERDICT_INCOMPARABLE)
+        return !any_is_recording(comparison); /* the field that differs may not be in yet */
+    bool settled = settles(&comparison->total, verdict);
+    for (size_t i = 0; i < comparison->row_count; i++)
+        settled |= settles(&comparison->rows[i], verdict);
+    return settled;
+}

@@ -1,0 +1,66 @@
+/* Prints the tables of docs/verdicts.md: how often watching a run raises a false alarm, and how
+ * soon a verdict settles. Seeded, so the figures are the same everywhere. */
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "daemon/analysis/stats.h"
+#include "daemon/analysis/verdict/result.h"
+#include "tests/unit/verdict/watch.h"
+
+enum {
+    NULL_RUNS = 400,
+    NULL_FRAMES = 4000,
+    CHANGED_RUNS = 100,
+    CHANGED_FRAMES = 20000,
+};
+
+static void print_alarms(struct watch watch)
+{
+    struct dice dice = {1};
+    double whole = 0, row = 0, missed = 0, percent = 100.0 / NULL_RUNS;
+    for (int i = 0; i < NULL_RUNS; i++) {
+        struct seen seen = watch_run(&watch, &dice);
+        whole += seen.alarm;
+        row += seen.row_alarm;
+        missed += seen.missed;
+    }
+    printf("%-9s %-10s threshold %g%%: whole %4.1f%%, one pass %4.1f%%, its interval %4.1f%%\n",
+           watch.scene->name, watch.plain ? "plain" : "sequential", 100 * watch.threshold,
+           whole * percent, row * percent, missed * percent);
+}
+
+static void print_settling(const struct scene *scene, double change, enum verdict right)
+{
+    const struct watch watch = {scene, change, COMPARE_DEFAULT_THRESHOLD, CHANGED_FRAMES,
+                                .until_settled = true};
+    struct dice dice = {2};
+    double frames[CHANGED_RUNS];
+    int wrong = 0, missed = 0;
+    for (int i = 0; i < CHANGED_RUNS; i++) {
+        struct seen seen = watch_run(&watch, &dice);
+        frames[i] = seen.settled_at ? (double)seen.settled_at : INFINITY;
+        wrong += seen.settled_at && seen.settled_as != (int)right;
+        missed += seen.missed;
+    }
+    stats_sort(frames, CHANGED_RUNS);
+    printf(
+        "%-9s %+4.0f%%: half settle by frame %5.0f, 90%% by %5.0f; %d wrongly; %d intervals miss\n",
+        scene->name, 100 * change, frames[CHANGED_RUNS / 2], frames[CHANGED_RUNS * 9 / 10], wrong,
+        missed);
+}
+
+int main(void)
+{
+    setvbuf(stdout, NULL, _IOLBF, 0);
+    for (const struct scene *scene = SCENES; scene < SCENES + SCENE_COUNT; scene++) {
+        print_settling(scene, 1, VERDICT_SLOWER);
+        print_settling(scene, -0.2, VERDICT_FASTER);
+        print_settling(scene, 0.05, VERDICT_SLOWER);
+        print_settling(scene, 0, VERDICT_SAME);
+        for (int i = 0; i < 4; i++)
+            print_alarms((struct watch){scene, 0, i & 1 ? 0 : COMPARE_DEFAULT_THRESHOLD,
+                                        NULL_FRAMES, .plain = i >= 2});
+    }
+    return EXIT_SUCCESS;
+}
