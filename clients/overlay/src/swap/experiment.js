@@ -71,7 +71,7 @@ export class Experiment {
     this.#show = show;
     this.#options = options;
     this.#leave = leave;
-    this.sources = sources;
+    this.sources = sources.map(({ name, source }) => ({ name, source }));
     this.shader = sources[0].name;
     this.#firstFrame = (Math.floor(frames.index / BLOCK_FRAMES) + 1) * BLOCK_FRAMES;
     const fields = { title: `Edit of ${this.shader}`, ...options.fields };
@@ -187,6 +187,8 @@ export class Experiment {
     await hook.drained();
     if (await this.run.end()) await this.#look(() => true);
     else this.pollProblem = this.run.link.reason;
+    // Whoever keeps the result must not keep the twins alive.
+    this.#show = this.#leave = /** @type {never} */ (undefined);
     this.#publish();
     return this.comparison;
   }
