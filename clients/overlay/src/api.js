@@ -5,6 +5,7 @@ import { Shaders } from "./hook/shaders.js";
 import { Meter } from "./meter.js";
 import { DEFAULT_URL, checkOptions } from "./options.js";
 import { Panel } from "./panel/panel.js";
+import { Probes } from "./probes/probes.js";
 import { fieldPairs } from "./recorder/fields.js";
 import { Recorder } from "./recorder/recorder.js";
 import { startRecording } from "./recording.js";
@@ -30,7 +31,7 @@ function installParts({ url, post }) {
   const swapper = installSwap({ recorder, shaders, frames });
   const hook = installHook({ recorder, shaders, frames });
   swapper.hook = hook;
-  const probes = { enabled: false, share: 0, state: () => ({ label: "unknown", detail: "" }) };
+  const probes = new Probes({ recorder, hook, frames });
   const meter = new Meter({ recorder, hook, frames });
   return { recorder, shaders, frames, swapper, hook, probes, meter };
 }
