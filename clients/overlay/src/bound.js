@@ -34,7 +34,8 @@ export function boundOf(costs) {
   const [by, ns] = largestCost(costs);
   const isOnTime = frameNs <= ON_TIME * budgetNs;
   // Work just over the budget waits for the next refresh, and so fills only half of its frame.
-  if (ns >= FILLS * frameNs || (!isOnTime && ns >= budgetNs)) return blame(by, ns, frameNs);
+  const missesRefresh = !isOnTime && ns >= budgetNs && ns >= frameNs / 2;
+  if (missesRefresh || ns >= FILLS * frameNs) return blame(by, ns, frameNs);
   if (isOnTime) return { by: "display", text: "Frames are on time, and wait for the display." };
 
   const [call, callNs] = largestCall(costs);
@@ -42,9 +43,9 @@ export function boundOf(costs) {
   if (callNs >= lateNs / 2) return blame(call, callNs, frameNs);
   if (costs.stallNs >= lateNs / 2)
     return { by: "compiling", text: "The late frames follow new shaders or pipelines." };
-  const rest =
-    gpuNs === null ? "the GPU, which cannot be timed here" : "the browser, or other work";
-  return { by: "unknown", text: `No timed work explains the late frames. It may be ${rest}.` };
+  const rest = gpuNs === null ? "the GPU, which cannot be timed here" : "the browser or other work";
+  const timed = `Timed work explains ${duration(ns)} of each ${duration(frameNs)}`;
+  return { by: "unknown", text: `${timed}. The rest may be ${rest}.` };
 }
 
 /** @type {(by: Cause, ns: number, frameNs: number) => Bound} */

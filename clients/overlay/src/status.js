@@ -6,6 +6,7 @@ import { boundOf } from "./bound.js";
 /** @typedef {{ type: string, text: string }} Notice */
 /** @typedef {ReturnType<typeof readStats>[number]} SeriesStats */
 
+const DEVICE_PATIENCE_MS = 3000;
 const EXACT_FLAG = "--enable-webgpu-developer-features";
 
 /**
@@ -56,6 +57,11 @@ function notices({ parts: { recorder, hook }, problems, run }) {
     no_webgpu:
       !globalThis.navigator?.gpu &&
       "This page has no WebGPU. It needs https or localhost, and a browser that supports it.",
+    no_device:
+      Boolean(globalThis.navigator?.gpu) &&
+      hook.devices.length === 0 &&
+      performance.now() > DEVICE_PATIENCE_MS &&
+      "No GPU device yet. The overlay must load before the page requests one, in the same thread.",
     no_timestamps:
       live.some(({ timestamps }) => !timestamps) &&
       "This GPU or browser gives no timestamp queries, so only CPU times are measured.",

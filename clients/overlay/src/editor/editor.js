@@ -114,15 +114,20 @@ export class Editor {
 
   /** @param {string} name */
   #pick(name) {
-    const { shaders, swapper } = this.#overlay.parts;
-    const original = shaders.list().find((shader) => shader.name === name)?.source;
+    const kept = this.#overlay.parts.swapper.sourceOf(name);
     this.#shader = this.#picker.value = name;
-    this.#code.text = this.#drafts.get(name) ?? swapper.sourceOf(name) ?? original ?? "";
+    this.#code.text = this.#drafts.get(name) ?? kept ?? this.#named(name)?.source ?? "";
     this.#errors.replaceChildren();
   }
 
+  /** @param {string} name */
+  #named(name) {
+    return this.#overlay.parts.shaders.list().find((shader) => shader.name === name);
+  }
+
+  /** To the page's own source, which can then be compared with an edit that was kept. */
   #revert() {
-    this.#drafts.delete(this.#shader);
+    this.#drafts.set(this.#shader, this.#named(this.#shader)?.source ?? "");
     this.#pick(this.#shader);
   }
 
@@ -212,15 +217,15 @@ export class Editor {
     const { parts, experiment, options } = this.#overlay;
     if (!experiment) return this.#show.phase(0, () => "Old and new alternate, with no reload.");
     const { comparison, run, problem, pollProblem } = experiment;
-    const passes =
-      parts.shaders.list().find(({ name }) => name === experiment.shader)?.passes ?? [];
+    const passes = this.#named(experiment.shader)?.passes ?? [];
     const trouble = problem ?? pollProblem;
     this.#show.progress([comparison, trouble], () => [
       trouble && notice(sentence(trouble)),
       comparison && verdictTable(/** @type {any} */ (comparison), passes),
     ]);
     const isSettled = Boolean(comparison?.settled);
-    const text = progressText({ isRunning, isSettled });
+    const isKept = parts.swapper.sourceOf(experiment.shader) === experiment.sources[1].source;
+    const text = progressText({ isRunning, isSettled, isKept });
     const address = `${options.url}/compare?run=${run.id}`;
     this.#show.phase([text, address], () => [text, " ", outLink(address, "Open the comparison")]);
     this.#show.spoken([isSettled, run.id], () => isSettled && `Verdict: ${comparison?.verdict}`);

@@ -65,8 +65,8 @@ export function verdictTable(comparison, passes) {
   ];
 }
 
-/** @param {{ isRunning: boolean, isSettled: boolean }} progress */
-export function progressText({ isRunning, isSettled }) {
-  if (isSettled) return isRunning ? "Settled." : "Settled, and stopped.";
-  return isRunning ? "Still measuring." : "Stopped before it settled.";
+/** @param {{ isRunning: boolean, isSettled: boolean, isKept: boolean }} progress */
+export function progressText({ isRunning, isSettled, isKept }) {
+  if (isRunning) return isSettled ? "Settled." : "Still measuring.";
+  return `${isKept ? "Kept until a reload" : "Stopped"}${isSettled ? "" : ", not settled"}.`;
 }

@@ -31,7 +31,7 @@ const BOUND_BY = {
   uploads: "Bound by uploads",
   compiling: "Bound by compiling",
   display: "Bound by the display",
-  unknown: "Bound unknown",
+  unknown: "Bottleneck unknown",
 };
 
 export class Panel {

@@ -25,6 +25,7 @@ export class RecordControls {
   /** @type {Pick<Comparison, "verdict" | "summary"> | undefined} */
   #comparison;
   #problem = "";
+  #awaitsDaemon = false;
   #result = h("div", { class: "result", role: "status" });
   #showResult = refiller(this.#result);
   #sides = SIDES.map(({ variant, look, letter }) => {
@@ -84,10 +85,15 @@ export class RecordControls {
     return baseline && modified && { baseline: baseline.id, candidate: modified.id };
   }
 
+  get #isAllStored() {
+    return (this.#overlay.run?.link.state ?? "stored") === "stored";
+  }
+
   async #compare() {
     const query = this.#query();
     this.#comparison = undefined;
-    if (query && (this.#overlay.run?.link.state ?? "stored") === "stored") {
+    this.#awaitsDaemon = !this.#isAllStored;
+    if (query && !this.#awaitsDaemon) {
       const answer = await this.#overlay.parts.recorder.compare(query).catch(messageOf);
       if (JSON.stringify(query) !== JSON.stringify(this.#query())) return;
       if (typeof answer === "string") this.#problem = `No verdict: ${answer}`;
@@ -97,6 +103,7 @@ export class RecordControls {
   }
 
   draw() {
+    if (this.#awaitsDaemon && this.#isAllStored) this.#compare();
     const active = this.#active;
     const isBusy = Boolean(active) || this.#overlay.parts.recorder.recording;
     for (const { variant, button, label, showCaption } of this.#sides) {
