@@ -11,7 +11,14 @@ const press = (page, name) => page.getByRole("button", { name, exact: true }).cl
 test("the empty page's curl recipe makes a first run, which appears", async (page, daemon) => {
   await visit(page, "/");
   const guide = await page.locator("main").innerText();
-  for (const part of ["samegear import", "samegear add", "gear_open", `${daemon.url}/overlay.js`, daemon.zmq, "Drop a file"])
+  for (const part of [
+    "samegear import",
+    "samegear add",
+    "gear_open",
+    `${daemon.url}/overlay.js`,
+    daemon.zmq,
+    "Drop a file",
+  ])
     assert.ok(guide.includes(part), part);
   const [, url, body] = /curl (\S+) --data-binary \\\s+'(.*)'/.exec(guide);
   const { json } = await daemon.request("POST", url, { body });

@@ -43,7 +43,15 @@ test("a bundled copy is not taken for the daemon", () => {
 });
 
 test("each bad option is named, and the good ones hold", () => {
-  const { options, problems } = checkOptions({ panel: "maybe", url: "4327", pannel: 1, seconds: "2" });
+  const { options, problems } = checkOptions({
+    panel: "maybe",
+    url: "4327",
+    pannel: 1,
+    seconds: "2",
+  });
   assert.deepEqual(options, { seconds: 2 });
-  assert.match(problems.join("\n"), /"panel" must be true or false.*\n.*"url".*\n.*no option "pannel"/);
+  assert.match(
+    problems.join("\n"),
+    /"panel" must be true or false.*\n.*"url".*\n.*no option "pannel"/,
+  );
 });

@@ -32,7 +32,7 @@ function installParts({ url, post }) {
   const hook = installHook({ recorder, shaders, frames });
   swapper.hook = hook;
   const probes = new Probes({ recorder, hook, frames });
-  const meter = new Meter({ recorder, hook, frames });
+  const meter = new Meter({ recorder, shaders, frames, hook });
   return { recorder, shaders, frames, swapper, hook, probes, meter };
 }
 
@@ -74,15 +74,24 @@ export class Overlay {
   #apply() {
     const { project, benchmark, machine, fields, panel } = this.options;
     for (const [key, value] of fieldPairs({ project, benchmark, machine, ...fields }))
-      this.parts.recorder.set(key, value);
+      if (key !== "tag") this.parts.recorder.set(key, value);
     this.parts.probes.enabled = this.options.probes;
     if (panel && globalThis.document) this.#panel ??= new Panel(this);
     this.#panel?.show(panel);
   }
 
+  /**
+   * The recorder holds one value for each field of the page's, so tags go with each run.
+   * @param {Fields} fields
+   */
+  #tagged(fields = {}) {
+    const pairs = [...fieldPairs(this.options.fields ?? {}), ...fieldPairs(fields)];
+    return { ...fields, tags: pairs.filter(([key]) => key === "tag").map(([, tag]) => tag) };
+  }
+
   /** @param {Fields} fields */
   record(fields) {
-    const { run, recording } = startRecording(this.parts, fields);
+    const { run, recording } = startRecording(this.parts, this.#tagged(fields));
     this.run = run;
     return recording;
   }
@@ -93,7 +102,8 @@ export class Overlay {
    * @param {SwapOptions} [options]
    */
   async swap(shader, source, options) {
-    const experiment = await this.parts.swapper.start(shader, source, options);
+    const fields = this.#tagged(options?.fields);
+    const experiment = await this.parts.swapper.start(shader, source, { ...options, fields });
     this.run = experiment.run;
     this.experiment = experiment;
     return experiment;

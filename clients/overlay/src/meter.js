@@ -1,6 +1,5 @@
 // Where the time of recent frames went, read from the rolling statistics when someone asks.
 
-/** @import { Parts } from "./api.js" */
 /** @import { Costs } from "./bound.js" */
 
 const HISTORY_FRAMES = 90;
@@ -22,7 +21,7 @@ export class Meter {
   #parts;
   #drewMs = -Infinity;
 
-  /** @param {Pick<Parts, "recorder" | "hook" | "frames">} parts */
+  /** @param {import("./hook/hook.js").Parts & { hook: import("./hook/hook.js").Hook }} parts */
   constructor(parts) {
     this.#parts = parts;
     parts.frames.onBegin(() => (this.#drewMs = parts.frames.startMs));
