@@ -42,3 +42,23 @@ build/overlay/overlay-editor.js: $(OVERLAY_INPUTS)
 overlay: $(OVERLAY_BUNDLES)
 
 UNIT_LINKS_overlay = $(call objects,$(OVERLAY_CORE))
+
+OVERLAY_VERSION := $(shell sed -n 's/.*SAMEGEAR_VERSION "\(.*\)"/\1/p' common/version.h)
+OVERLAY_PACKAGE := build/samegear-overlay-$(OVERLAY_VERSION).tgz
+OVERLAY_PACKED := $(OVERLAY_BUNDLES) $(addprefix $(OVERLAY)/,package.json index.d.ts README.md) LICENSE
+
+$(OVERLAY_PACKAGE): $(OVERLAY_PACKED) $(wildcard $(OVERLAY)/tsconfig*.json) $(NPM_DEV)
+	@rm -rf build/overlay/package
+	@$(NPM_BIN)/tsc --project $(OVERLAY)/tsconfig.package.json
+	@rm -rf build/overlay/package/types/build
+	@cp $(OVERLAY_PACKED) build/overlay/package
+	@cd build/overlay/package && npm pkg set version=$(OVERLAY_VERSION) && \
+	    npm pack --loglevel=error --pack-destination ../.. >/dev/null
+
+.PHONY: overlay-package bench-overlay-size
+overlay-package: $(OVERLAY_PACKAGE)
+	@echo $<
+
+bench: bench-overlay-size
+bench-overlay-size: $(OVERLAY_BUNDLES) dev-packages
+	@node tests/bench/overlay-size.js
