@@ -10,7 +10,9 @@ function report(name, bytes, targetBytes) {
   const gzipped = gzipSync(bytes).length;
   const missed = gzipped > targetBytes;
   const kb = (size) => `${(size / 1000).toFixed(1).padStart(6)} KB`;
-  const verdict = targetBytes ? `  target ${targetBytes / 1000} KB: ${missed ? "MISSED" : "met"}` : "";
+  const verdict = targetBytes
+    ? `  target ${targetBytes / 1000} KB: ${missed ? "MISSED" : "met"}`
+    : "";
   console.log(`${name.padEnd(20)}${kb(bytes.length)} ${kb(gzipped)} gzipped${verdict}`);
   if (missed) process.exitCode = 1;
 }

@@ -42,7 +42,7 @@ async function open(address, { url = daemon.url, prepare } = {}) {
   return page;
 }
 
-async function assertBlocked(page, reason) {
+async function assertBlocked(page, reason, state = "blocked") {
   const { stored, link, bytes } = await page.evaluate(async () => {
     const run = window.recorder.start();
     window.draw(5);
@@ -51,7 +51,7 @@ async function assertBlocked(page, reason) {
   });
   await page.close();
   assert.match(link.reason, reason);
-  assert.deepEqual([stored, link.state], [false, "blocked"]);
+  assert.deepEqual([stored, link.state], [false, state]);
   const id = await daemon.post(Buffer.from(bytes));
   assert.equal((await daemon.get(`/runs/${id}`)).series[0].count, 5);
 }
@@ -82,20 +82,32 @@ test("a foreign origin is told how to be let in", async () => {
   await assertBlocked(await open(`${named(site.url, "page.test")}/blank.html`), /--allow-origin/);
 });
 
-test("mixed content is named", async () => {
+/** The site as an https page, whose requests the driver answers. */
+function openSecure(url, prepareMore) {
   const fromSite = async (route) => {
     const url = site.url + new URL(route.request().url()).pathname;
     await route.fulfill({ response: await route.fetch({ url }) });
   };
   const origin = named(site.url, "page.test").replace("http", "https");
-  const prepare = (page) => page.route(`${origin}/**`, fromSite);
-  const page = await open(`${origin}/blank.html`, { url: named(daemon.url, "gpu.test"), prepare });
+  const prepare = (page) =>
+    Promise.all([page.route(`${origin}/**`, fromSite), prepareMore?.(page)]);
+  return open(`${origin}/blank.html`, { url, prepare });
+}
+
+test("mixed content is named", async () => {
+  const page = await openSecure(named(daemon.url, "gpu.test"));
   await assertBlocked(page, /https page may not reach.*mixed content/);
 });
 
 test("denied Local Network Access is named", async () => {
-  const page = await open(`${named(publicSite.url, "page.test")}/blank.html`);
+  // To grant a list of permissions is to deny the rest.
+  const page = await openSecure(daemon.url, (page) => page.context().grantPermissions([]));
   await assertBlocked(page, /denies this page Local Network Access/);
+});
+
+test("a public page on plain http is told that it may need https", async () => {
+  const page = await open(`${named(publicSite.url, "page.test")}/blank.html`);
+  await assertBlocked(page, /over https: Local Network Access/, "away");
 });
 
 test("a closing tab delivers its last samples, and ends the run", async () => {
@@ -148,6 +160,7 @@ test("memory stays flat over 100,000 frames, recording or not, and over many run
     await page.evaluate(async (runs) => {
       while (runs--) {
         const run = window.recorder.start();
+        (window.runs ??= []).push(new WeakRef(run));
         window.draw(2500);
         await run.end();
         window.draw(2500);
@@ -159,6 +172,8 @@ test("memory stays flat over 100,000 frames, recording or not, and over many run
   };
   const warm = await heapAfter(5);
   const growth = (await heapAfter(20)) - warm;
+  const kept = await page.evaluate(() => window.runs.filter((run) => run.deref()).length);
   await page.close();
+  assert.equal(kept, 1);
   assert.ok(growth < 150_000, `grew by ${growth} bytes`);
 });

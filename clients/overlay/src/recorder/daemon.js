@@ -84,10 +84,11 @@ export class Daemon {
     const { url } = this;
     const certain = this.#forbiddenByPolicy ? policyReason(url) : addressReason(url);
     if (certain) return new DaemonError("blocked", certain, true);
-    const local = await localNetworkReason(url);
-    if (local) return new DaemonError("blocked", local);
-    const silent = `The daemon at ${url} did not answer within ${TIMEOUT_MS / 1000} s.`;
-    return new DaemonError("away", timedOut ? silent : absentReason(url));
+    if (await isLocalNetworkDenied()) return new DaemonError("blocked", deniedReason(url));
+    const absent = timedOut
+      ? `The daemon at ${url} did not answer within ${TIMEOUT_MS / 1000} s.`
+      : `No daemon answers at ${url}. Start samegeard.`;
+    return new DaemonError("away", absent + otherSuspects(url));
   }
 }
 
@@ -114,29 +115,30 @@ function addressReason(url) {
   return `An https page may not reach ${url} (mixed content). Use a daemon on 127.0.0.1, or https.`;
 }
 
-async function localNetworkPermission() {
+/** An insecure page is always told "denied", even one that has no need of the permission. */
+async function isLocalNetworkDenied() {
+  if (isLocalPage() || !globalThis.isSecureContext) return false;
   for (const name of PERMISSIONS) {
     try {
-      return (await navigator.permissions.query(/** @type {any} */ ({ name }))).state;
+      return (await navigator.permissions.query(/** @type {any} */ ({ name }))).state === "denied";
     } catch {
       // This browser has no permission of that name.
     }
   }
+  return false;
 }
 
 /** @param {string} url */
-async function localNetworkReason(url) {
-  if (isLocalPage() || (await localNetworkPermission()) !== "denied") return "";
-  const remedy = globalThis.isSecureContext
-    ? "Allow it in the site's settings."
-    : "Serve the page over https, or from localhost.";
+function deniedReason(url) {
+  const remedy = "Allow it in the site's settings.";
   return `The browser denies this page Local Network Access, which ${url} needs. ${remedy}`;
 }
 
-/** @param {string} url */
-function absentReason(url) {
-  let reason = `No daemon answers at ${url}. Start samegeard.`;
-  if (!isLocalPage()) reason += " If the browser asks for Local Network Access, allow it.";
-  if (isMixed(url)) reason += " Safari lets no https page reach an http address (mixed content).";
-  return reason;
+/** What a page cannot tell from a daemon that is away. @param {string} url */
+function otherSuspects(url) {
+  if (isLocalPage()) return "";
+  if (!globalThis.isSecureContext)
+    return " If it is running, serve the page over https: Local Network Access needs that.";
+  const safari = isMixed(url) ? " Safari lets no https page reach it (mixed content)." : "";
+  return ` If the browser asks for Local Network Access, allow it.${safari}`;
 }

@@ -38,7 +38,11 @@ export class Rolling {
   /** @param {number} handle @param {number} firstFrame @param {number} count at most 120 */
   byFrame(handle, firstFrame, count) {
     const { calls, memory, state } = this.#core;
-    return new Float64Array(memory, calls.rolling_by_frame(state, handle, firstFrame), count).slice();
+    return new Float64Array(
+      memory,
+      calls.rolling_by_frame(state, handle, firstFrame),
+      count,
+    ).slice();
   }
 
   /** @param {number} handle */
