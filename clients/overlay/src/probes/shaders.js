@@ -5,7 +5,7 @@
 export const MEMORY_KIB = 64 * 1024;
 
 const THREADS = 256; // each reads 16 bytes at a time
-const KIB_PER_GROUP = 64;
+const KIB_PER_GROUP = 128;
 const MOST_GROUPS = 32768;
 
 const BINDINGS = `
