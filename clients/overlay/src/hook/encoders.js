@@ -1,6 +1,10 @@
 // Follows each pass from its encoder to its submit, and gives it timestamps on the way.
 import { patch } from "./patch.js";
 
+const LATE_WARNING =
+  "The page made its device before the overlay loaded, so only CPU times were recorded. " +
+  "Load the overlay before the page's other scripts.";
+
 /**
  * @typedef {import("./hook.js").Hook} Hook
  * @typedef {import("./devices.js").Device} Device
@@ -96,6 +100,7 @@ class Encoders {
     hook.observe(GPUDevice.prototype, "createCommandEncoder", (owner, encoder) => {
       const device = hook.deviceOf.get(owner);
       if (device) this.#commands.set(encoder, { device, passes: [], group: undefined });
+      else hook.recorder.warn(LATE_WARNING);
     });
     hook.observe(encoders, "pushDebugGroup", (encoder, _, name) => this.#push(encoder, `${name}`));
     hook.observe(encoders, "popDebugGroup", (encoder) => {

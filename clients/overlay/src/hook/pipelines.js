@@ -18,39 +18,43 @@ const MAX_FAMILIES = 4096;
  * A label without the running number that three.js gives it, which shifts as a scene grows.
  * @param {string} label
  */
-export function steadyLabel(label) {
+function steadyLabel(label) {
   return label
     .replace(/^renderPipeline_(.*)_\d+$/, "$1")
     .replace(/^computePipeline_(compute_?)?/, "");
 }
 
 /**
- * What a shader is called with, such as `main(scene, lights)`. An edit to its code keeps that.
+ * Names an unlabelled pipeline by its shader's label, or else by what that is called with, as in
+ * `main(scene, lights)`. An edit to the code changes neither.
+ * @param {string} label
  * @param {string} source
  * @param {string} stage
  * @param {string | undefined} entryPoint
  */
-function signature(source, stage, entryPoint) {
+function stemOf(label, source, stage, entryPoint) {
+  const entries = entryPoints(source, stage);
+  const entry = entryPoint ?? entries[0] ?? stage;
+  if (label && label !== stage) return entries.length > 1 ? `${label}.${entry}` : label;
   const names = bindings(source);
   const rest = names.length > BINDINGS_SHOWN ? `, ${fingerprint(names.join()).slice(0, 4)}` : "";
-  const entry = entryPoint ?? entryPoints(source, stage)[0] ?? stage;
   return `${entry}(${names.slice(0, BINDINGS_SHOWN).join(", ")}${rest})`;
 }
 
 export class Pipeline {
-  /** @type {Family | undefined} */
-  family;
-  hash = "";
   /** @type {Pipeline[] | undefined} */
   #lastList;
 
   /**
    * @param {string} stem
    * @param {Shader[]} shaders
+   * @param {Family} [family]
    */
-  constructor(stem, shaders) {
+  constructor(stem, shaders, family, hash = "") {
     this.stem = stem;
     this.shaders = shaders;
+    this.family = family;
+    this.hash = hash;
   }
 
   /** Holds the source's hash only where nothing else tells it from another in the same frame. */
@@ -166,18 +170,11 @@ export class Pipelines {
     const label = steadyLabel(`${descriptor.label ?? ""}`);
     if (label) return new Pipeline(label, shaders);
 
-    const { source = "", label: moduleLabel = "" } = found[0] ?? {};
+    // three.js numbers its buffers as it does its pipelines.
+    const source = (found[0]?.source ?? "").replace(/\bNodeBuffer_\d+/g, "NodeBuffer");
     const { entryPoint } = descriptor[stages[0]];
-    const isTelling = moduleLabel && moduleLabel !== stages[0];
-    const hasSeveral = entryPoints(source, stages[0]).length > 1;
-    const byModule = hasSeveral ? `${moduleLabel}.${entryPoint}` : moduleLabel;
-    const pipeline = new Pipeline(
-      isTelling ? byModule : signature(source, stages[0], entryPoint),
-      shaders,
-    );
-    pipeline.hash = fingerprint(source);
-    pipeline.family = this.#family(pipeline.stem);
-    return pipeline;
+    const stem = stemOf(found[0]?.label ?? "", source, stages[0], entryPoint);
+    return new Pipeline(stem, shaders, this.#family(stem), fingerprint(source));
   }
 
   /** @param {string} stem */
