@@ -62,3 +62,9 @@ overlay-package: $(OVERLAY_PACKAGE)
 bench: bench-overlay-size
 bench-overlay-size: $(OVERLAY_BUNDLES) dev-packages
 	@node tests/bench/overlay-size.js
+
+.PHONY: bench-overlay
+bench: bench-overlay
+
+bench-overlay: $(OUT)/samegeard dev-packages
+	@SAMEGEAR_BUILD=$(OUT) node tests/bench/overlay.js

@@ -1,9 +1,10 @@
 // The hook on its own: frames, names, and readings that go wrong.
 import assert from "node:assert/strict";
-import { coarsenTimestamps, webgpuTests } from "../support/webgpu.js";
-import { play, readings } from "./hooked/scenario.js";
+import { openPage } from "../support/browser.js";
+import { coarsenTimestamps } from "../support/webgpu.js";
+import { hookTests, play, readings } from "./hooked/scenario.js";
 
-const test = webgpuTests();
+const test = hookTests();
 const namesOf = (run) => Object.keys(readings(run)).sort();
 
 test("a tick's callbacks share a frame, and ticks that draw nothing make none", async (t) => {
@@ -13,7 +14,7 @@ test("a tick's callbacks share a frame, and ticks that draw nothing make none", 
     for (let frame = 0; frame < 5; frame++) {
       requestAnimationFrame(() => gpu.submit("first"));
       await tick();
-      for (const start = performance.now(); performance.now() - start < 3; );
+      for (const start = performance.now(); performance.now() - start < 3;);
       gpu.submit("second");
       await tick();
     }
@@ -44,7 +45,8 @@ test("without animation, submits make the frames, and uploads and compiles are t
   });
   assert.equal(run.frames, 4);
   assert.deepEqual(readings(run), { a: [8, 0] });
-  for (const name of ["submit", "writeBuffer", "writeTexture"]) assert.equal(run.named(name).count, 4);
+  for (const name of ["submit", "writeBuffer", "writeTexture"])
+    assert.equal(run.named(name).count, 4);
   const compiles = run.series.filter(({ kind }) => kind === "compile").map(({ name }) => name);
   assert.deepEqual(compiles.sort(), [
     "createComputePipelineAsync step()",
@@ -86,6 +88,15 @@ test("alike passes are told apart by target or source, never by their order", as
   assert.equal(run.named("blur → rgba8unorm 8x8").count, 2);
 });
 
+test("labels that count frames do not make series without end", async (t) => {
+  const run = await play(t, async ({ Gpu }) => {
+    const gpu = await Gpu.open();
+    gpu.send(...Array.from({ length: 600 }, (_, frame) => gpu.many(1, `frame ${frame}`)));
+  });
+  assert.equal(run.named("frame #").count, 200);
+  assert.match(run.warnings.join(), /over 400 names/);
+});
+
 test("a page's own timestamps are kept, and its passes are timed all the same", async (t) => {
   const run = await play(t, async ({ Gpu }) => {
     const gpu = await Gpu.open({ requiredFeatures: new Set(["timestamp-query"]) });
@@ -111,9 +122,17 @@ test("a page's own timestamps are kept, and its passes are timed all the same", 
     const stamps = new BigUint64Array(read.getMappedRange());
     return [1, 2, 3].map((i) => Number(stamps[i] - stamps[i - 1]));
   });
-  assert.deepEqual(readings(run), { overwritten: [1, 0], both: [1, 0], start: [1, 0], end: [1, 0] });
+  assert.deepEqual(readings(run), {
+    overwritten: [1, 0],
+    both: [1, 0],
+    start: [1, 0],
+    end: [1, 0],
+  });
   assert.equal(run.named("both").total_ns, run.result[0]);
-  assert.ok(run.result.every((gapNs) => gapNs >= 0), `the page read ${run.result}`);
+  assert.ok(
+    run.result.every((gapNs) => gapNs >= 0),
+    `the page read ${run.result}`,
+  );
 });
 
 test("a page sees only the features that it asked for", async (t) => {
@@ -127,7 +146,11 @@ test("a page sees only the features that it asked for", async (t) => {
     const asked = seen(await Gpu.open({ requiredFeatures: ["timestamp-query"] }));
     return { plain, asked, timed: hook.devices.map(({ timestamps }) => timestamps) };
   });
-  assert.deepEqual(result, { plain: [false, false, true], asked: [true, true, true], timed: [true, true] });
+  assert.deepEqual(result, {
+    plain: [false, false, true],
+    asked: [true, true, true],
+    timed: [true, true],
+  });
 });
 
 test("a page's mistakes give the errors that they give without the hook", async (t) => {
@@ -138,7 +161,9 @@ test("a page's mistakes give the errors that they give without the hook", async 
     const outcomes = [];
     const attempt = async (mistake) => {
       device.pushErrorScope("validation");
-      await (async () => mistake(device.createCommandEncoder()))().catch((e) => outcomes.push(`${e}`));
+      await (async () => mistake(device.createCommandEncoder()))().catch((e) =>
+        outcomes.push(`${e}`),
+      );
       outcomes.push((await device.popErrorScope())?.message.split("\n")[0]);
     };
     await attempt((encoder) => encoder.beginRenderPass());
@@ -158,7 +183,7 @@ test("a page's mistakes give the errors that they give without the hook", async 
   };
   const run = await play(t, mistakes);
   await t.page.goto("/blank.html");
-  const bare = await t.page.evaluate(`import("/tests/browser/hooked/rig.js").then(${mistakes})`);
+  const bare = await t.page.evaluate(`import("/rig.js").then(${mistakes})`);
   assert.deepEqual(run.result, bare);
   assert.equal(bare.filter(Boolean).length, 12);
   assert.deepEqual([readings(run).fine, run.warnings], [[1, 0], []]);
@@ -231,8 +256,10 @@ test("Chrome's coarse step is detected, and only where it is there", async (t) =
     return hook.devices[0].stepNs;
   };
   const exact = await play(t, scenario);
-  await coarsenTimestamps(t.page);
-  const coarse = await play(t, scenario);
+  const page = await openPage(t.browser, t.site);
+  await coarsenTimestamps(page);
+  const coarse = await play({ ...t, page }, scenario);
+  await page.close();
   assert.deepEqual([exact.result, coarse.result], [1, 65536]);
   assert.deepEqual([exact.warnings, readings(coarse)], [[], { a: [3, 0] }]);
   assert.match(coarse.warnings.join(), /--enable-webgpu-developer-features/);
@@ -255,7 +282,8 @@ test("each device has a track, which passes to the one that replaces it", async 
 });
 
 test("without timestamps it says so, and still gives CPU times", async (t) => {
-  const prepare = () => Object.defineProperty(GPUAdapter.prototype, "features", { value: new Set() });
+  const prepare = () =>
+    Object.defineProperty(GPUAdapter.prototype, "features", { value: new Set() });
   const scenario = async ({ Gpu, tick }) => {
     const gpu = await Gpu.open();
     await tick();
@@ -264,14 +292,15 @@ test("without timestamps it says so, and still gives CPU times", async (t) => {
   };
   const run = await play(t, scenario, { prepare });
   assert.match(run.warnings.join(), /no timestamps/);
-  assert.deepEqual([readings(run), run.named("submit").count], [{}, 1]);
+  assert.deepEqual([run.named("untimed").measurable, run.named("submit").count], [false, 1]);
 });
 
 test("the overlay's own passes are timed apart from the page's", async (t) => {
   const run = await play(t, async ({ Gpu, hook, recorder, frames }) => {
     await Gpu.open();
     const [entry] = hook.devices;
-    const encode = (encoder, timestampWrites) => encoder.beginComputePass({ timestampWrites }).end();
+    const encode = (encoder, timestampWrites) =>
+      encoder.beginComputePass({ timestampWrites }).end();
     const time = (handle) => new Promise((done) => entry.timeOwn(handle, encode, done));
     const probe = recorder.series({ name: "probe", kind: "probe", ownClock: true });
     return [await time(0), await time(probe), entry.gpuNs, frames.index];
@@ -280,13 +309,4 @@ test("the overlay's own passes are timed apart from the page's", async (t) => {
   assert.ok(unsampledNs >= 0);
   assert.deepEqual([run.named("probe").total_ns, ...untouched], [sampledNs, 0, 0]);
   assert.deepEqual(readings(run), {});
-});
-
-test("labels that count frames do not make series without end", async (t) => {
-  const run = await play(t, async ({ Gpu }) => {
-    const gpu = await Gpu.open();
-    gpu.send(...Array.from({ length: 600 }, (_, frame) => gpu.many(1, `frame ${frame}`)));
-  });
-  assert.equal(run.named("frame #").count, 200);
-  assert.match(run.warnings.join(), /over 400 names/);
 });

@@ -1,8 +1,8 @@
 // Runs in a page or a worker: the hook on a real recorder, and short ways to make GPU work.
-import { Frames } from "/clients/overlay/src/hook/frames.js";
-import { installHook } from "/clients/overlay/src/hook/hook.js";
-import { Shaders } from "/clients/overlay/src/hook/shaders.js";
-import { Recorder } from "/clients/overlay/src/recorder/recorder.js";
+import { Frames } from "../../../clients/overlay/src/hook/frames.js";
+import { installHook } from "../../../clients/overlay/src/hook/hook.js";
+import { Shaders } from "../../../clients/overlay/src/hook/shaders.js";
+import { Recorder } from "../../../clients/overlay/src/recorder/recorder.js";
 
 const VERTEX = "@vertex fn vs(@builtin(vertex_index) i: u32) -> @builtin(position) vec4f {";
 const TRIANGLE = `${VERTEX} return vec4f(f32(i & 1) * 4 - 1, f32(i >> 1) * 4 - 1, 0, 1); }`;
@@ -33,7 +33,12 @@ export class Gpu {
   pipeline(code, label) {
     const module = this.device.createShaderModule({ code });
     const fragment = { module, targets: [{ format: "rgba8unorm" }] };
-    return this.device.createRenderPipeline({ label, layout: "auto", vertex: { module }, fragment });
+    return this.device.createRenderPipeline({
+      label,
+      layout: "auto",
+      vertex: { module },
+      fragment,
+    });
   }
 
   draw(encoder, { pipelines = [this.plain], view = this.view, ...descriptor }) {

@@ -29,7 +29,10 @@ const mirror = location.search.includes("mirror") ? mirrorPass() : () => {};
 const ages = instancedArray(16, "float");
 const age = Fn(() => void ages.element(instanceIndex).addAssign(1))().compute(16);
 
-const box = new THREE.Mesh(new THREE.BoxGeometry(), new THREE.MeshLambertMaterial({ color: "red" }));
+const box = new THREE.Mesh(
+  new THREE.BoxGeometry(),
+  new THREE.MeshLambertMaterial({ color: "red" }),
+);
 const floor = new THREE.Mesh(new THREE.BoxGeometry(5, 0.1, 5), new THREE.MeshLambertMaterial());
 const sun = new THREE.DirectionalLight("white", 2);
 floor.position.y = -1;
@@ -47,5 +50,7 @@ renderer.setAnimationLoop(() => {
   renderer.render(scene, camera);
   if (++frame < frames) return;
   renderer.setAnimationLoop(null);
-  renderer.backend.device.queue.onSubmittedWorkDone().then(() => (document.body.dataset.done = "true"));
+  renderer.backend.device.queue
+    .onSubmittedWorkDone()
+    .then(() => (document.body.dataset.done = "true"));
 });

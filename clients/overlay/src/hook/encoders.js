@@ -30,8 +30,8 @@ export class Pass {
   isSpoiled = false;
   /** @type {Pipeline[]} */
   pipelines = [];
-  /** What it draws to, in words. Empty for a compute pass. */
-  target = "";
+  /** @type {(import("./targets.js").View | undefined)[]} */
+  views = [];
   /** The debug groups that it opened, not counting those inside others. */
   sections = 0;
   section = "";
@@ -179,6 +179,7 @@ class Encoders {
       name,
       (begin) =>
         function (...args) {
+          if (name === "beginComputePass") args[0] ??= {};
           return encoders.#begin(this, begin, args);
         },
     );
@@ -192,12 +193,12 @@ class Encoders {
   #begin(encoder, begin, args) {
     const hook = this.#hook;
     const commands = hook.paused ? undefined : this.#commands.get(encoder);
-    if (!commands) return begin.apply(encoder, args);
+    if (!commands || typeof args[0] !== "object") return begin.apply(encoder, args);
     let pass;
     try {
-      const descriptor = args[0] ?? {};
+      const [descriptor] = args;
       pass = new Pass(commands, `${descriptor.label ?? ""}`, hook.frames);
-      pass.target = hook.targets.describe(descriptor);
+      pass.views = hook.targets.viewsOf(descriptor);
       args[0] = this.#time(encoder, pass, descriptor);
     } catch {
       return begin.apply(encoder, args); // the browser will tell the page what is wrong with it

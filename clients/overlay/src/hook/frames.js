@@ -87,7 +87,8 @@ export class Frames {
 
   #endWithoutTick = () => {
     this.#isEnding = false;
-    this.#advance(performance.now(), this.#animatedMs >= this.startMs);
+    const nowMs = performance.now();
+    this.#advance(nowMs, nowMs - this.startMs > PAUSE_MS);
   };
 
   /** @param {number} tickMs */

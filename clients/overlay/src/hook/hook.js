@@ -34,10 +34,10 @@ export class Hook {
     this.shaders = shaders;
     this.frames = frames;
     frames.onFault = this.fault;
-    this.names = new Names(recorder);
     this.cpu = new CpuTimes(this);
     this.pipelines = new Pipelines(this);
     this.targets = new Targets(this);
+    this.names = new Names(recorder, this.targets);
   }
 
   /** @param {(device: Device) => void} callback also hears of the devices that exist already */

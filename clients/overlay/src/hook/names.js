@@ -35,10 +35,15 @@ export class Names {
   #tracks = new Map();
   #count = 0;
   #recorder;
+  #targets;
 
-  /** @param {import("../recorder/recorder.js").Recorder} recorder */
-  constructor(recorder) {
+  /**
+   * @param {import("../recorder/recorder.js").Recorder} recorder
+   * @param {import("./targets.js").Targets} targets
+   */
+  constructor(recorder, targets) {
     this.#recorder = recorder;
+    this.#targets = targets;
   }
 
   /**
@@ -88,7 +93,8 @@ export class Names {
    * @param {Series} parent
    * @param {Pass} pass
    */
-  #unlabelled(parent, { target, pipelines, device }) {
+  #unlabelled(parent, { views, pipelines, device }) {
+    const target = this.#targets.describe(views);
     const byPipeline = parent.unlabelled.get(target) ?? new Map();
     /** @type {Series | undefined} */
     let series;

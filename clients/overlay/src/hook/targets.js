@@ -56,26 +56,38 @@ export class Targets {
   }
 
   /**
-   * Such as `rgba16float 1/2 + depth24plus 1/2`. Empty for a compute pass.
+   * What a pass draws to. Nothing for a compute pass.
    * @param {Partial<GPURenderPassDescriptor>} descriptor
    */
-  describe({ colorAttachments, depthStencilAttachment }) {
-    let words = "";
+  viewsOf({ colorAttachments, depthStencilAttachment }) {
+    const views = [];
     // Any other iterable might be used up by a look at it.
     for (const colour of Array.isArray(colorAttachments) ? colorAttachments : [])
-      if (colour) words = this.#append(words, colour.resolveTarget ?? colour.view);
-    return depthStencilAttachment ? this.#append(words, depthStencilAttachment.view) : words;
+      if (colour) views.push(this.#viewOf(colour.resolveTarget ?? colour.view));
+    if (depthStencilAttachment) views.push(this.#viewOf(depthStencilAttachment.view));
+    return views;
   }
 
   /**
-   * @param {string} words
-   * @param {GPUTextureView | GPUTexture} attachment
+   * Such as `rgba16float 1/2 + depth24plus 1/2`.
+   * @param {(View | undefined)[]} views
    */
-  #append(words, attachment) {
+  describe(views) {
+    let words = "";
+    for (const view of views) {
+      const own = view ? (view.words ||= this.#inWords(view)) : "texture";
+      words = words ? `${words} + ${own}` : own;
+    }
+    return words;
+  }
+
+  /** @param {GPUTextureView | GPUTexture} attachment */
+  #viewOf(attachment) {
     const view =
       attachment instanceof GPUTexture ? this.#whole(attachment) : this.#views.get(attachment);
-    const own = view ? (view.words ||= this.#inWords(view)) : "texture";
-    return words ? `${words} + ${own}` : own;
+    // Best before the canvas is resized. But some engines show it only after their first passes.
+    if (view && this.#canvas) view.words ||= this.#inWords(view);
+    return view;
   }
 
   /** @param {GPUTexture} texture */

@@ -1,0 +1,133 @@
+// What the overlay costs a page that draws 20 passes a frame, beside stats-gl on the same page.
+// The cost is the CPU time of the page's thread, less that of the same page with neither.
+/* global GPUTextureUsage, document, navigator, requestAnimationFrame, samegear, window */
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { gzipSync } from "node:zlib";
+import { openPage } from "../support/browser.js";
+import { ROOT, withDaemon } from "../support/daemon.js";
+import { launchWebgpu, openSite, withOverlay } from "../support/webgpu.js";
+
+const TARGET_MS = 0.1;
+const TARGET_BYTES = 60_000;
+const PASSES = 20;
+const WARM_FRAMES = Number(process.env.WARM_FRAMES ?? 600);
+const FRAMES = Number(process.env.FRAMES ?? 300);
+const ROUNDS = Number(process.env.ROUNDS ?? 7);
+
+/** Runs in the page. Half of the passes have no label, since those cost more to name. */
+async function buildScene({ passes, withStats }) {
+  const requiredFeatures = withStats ? ["timestamp-query"] : [];
+  const device = await (await navigator.gpu.requestAdapter()).requestDevice({ requiredFeatures });
+  const format = "rgba8unorm";
+  const usage = GPUTextureUsage.RENDER_ATTACHMENT;
+  const view = device.createTexture({ size: [4, 4], format, usage }).createView();
+  const module = device.createShaderModule({
+    code: `@vertex fn vs() -> @builtin(position) vec4f { return vec4f(); }
+      @fragment fn fs() -> @location(0) vec4f { return vec4f(); }`,
+  });
+  const stages = {
+    layout: "auto",
+    vertex: { module },
+    fragment: { module, targets: [{ format }] },
+  };
+  const steps = Array.from({ length: passes }, (_, i) => ({
+    label: i % 2 ? `pass ${i}` : undefined,
+    pipeline: device.createRenderPipeline({ label: `effect ${i}`, ...stages }),
+  }));
+
+  const Stats = withStats && (await import("/node_modules/stats-gl/dist/main.js")).default;
+  const stats = withStats ? new Stats({ trackGPU: true }) : undefined;
+  await stats?.init(device);
+  if (stats) document.body.append(stats.dom);
+
+  const draw = () => {
+    stats?.begin();
+    const encoder = device.createCommandEncoder();
+    for (const { label, pipeline } of steps) {
+      const colorAttachments = [{ view, loadOp: "clear", storeOp: "store" }];
+      const timestampWrites = stats?.getTimestampWrites();
+      const pass = encoder.beginRenderPass({ label, colorAttachments, timestampWrites });
+      pass.setPipeline(pipeline);
+      pass.draw(3);
+      pass.end();
+    }
+    stats?.end(encoder);
+    device.queue.submit([encoder.finish()]);
+    stats?.update();
+  };
+  window.play = (frames) =>
+    new Promise((resolve) =>
+      requestAnimationFrame(function onFrame() {
+        draw();
+        if (--frames > 0) requestAnimationFrame(onFrame);
+        else resolve(device.queue.onSubmittedWorkDone());
+      }),
+    );
+}
+
+/** Gives a function that plays frames, and says what each cost the page's thread. */
+async function openCase(browser, site, { path, withStats = false, records = false }) {
+  const page = await openPage(browser, site, { viewport: { width: 480, height: 480 } });
+  await page.goto(path);
+  await page.evaluate(buildScene, { passes: PASSES, withStats });
+  if (records) await page.evaluate(() => void samegear.record());
+  const session = await page.context().newCDPSession(page);
+  await session.send("Performance.enable", { timeDomain: "threadTicks" });
+  const threadMs = async () => {
+    const { metrics } = await session.send("Performance.getMetrics");
+    return 1000 * metrics.find(({ name }) => name === "ThreadTime").value;
+  };
+  return async (frames) => {
+    const before = await threadMs();
+    await page.evaluate((count) => window.play(count), frames);
+    if (page.problems.length > 0) throw new Error(page.problems[0]);
+    return ((await threadMs()) - before) / frames;
+  };
+}
+
+function cases(daemon) {
+  const quiet = withOverlay("/blank.html", daemon, { panel: false, probes: false });
+  return [
+    { name: "neither", path: "/blank.html" },
+    { name: "samegear, recording", path: quiet, records: true, hasTarget: true },
+    { name: "  with panel and probes", path: withOverlay("/blank.html", daemon), records: true },
+    { name: "stats-gl", path: "/blank.html", withStats: true },
+  ];
+}
+
+function outcome(value, target) {
+  if (value > target) process.exitCode = 1;
+  return `at most ${target}: ${value <= target ? "met" : "MISSED"}`;
+}
+
+function report(rows) {
+  const median = (values) => [...values].sort((a, b) => a - b)[values.length >> 1];
+  const [bare, ...others] = rows;
+  console.log(
+    `CPU a frame with ${PASSES} passes; the page alone: ${median(bare.ms).toFixed(3)} ms`,
+  );
+  for (const { name, ms, hasTarget } of others) {
+    const added = ms.map((value, round) => value - bare.ms[round]);
+    const range = `${Math.min(...added).toFixed(3)} to ${Math.max(...added).toFixed(3)}`;
+    const verdict = hasTarget ? outcome(median(added), TARGET_MS) : "";
+    console.log(`${name.padEnd(26)}adds ${median(added).toFixed(3)} ms (${range})  ${verdict}`);
+  }
+  const bytes = gzipSync(readFileSync(join(ROOT, "build/overlay/overlay.js"))).length;
+  console.log(`overlay.js is ${bytes} bytes gzipped  ${outcome(bytes, TARGET_BYTES)}`);
+}
+
+await withDaemon(async (daemon) => {
+  const [browser, site] = await Promise.all([launchWebgpu(), openSite()]);
+  try {
+    const rows = cases(daemon).map((one) => ({ ...one, ms: [] }));
+    for (const row of rows) await (row.play = await openCase(browser, site, row))(WARM_FRAMES);
+    // In turns, so that a drift in the machine's speed falls on all alike.
+    for (let round = 0; round < ROUNDS; round++)
+      for (const row of rows) row.ms.push(await row.play(FRAMES));
+    report(rows);
+  } finally {
+    site.close();
+    await browser.close();
+  }
+});
