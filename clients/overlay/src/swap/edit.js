@@ -24,7 +24,10 @@ export class Edit {
     return (this.#wgsl ??= new Wgsl(this.source));
   }
 
-  /** Rejects with a SwapError. @param {GPUDevice} device */
+  /**
+   * Rejects with a SwapError.
+   * @param {GPUDevice} device
+   */
   moduleFor(device) {
     const module = this.#modules.get(device) ?? this.#compile(device);
     this.#modules.set(device, module);

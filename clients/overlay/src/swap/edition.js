@@ -52,7 +52,10 @@ export class Edition {
     return new Edition(this.#page, [...this.edits.filter(({ name }) => name !== edit.name), edit]);
   }
 
-  /** Null where no edit touches the pipeline. @param {Pipeline} pipeline */
+  /**
+   * Null where no edit touches the pipeline.
+   * @param {Pipeline} pipeline
+   */
   twinOf(pipeline) {
     let twin = this.#twins.get(pipeline);
     if (twin !== undefined) return twin;
@@ -67,7 +70,10 @@ export class Edition {
     return twin;
   }
 
-  /** Counts `work` as pending, and keeps its error. @param {Promise<unknown>} work */
+  /**
+   * Counts `work` as pending, and keeps its error.
+   * @param {Promise<unknown>} work
+   */
   track(work) {
     this.pending++;
     work

@@ -17,7 +17,11 @@ const MAX_MINUTES = 10;
 /** Looks thin out as the run grows, since each costs the daemon more and tells less. */
 const LOOK = { leastMs: 250, mostMs: 2000, shareOfAge: 0.1 };
 
-/** The arms are bound to be alike where the shader does not run. @param {Comparison} comparison @param {string} why */
+/**
+ * The arms are bound to be alike where the shader does not run.
+ * @param {Comparison} comparison
+ * @param {string} why
+ */
 function withoutSame(comparison, why) {
   /** @type {<T extends {verdict: string}>(judged: T) => T} */
   const doubt = (judged) =>

@@ -14,14 +14,17 @@ import { patch } from "../hook/patch.js";
  * @property {Set<Pipeline>} pipelines
  */
 
-const RECORDS = new Set(
-  "vertex fragment compute constants primitive depthStencil stencilFront stencilBack multisample blend color alpha".split(
-    " ",
-  ),
-);
+const RECORDS = new Set([
+  ...["vertex", "fragment", "compute", "constants", "primitive", "multisample"],
+  ...["depthStencil", "stencilFront", "stencilBack", "blend", "color", "alpha"],
+]);
 const LISTS = new Set(["buffers", "attributes", "targets", "colorFormats"]);
 
-/** Follows only WebGPU's members, as engines hang their own objects here too. @param {any} from @returns {any} */
+/**
+ * Follows only WebGPU's members, as engines hang their own objects here too.
+ * @param {any} from
+ * @returns {any}
+ */
 function copyDescriptor(from) {
   if (from === null || typeof from !== "object") return from;
   /** @type {Record<string, unknown>} */
@@ -46,21 +49,28 @@ function copyGroup(descriptor) {
   return { entries };
 }
 
-/** Takes just the range that is meant: the data may be a view of a whole wasm heap. @param {string} method @param {any[]} args */
+/**
+ * The dynamic offsets among the arguments of setBindGroup.
+ * @param {any[]} args
+ * @returns {number[]}
+ */
+export function copyOffsets([, , offsets = [], start, length]) {
+  return Array.from(length === undefined ? offsets : offsets.subarray(start, start + length));
+}
+
+/**
+ * Takes just the range that is meant: the data may be a view of a whole wasm heap.
+ * @param {string} method
+ * @param {any[]} args
+ */
 function copyArguments(method, args) {
-  const [first, second, third, start, length] = args;
-  if (method === "setBindGroup" && third) {
-    return [
-      first,
-      second,
-      Array.from(args.length > 3 ? third.subarray(start, start + length) : third),
-    ];
-  }
+  const [first, second, start, length] = args;
+  if (method === "setBindGroup" && args.length > 2) return [first, second, copyOffsets(args)];
   if (method !== "setImmediates") return args;
   const data = second.BYTES_PER_ELEMENT
     ? second
     : new Uint8Array(second.buffer ?? second, second.byteOffset, second.byteLength);
-  return [first, data.slice(third, start === undefined ? undefined : (third ?? 0) + start)];
+  return [first, data.slice(start, length === undefined ? undefined : (start ?? 0) + length)];
 }
 
 /**
@@ -73,8 +83,7 @@ function after(prototype, method, note) {
   patch(
     prototype,
     method,
-    (/** @type {Function} */ original) =>
-      /** @this {unknown} @param {any[]} args */
+    (original) =>
       function (...args) {
         const result = original.apply(this, args);
         try {
@@ -119,8 +128,7 @@ export class Ledger {
     patch(
       GPUDevice.prototype,
       `${method}Async`,
-      (/** @type {Function} */ original) =>
-        /** @this {GPUDevice} @param {any[]} args */
+      (original) =>
         function (...args) {
           const promise = original.apply(this, args);
           try {

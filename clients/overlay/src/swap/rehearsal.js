@@ -4,9 +4,13 @@
 
 /** @import { Native, Methods } from "./native.js" */
 /** @import { Ledger, Pipeline, PipelineRecord } from "./ledger.js" */
-/** @typedef {{group: GPUBindGroup, offsets: number}} Bound  a group, and its count of dynamic offsets */
+/** @typedef {{group: GPUBindGroup, offsets: number[]}} Bound  a group, with its dynamic offsets */
 
-/** What decides whether a shader accepts a resource. @param {Ledger} ledger @param {any} resource */
+/**
+ * What decides whether a shader accepts a resource.
+ * @param {Ledger} ledger
+ * @param {any} resource
+ */
 function shapeOf(ledger, resource) {
   const buffer = resource.buffer ?? resource;
   if (!(buffer instanceof GPUBuffer)) {
@@ -56,7 +60,7 @@ export class Shapes {
 function setState(methods, encoder, pipeline, groups) {
   methods.setPipeline.call(encoder, pipeline);
   groups.forEach((bound, index) => {
-    if (bound) methods.setBindGroup.call(encoder, index, bound.group, Array(bound.offsets).fill(0));
+    if (bound) methods.setBindGroup.call(encoder, index, bound.group, bound.offsets);
   });
 }
 
@@ -79,7 +83,10 @@ function rehearseDispatch(native, { device }, pipeline, groups) {
   native.encoder.finish.call(encoder);
 }
 
-/** In a bundle, which needs no attachments. @type {Rehearse} */
+/**
+ * In a bundle, which needs no attachments.
+ * @type {Rehearse}
+ */
 function rehearseDraw(native, { device, descriptor }, pipeline, groups) {
   const { vertex, fragment, depthStencil, multisample } = descriptor;
   const encoder = native.device.createRenderBundleEncoder.call(device, {
@@ -99,7 +106,10 @@ function rehearseDraw(native, { device, descriptor }, pipeline, groups) {
   vertices.destroy();
 }
 
-/** Call inside an error scope. @type {Rehearse} */
+/**
+ * Call inside an error scope.
+ * @type {Rehearse}
+ */
 export function rehearse(native, record, pipeline, groups) {
   (record.descriptor.compute ? rehearseDispatch : rehearseDraw)(native, record, pipeline, groups);
 }

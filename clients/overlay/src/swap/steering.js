@@ -4,6 +4,7 @@
 // binds those of one. So what we add to the frame cancels, on the CPU and on the GPU.
 import { patch } from "../hook/patch.js";
 import { attempt } from "./errors.js";
+import { copyOffsets } from "./ledger.js";
 
 /** @import { BundleRecord, Ledger, Pipeline } from "./ledger.js" */
 /** @import { Methods, Native } from "./native.js" */
@@ -38,7 +39,10 @@ class Steering {
     this.#encoder = encoder;
   }
 
-  /** Returns the pipeline to set in its place. @param {Pipeline} pipeline */
+  /**
+   * Returns the pipeline to set in its place.
+   * @param {Pipeline} pipeline
+   */
   setPipeline(pipeline) {
     this.#changed = true;
     this.#pipeline = this.show.last.twinOf(pipeline) ? pipeline : undefined;
@@ -46,10 +50,14 @@ class Steering {
     return (this.#set ??= pipeline);
   }
 
-  /** Takes the arguments of a call that has been made. @param {any[]} args */
-  setBindGroup([index, group, offsets, , length]) {
+  /**
+   * Takes the arguments of a call that has been made.
+   * @param {any[]} args
+   */
+  setBindGroup(args) {
+    const [index, group] = args;
     this.#changed = true;
-    this.#groups[index] = group ? { group, offsets: length ?? offsets?.length ?? 0 } : undefined;
+    this.#groups[index] = group ? { group, offsets: copyOffsets(args) } : undefined;
     this.#replaced[index] = false;
   }
 
@@ -75,7 +83,10 @@ class Steering {
     this.onDraw(choices.includes(undefined) ? null : twin);
   }
 
-  /** The twin's groups, by index; undefined if it cannot draw yet. @param {Twin | null} twin */
+  /**
+   * The twin's groups, by index; undefined if it cannot draw yet.
+   * @param {Twin | null} twin
+   */
   #choose(twin) {
     /** @type {GPUBindGroup[]} */
     const groups = [];
@@ -91,10 +102,14 @@ class Steering {
     return groups;
   }
 
-  /** Binds `groups`, and the page's own where it has none. @param {GPUBindGroup[]} groups @param {Twin} twin */
+  /**
+   * Binds `groups`, and the page's own where it has none.
+   * @param {GPUBindGroup[]} groups
+   * @param {Twin} twin
+   */
   #bind(groups, twin) {
     this.#groups.forEach((bound, index) => {
-      if (!bound || bound.offsets > 0 || !(twin.bindings[index] || this.#replaced[index])) return;
+      if (!bound || bound.offsets.length > 0 || !(twin.bindings[index] || this.#replaced[index])) return;
       this.#methods.setBindGroup.call(this.#encoder, index, groups[index] ?? bound.group);
       this.#replaced[index] = true;
     });
@@ -139,7 +154,11 @@ export class Director {
   #native;
   #ledger;
 
-  /** Patches the prototypes, for good. @param {Native} native @param {Ledger} ledger */
+  /**
+   * Patches the prototypes, for good.
+   * @param {Native} native
+   * @param {Ledger} ledger
+   */
   constructor(native, ledger) {
     this.#native = native;
     this.#ledger = ledger;
@@ -149,8 +168,7 @@ export class Director {
     patch(
       GPURenderPassEncoder.prototype,
       "executeBundles",
-      (/** @type {Function} */ original) =>
-        /** @this {object} @param {any[]} args */
+      (original) =>
         function (...args) {
           const steering = director.#steeringOf(this);
           if (steering && args[0]?.[Symbol.iterator]) {
@@ -174,8 +192,7 @@ export class Director {
     patch(
       GPUCommandEncoder.prototype,
       begin,
-      (/** @type {Function} */ original) =>
-        /** @this {object} @param {any[]} args */
+      (original) =>
         function (...args) {
           const pass = original.apply(this, args);
           const { show } = director;
@@ -188,8 +205,7 @@ export class Director {
     patch(
       prototype,
       "setPipeline",
-      (/** @type {Function} */ original) =>
-        /** @this {object} @param {any[]} args */
+      (original) =>
         function (...args) {
           const steering = director.#steeringOf(this);
           if (steering && args[0]) args[0] = steering.setPipeline(args[0]);
@@ -229,7 +245,11 @@ export class Director {
     return replayed?.bundles[arm] ?? bundle;
   }
 
-  /** Undefined while its twins are not ready. @param {GPURenderBundle} bundle @param {Show} show */
+  /**
+   * Undefined while its twins are not ready.
+   * @param {GPURenderBundle} bundle
+   * @param {Show} show
+   */
   #replay(bundle, show) {
     const record = this.#ledger.bundles.get(bundle);
     if (!record) return null;

@@ -34,7 +34,10 @@ function checkArguments(source, { threshold }) {
   }
 }
 
-/** The browser's side, which needs WebGPU to exist. @param {Parts["shaders"]} shaders */
+/**
+ * The browser's side, which needs WebGPU to exist.
+ * @param {Parts["shaders"]} shaders
+ */
 function patchWebgpu(shaders) {
   const native = nativeMethods();
   const ledger = new Ledger();
@@ -78,7 +81,10 @@ export class Swapper {
     return started;
   }
 
-  /** The kept edit of a shader, which is the baseline of its next experiment. @param {string} name */
+  /**
+   * The kept edit of a shader, which is the baseline of its next experiment.
+   * @param {string} name
+   */
   sourceOf(name) {
     return this.#gpu?.kept.editOf(name)?.source;
   }
@@ -129,7 +135,10 @@ export class Swapper {
     throw new SwapError(`The page has no shader named "${name}". ${hint}${more}.`);
   }
 
-  /** Devices differ in features, so one that accepts the source is enough here. @param {Edit} edit */
+  /**
+   * Devices differ in features, so one that accepts the source is enough here.
+   * @param {Edit} edit
+   */
   async #compile(edit) {
     const devices = this.hook.devices.filter(({ lost }) => !lost);
     if (devices.length === 0) throw new SwapError("The page has lost its GPU device. Reload it.");
@@ -173,7 +182,10 @@ export class Swapper {
     this.#present(edition.edits.length > 0 ? new Show([edition]) : null);
   }
 
-  /** A frame that has begun is finished as it began. @param {Show | null} show */
+  /**
+   * A frame that has begun is finished as it began.
+   * @param {Show | null} show
+   */
   #present(show) {
     this.#next = show;
     if (!this.#parts.frames.hasWork) this.#presentNext();

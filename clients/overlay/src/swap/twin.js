@@ -25,7 +25,11 @@ function resourcesOf({ key, entryPoint }, wgsl) {
 /** @param {Stage} stage */
 const newResourcesOf = (stage) => resourcesOf(stage, stage.edit?.wgsl ?? stage.original);
 
-/** Why the page's bind groups cannot serve `resource`. @param {Resource} resource @param {Resource[]} offered */
+/**
+ * Why the page's bind groups cannot serve `resource`.
+ * @param {Resource} resource
+ * @param {Resource[]} offered
+ */
 function whyUnbound({ name, group, binding, writable }, offered) {
   if (Number.isNaN(group + binding)) {
     return `With layout "auto", @group and @binding of "${name}" must be numbers or constants that are.`;
@@ -53,7 +57,12 @@ export class Twin {
   #accepted;
   #rehearsed;
 
-  /** Starts to build. @param {Edition} edition @param {PipelineRecord} record @param {Stage[]} stages */
+  /**
+   * Starts to build.
+   * @param {Edition} edition
+   * @param {PipelineRecord} record
+   * @param {Stage[]} stages
+   */
   constructor(edition, record, stages) {
     this.#edition = edition;
     this.#record = record;
@@ -68,7 +77,11 @@ export class Twin {
     edition.track(this.#build());
   }
 
-  /** The group to bind for the page's, or undefined until its like is rehearsed. @param {number} index @param {GPUBindGroup} group */
+  /**
+   * The group to bind for the page's, or undefined until its like is rehearsed.
+   * @param {number} index
+   * @param {GPUBindGroup} group
+   */
   groupFor(index, group) {
     let ours = this.#groups[index].get(group);
     if (ours || !this.#accepted.has(index, this.#entriesOf(index, group))) return ours;
@@ -78,7 +91,10 @@ export class Twin {
     return ours;
   }
 
-  /** Finds out, in the background, whether it can draw with these. @param {(Bound | undefined)[]} groups */
+  /**
+   * Finds out, in the background, whether it can draw with these.
+   * @param {(Bound | undefined)[]} groups
+   */
   rehearse(groups) {
     const used = groups.flatMap((bound, index) =>
       bound && this.bindings[index]
@@ -146,7 +162,7 @@ export class Twin {
     if (!this.ownsGroups) return groups;
     return groups.map((bound, index) =>
       bound && this.bindings[index]
-        ? { group: this.#makeGroup(index, bound.group), offsets: 0 }
+        ? { group: this.#makeGroup(index, bound.group), offsets: [] }
         : undefined,
     );
   }

@@ -9,7 +9,10 @@ const CHECK_MS = 20;
 /** For a page that draws no frames at all, or a browser that is still building twins. */
 const PATIENCE_MS = 30_000;
 
-/** Why to give up, if it is time to. @param {Show} show */
+/**
+ * Why to give up, if it is time to.
+ * @param {Show} show
+ */
 function whyCold(show) {
   const { name } = show.last.latest;
   if (show.isOutOfUse) {

@@ -19,7 +19,11 @@
 const TOKEN = /\/\/.*|\/\*|[\p{XID_Continue}]+|\S/gu;
 const DECLARING = new Set(["fn", "var", "const", "let", "override", "alias", "struct"]);
 
-/** Block comments nest. @param {string} source @param {number} from just inside the comment */
+/**
+ * Block comments nest.
+ * @param {string} source
+ * @param {number} from just inside the comment
+ */
 function commentEnd(source, from) {
   const marks = /\/\*|\*\//g;
   marks.lastIndex = from;
@@ -38,12 +42,18 @@ function tokenize(source) {
   const offsets = [];
   for (let match; (match = pattern.exec(source));) {
     if (match[0] === "/*") pattern.lastIndex = commentEnd(source, pattern.lastIndex);
-    else if (!match[0].startsWith("//")) (tokens.push(match[0]), offsets.push(match.index));
+    if (/^\/[/*]/.test(match[0])) continue;
+    tokens.push(match[0]);
+    offsets.push(match.index);
   }
   return { tokens, offsets };
 }
 
-/** The index of the name that the keyword at `at` declares. @param {string[]} tokens @param {number} at */
+/**
+ * The index of the name that the keyword at `at` declares.
+ * @param {string[]} tokens
+ * @param {number} at
+ */
 function declaredAt(tokens, at) {
   return tokens[at + 1] === "<" ? tokens.indexOf(">", at) + 1 : at + 1;
 }
@@ -86,12 +96,17 @@ function freeNames(tokens) {
     } else if (token === "}") {
       scopes.pop();
       if (scopes[scopes.length - 1].isLoopHead) scopes.pop();
-    } else if (token === ";") (names.add(local), (local = ""));
-    else if (DECLARING.has(token)) local = tokens[(at = declaredAt(tokens, at))];
-    else if (token === ".") at += Number(/^\p{XID_Start}|^_/u.test(tokens[at + 1]));
-    else if (token === "@") at++;
-    else if (scopes.length === 1) tokens[at + 1] === ":" && names.add(token);
-    else if (!scopes.some((scope) => scope.names.has(token))) free.add(token);
+    } else if (token === ";") {
+      names.add(local);
+      local = "";
+    } else if (DECLARING.has(token)) {
+      at = declaredAt(tokens, at);
+      local = tokens[at];
+    } else if (scopes.length === 1) {
+      if (tokens[at + 1] === ":") names.add(token); // a parameter
+    } else if (tokens[at - 1] !== "." && !scopes.some((scope) => scope.names.has(token))) {
+      free.add(token);
+    }
   }
   return free;
 }
@@ -115,7 +130,10 @@ export class Wgsl {
     return [...this.#declarations.values()].find(isOfStage);
   }
 
-  /** The resources that `entry` and the functions under it name. @param {Declaration} entry */
+  /**
+   * The resources that `entry` and the functions under it name.
+   * @param {Declaration} entry
+   */
   resourcesOf(entry) {
     const reached = new Set([entry]);
     for (const { head, rest } of reached) {
@@ -139,7 +157,11 @@ export class Wgsl {
     return { name, offset, group: attribute("group"), binding: attribute("binding"), writable };
   }
 
-  /** A literal, or a constant that is one. @param {string[]} tokens @returns {number} */
+  /**
+   * A literal, or a constant that is one.
+   * @param {string[]} tokens
+   * @returns {number}
+   */
   #integer(tokens) {
     const [token, ...more] = tokens.filter((text) => text !== "," && text !== ";");
     if (more.length > 0 || token === undefined) return NaN;
