@@ -109,7 +109,8 @@ class Steering {
    */
   #bind(groups, twin) {
     this.#groups.forEach((bound, index) => {
-      if (!bound || bound.offsets.length > 0 || !(twin.bindings[index] || this.#replaced[index])) return;
+      if (!bound || bound.offsets.length > 0 || !(twin.bindings[index] || this.#replaced[index]))
+        return;
       this.#methods.setBindGroup.call(this.#encoder, index, groups[index] ?? bound.group);
       this.#replaced[index] = true;
     });
