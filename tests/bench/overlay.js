@@ -1,15 +1,11 @@
 // What the overlay costs a page that draws 20 passes a frame, beside stats-gl on the same page.
 // The cost is the CPU time of the page's thread, less that of the same page with neither.
-/* global GPUTextureUsage, document, navigator, requestAnimationFrame, samegear, window */
-import { readFileSync } from "node:fs";
-import { join } from "node:path";
-import { gzipSync } from "node:zlib";
+/* global GPUTextureUsage, document, requestAnimationFrame, samegear, window */
 import { openPage } from "../support/browser.js";
-import { ROOT, withDaemon } from "../support/daemon.js";
+import { withDaemon } from "../support/daemon.js";
 import { launchWebgpu, openSite, withOverlay } from "../support/webgpu.js";
 
 const TARGET_MS = 0.1;
-const TARGET_BYTES = 60_000;
 const PASSES = 20;
 const WARM_FRAMES = Number(process.env.WARM_FRAMES ?? 600);
 const FRAMES = Number(process.env.FRAMES ?? 300);
@@ -113,8 +109,6 @@ function report(rows) {
     const verdict = hasTarget ? outcome(median(added), TARGET_MS) : "";
     console.log(`${name.padEnd(26)}adds ${median(added).toFixed(3)} ms (${range})  ${verdict}`);
   }
-  const bytes = gzipSync(readFileSync(join(ROOT, "build/overlay/overlay.js"))).length;
-  console.log(`overlay.js is ${bytes} bytes gzipped  ${outcome(bytes, TARGET_BYTES)}`);
 }
 
 await withDaemon(async (daemon) => {

@@ -70,12 +70,12 @@ function withWrites(descriptor, timestampWrites) {
   const { label, colorAttachments, depthStencilAttachment, occlusionQuerySet, maxDrawCount } =
     descriptor;
   return {
+    ...descriptor,
     label,
     colorAttachments,
     depthStencilAttachment,
     occlusionQuerySet,
     maxDrawCount,
-    ...descriptor,
     timestampWrites,
   };
 }
