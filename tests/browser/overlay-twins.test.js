@@ -194,7 +194,7 @@ stageTest(
     await stage.colours(12);
     play(() => {});
     const now = performance.now.bind(performance);
-    performance.now = () => 10 * now(); // hurries the waits for a shader to come back
+    performance.now = () => 5 * now(); // hurries the waits for a shader to come back
     await experiment.settled;
     const { problem, comparison } = experiment;
     return {
