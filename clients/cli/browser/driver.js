@@ -40,13 +40,13 @@
   let submits = 0;
   function watch() {
     const { requestAdapter } = GPU.prototype;
-    GPU.prototype.requestAdapter = async function (options) {
+    GPU.prototype.requestAdapter = async function (/** @type {GPURequestAdapterOptions=} */ options) {
       const adapter = await requestAdapter.call(this, options);
       tell(`adapter ${!adapter ? "none" : adapter.info?.isFallbackAdapter ? "software" : "gpu"}`);
       return adapter;
     };
     const { submit } = GPUQueue.prototype;
-    GPUQueue.prototype.submit = function (buffers) {
+    GPUQueue.prototype.submit = function (/** @type {Iterable<GPUCommandBuffer>} */ buffers) {
       if (submits++ === 0) tell("drawing");
       return submit.call(this, buffers);
     };
