@@ -150,6 +150,8 @@ static bool record(struct session *session, struct error *err)
     if (!tab_drive(tab, session->painter, "start('" IMPORT_HOST_MARK "')", &session->mark_unix_ms,
                    err))
         return false;
+    /* With the empty page still behind it, a page could not close its own window. */
+    devtools_send(&tab->devtools, tab->session.text, "Page.resetNavigationHistory", NULL);
     announce(session->wanted);
     int64_t end_ns = length_ns ? system_monotonic_ns() + length_ns : INT64_MAX;
     while (!interrupt_came() && !session->painter->gone && system_monotonic_ns() < end_ns) {

@@ -32,8 +32,10 @@ static void prepare(struct tab *tab, const char *session, bool has_document)
     devtools_send(devtools, session, "Runtime.addBinding", json_pack("{s:s}", "name", BINDING));
     devtools_send(devtools, session, "Target.setAutoAttach", attaching());
     if (!has_document) {
-        devtools_send(devtools, session, "Runtime.evaluate",
-                      json_pack("{s:s}", "expression", tab->script.bytes));
+        /* A worker that waits has no WebGPU yet, so it is stopped again at its first script. */
+        devtools_send(devtools, session, "Debugger.enable", NULL);
+        devtools_send(devtools, session, "Debugger.setInstrumentationBreakpoint",
+                      json_pack("{s:s}", "instrumentation", "beforeScriptExecution"));
         return;
     }
     devtools_send(devtools, session, "Page.enable", NULL);
@@ -58,6 +60,15 @@ static bool on_attached(struct tab *tab, const struct devtools_event *event, str
         tab->session = id_of(session);
         tab->target = id_of(reply_text(target, "targetId"));
     }
+    return true;
+}
+
+static bool on_worker_paused(struct tab *tab, const struct devtools_event *event, struct error *err)
+{
+    (void)err;
+    devtools_send(&tab->devtools, event->session, "Runtime.evaluate",
+                  json_pack("{s:s}", "expression", tab->script.bytes));
+    devtools_send(&tab->devtools, event->session, "Debugger.disable", NULL); /* which resumes it */
     return true;
 }
 
@@ -200,6 +211,7 @@ static bool on_event(void *tab, const struct devtools_event *event, struct error
         {"Runtime.executionContextsCleared", on_contexts_gone},
         {"Target.attachedToTarget", on_attached},
         {"Target.detachedFromTarget", on_detached},
+        {"Debugger.paused", on_worker_paused},
         {"Inspector.targetCrashed", on_crash},
         {"Network.responseReceived", on_response},
         {"Page.javascriptDialogOpening", on_dialog},
@@ -223,7 +235,7 @@ bool tab_open(struct tab *tab, struct error *err)
 {
     struct devtools *devtools = &tab->devtools;
     *devtools = (struct devtools){.chrome = tab->chrome, .listener = on_event, .context = tab};
-    buffer_print(&tab->script, "%s\n%s", (const char *)BROWSER_DRIVER, tab->overlay);
+    buffer_print(&tab->script, "%s\n%s\n//# sourceURL=samegear-overlay.js", (const char *)BROWSER_DRIVER, tab->overlay);
     if (tab->script.failed)
         return error_memory(err);
     return devtools_call(devtools, "", "Target.setAutoAttach", attaching(), NULL, err) &&

@@ -10,6 +10,9 @@
 #include "common/batch.h"
 #include "common/buffer.h"
 #include "common/system.h"
+#include "common/units.h"
+
+#define PAUSED_FRAME_NS NS_PER_S /* how much of a trace counts towards such a frame */
 
 struct take {
     int spool_fd, out_fd;
@@ -88,8 +91,10 @@ static bool note_frames(struct take *take, const struct samples *samples, struct
 {
     for (size_t i = 0; samples->starts_ns && i < samples->count; i++) {
         int64_t start_ns = samples->starts_ns[i], length_ns = samples->durations_ns[i];
-        if (start_ns == TIME_UNKNOWN || length_ns == DURATION_LOST)
+        if (start_ns == TIME_UNKNOWN)
             continue;
+        if (length_ns == DURATION_LOST) /* the page paused in it */
+            length_ns = PAUSED_FRAME_NS;
         struct import_frame *frame = ARRAY_PUSH(take->frames, take->frame_count);
         if (!frame)
             return error_memory(err);
@@ -187,19 +192,17 @@ static void drop_unfinished_frames(struct take *take)
     while (take->last_gpu_frame != FRAME_NONE && take->frame_count > 0 &&
            take->frames[take->frame_count - 1].number >= take->last_gpu_frame)
         take->frame_count--;
-    if (take->frame_count > 0)
-        take->last_kept_frame = take->frames[take->frame_count - 1].number;
 }
 
 bool take_write(struct take *take, int fd, struct error *err)
 {
     take->out_fd = fd;
-    take->last_kept_frame = MODEL_MAX_VALUE;
     if (!take->ended)
         drop_unfinished_frames(take);
     if (take->frame_count == 0)
         return error_input(err, "the page drew no whole frame while it was recorded; record for "
                                 "longer, or with --warmup 0 if it draws only at first");
+    take->last_kept_frame = take->frames[take->frame_count - 1].number;
     return replay(take, copy_from_page, err);
 }
 
