@@ -185,7 +185,8 @@ test("a trace shares the run's clock and frames, and names what made a frame lat
   const cloth = named(file.series, "simulateCloth");
   assert.equal(cloth.kind, "js");
   assert.equal(cloth.frames[longest(cloth)], 9);
-  assert.ok(frames.durations[frames.frames.indexOf(9)] > 0.9 * Math.max(...cloth.durations));
+  const callback = named(file.series, "requestAnimationFrame");
+  assert.equal(callback.frames[longest(callback)], 9);
   const callbacks = named(file.series, "FireAnimationFrame");
   assert.deepEqual([...new Set(callbacks.frames)], frames.frames);
 

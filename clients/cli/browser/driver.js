@@ -40,7 +40,9 @@
   let submits = 0;
   function watch() {
     const { requestAdapter } = GPU.prototype;
-    GPU.prototype.requestAdapter = async function (/** @type {GPURequestAdapterOptions=} */ options) {
+    GPU.prototype.requestAdapter = async function (
+      /** @type {GPURequestAdapterOptions=} */ options,
+    ) {
       const adapter = await requestAdapter.call(this, options);
       tell(`adapter ${!adapter ? "none" : adapter.info?.isFallbackAdapter ? "software" : "gpu"}`);
       return adapter;

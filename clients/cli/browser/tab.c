@@ -235,7 +235,8 @@ bool tab_open(struct tab *tab, struct error *err)
 {
     struct devtools *devtools = &tab->devtools;
     *devtools = (struct devtools){.chrome = tab->chrome, .listener = on_event, .context = tab};
-    buffer_print(&tab->script, "%s\n%s\n//# sourceURL=samegear-overlay.js", (const char *)BROWSER_DRIVER, tab->overlay);
+    buffer_print(&tab->script, "%s\n%s\n//# sourceURL=samegear-overlay.js",
+                 (const char *)BROWSER_DRIVER, tab->overlay);
     if (tab->script.failed)
         return error_memory(err);
     return devtools_call(devtools, "", "Target.setAutoAttach", attaching(), NULL, err) &&

@@ -23,10 +23,17 @@ struct take {
     uint32_t last_series, frame_series;
     struct import_frame *frames;
     size_t frame_count;
+    int64_t *work_ends_ns; /* by frame number: when the page's own code last ran in it */
+    size_t work_end_count;
     int64_t last_gpu_frame, last_kept_frame;
     bool ended;
     struct batcher out;
 };
+
+static int64_t later(int64_t one_ns, int64_t other_ns)
+{
+    return one_ns > other_ns ? one_ns : other_ns;
+}
 
 static bool cannot_write(struct error *err)
 {
@@ -72,6 +79,7 @@ void take_close(struct take *take)
     batch_reader_free(take->reader);
     free(take->kinds);
     free(take->frames);
+    free(take->work_ends_ns);
     free(take->out.memory);
     free(take);
 }
@@ -103,6 +111,22 @@ static bool note_frames(struct take *take, const struct samples *samples, struct
     return true;
 }
 
+static bool note_work(struct take *take, const struct samples *samples, struct error *err)
+{
+    for (size_t i = 0; samples->starts_ns && i < samples->count; i++) {
+        int64_t frame = samples->frames[i];
+        if (frame < 0 || frame > MODEL_MAX_SAMPLES || samples->starts_ns[i] == TIME_UNKNOWN)
+            continue;
+        while (take->work_end_count <= (size_t)frame) {
+            if (!ARRAY_PUSH(take->work_ends_ns, take->work_end_count))
+                return error_memory(err);
+        }
+        take->work_ends_ns[frame] =
+            later(take->work_ends_ns[frame], samples->starts_ns[i] + samples->durations_ns[i]);
+    }
+    return true;
+}
+
 static bool note_samples(struct take *take, const struct samples_record *record, struct error *err)
 {
     const struct samples *samples = &record->columns;
@@ -112,6 +136,8 @@ static bool note_samples(struct take *take, const struct samples_record *record,
         if (samples->frames[i] > take->last_gpu_frame && samples->durations_ns[i] != DURATION_LOST)
             take->last_gpu_frame = samples->frames[i];
     }
+    if (take->kinds[record->series] == KIND_CPU)
+        return note_work(take, samples, err);
     return record->series != take->frame_series || note_frames(take, samples, err);
 }
 
@@ -232,8 +258,22 @@ static bool copy_from_trace(void *context, struct record *record, struct error *
     return put(take, record, err);
 }
 
+/* A frame begins at the display's tick, and a late callback runs past the next. The trace must
+ * still count that callback towards the frame that the overlay does. */
+static void stretch_frames(struct take *take)
+{
+    int64_t busy_until_ns = INT64_MIN;
+    for (struct import_frame *at = take->frames; at < take->frames + take->frame_count; at++) {
+        at->start_ns = later(at->start_ns, busy_until_ns);
+        if (at->number >= 0 && (size_t)at->number < take->work_end_count)
+            busy_until_ns = later(busy_until_ns, take->work_ends_ns[at->number]);
+        at->end_ns = later(at->end_ns, busy_until_ns);
+    }
+}
+
 bool take_write_trace(struct take *take, int trace_fd, int64_t mark_unix_ns, struct error *err)
 {
+    stretch_frames(take);
     const struct import_host host = {mark_unix_ns - take->origin_unix_ns, take->frames,
                                      take->frame_count};
     const struct import_request request = {
