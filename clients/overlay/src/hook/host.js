@@ -23,7 +23,7 @@ const SYSTEMS = {
  * @param {import("../recorder/recorder.js").Recorder} recorder
  */
 export function describeHost(recorder) {
-  const agent = navigator.userAgent;
+  const agent = globalThis.navigator?.userAgent ?? "";
   const browser = Object.entries(BROWSERS).find(([mark]) => agent.includes(`${mark}/`));
   const system = Object.entries(SYSTEMS).find(([mark]) => agent.includes(mark));
   recorder.set("api", "WebGPU");
