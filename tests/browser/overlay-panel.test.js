@@ -134,6 +134,7 @@ test(
     assert.deepEqual(await page.evaluate(() => window.heard), []);
 
     await button(page, "Details").blur();
+    await button(page, "Details").click();
     await page.keyboard.press("w");
     assert.deepEqual(await page.evaluate(() => window.heard), ["w", "w"]);
   },

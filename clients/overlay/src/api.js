@@ -113,8 +113,10 @@ export class Overlay {
 /** Two pages are two benchmarks. The port and the query often change between visits to one. */
 function defaultBenchmark() {
   const { protocol = "", pathname = "" } = globalThis.location ?? {};
-  const path = /^(https?|file):$/.test(protocol) ? pathname : "";
-  return path.replace(/^\/|\/?index\.html?$|\/$/g, "").slice(-200) || "page";
+  const path = pathname.replace(/^\/|\/?index\.html?$|\/$/g, "");
+  // A file's folders name its user, and differ from one checkout to the next.
+  const name = protocol === "file:" ? path.split("/").pop() : /^https?:$/.test(protocol) && path;
+  return (name || "page").slice(-200);
 }
 
 /** @param {Overlay} overlay */

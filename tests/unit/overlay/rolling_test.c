@@ -77,6 +77,19 @@ static void an_unknown_series_has_no_figures(void **state)
     }
 }
 
+static void costs_by_frame_tell_a_lost_reading_from_no_work(void **state)
+{
+    rolling_add(*state, 1, 9, 1);
+    rolling_add(*state, 1, 10, 5);
+    rolling_add(*state, 1, 12, -1);
+    rolling_add(*state, 1, 10 + ROLLING_FRAMES, 7);
+
+    const double *costs_ns = rolling_by_frame(*state, 1, 10);
+    assert_memory_equal(costs_ns, ((double[]){5, 0}), 2 * sizeof(double));
+    assert_true(isnan(costs_ns[2]));
+    assert_true(costs_ns[ROLLING_FRAMES - 1] == 0);
+}
+
 #define TEST(name) cmocka_unit_test_setup_teardown(name, set_up, tear_down)
 
 int main(void)
@@ -86,6 +99,7 @@ int main(void)
         TEST(samples_of_a_frame_add_up_in_any_order),
         TEST(a_frame_with_a_lost_reading_is_left_out_but_a_zero_counts),
         TEST(samples_outside_frames_stand_alone),
+        TEST(costs_by_frame_tell_a_lost_reading_from_no_work),
         TEST(an_unknown_series_has_no_figures),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

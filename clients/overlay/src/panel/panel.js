@@ -94,7 +94,18 @@ function panelView(overlay, root) {
     const status = { ...readStatus(overlay, costs), histories };
     for (const part of parts) part.draw(status);
   }
-  return { element: floatingWindow({ look: "panel", label: "samegear" }, head, body), draw };
+  const element = floatingWindow({ look: "panel", label: "samegear" }, head, body);
+  element.addEventListener("mousedown", leaveFocus);
+  return { element, draw };
+}
+
+/**
+ * Whoever clicks Record goes on to steer the page, so the keyboard must stay with it.
+ * @param {MouseEvent} event
+ */
+function leaveFocus(event) {
+  const target = /** @type {Element} */ (event.target);
+  if (target.closest("a, button, header, label")) event.preventDefault();
 }
 
 /**
@@ -137,7 +148,10 @@ function timings({ parts }) {
 function stateRow(overlay) {
   const [label, detail] = [h("strong"), h("p", "faint")];
   const box = h("input", { type: "checkbox" });
-  box.addEventListener("change", () => overlay.configure({ probes: box.checked }));
+  box.addEventListener("change", () => {
+    overlay.configure({ probes: box.checked });
+    if (!box.matches(":focus-visible")) box.blur(); // a click on its label has focused it
+  });
   const toggle = h("label", null, box, "Probes");
   /** @param {Status} status */
   function draw({ state, probes }) {
