@@ -3,18 +3,32 @@
 /** @import { Costs } from "./bound.js" */
 
 const HISTORY_FRAMES = 90;
-const MEAN_FRAMES = 30;
+/** The stretch of frames that the hook measures busy time over. */
+const BUSY_FRAMES = 30;
 const IDLE_MS = 2000;
 /** A compile returns at once, and holds up the browser's GPU process within this many frames. */
 const STALL_FRAMES = 4;
 
 /**
- * The mean of the latest costs that are known. NaN if none is.
+ * The mean of the costs that are known. NaN if none is.
  * @param {Float64Array} costs
  */
 function recentMean(costs) {
-  const known = costs.filter((ns) => ns >= 0).slice(-MEAN_FRAMES);
+  const known = costs.filter((ns) => ns >= 0);
   return known.reduce((sum, ns) => sum + ns, 0) / known.length;
+}
+
+/**
+ * Passes overlap on some GPUs, which are then busy for only this share of their sum. The busy time
+ * is of some recent stretch, so the cheapest one keeps a change of load from passing for overlap.
+ * @param {Float64Array} sums
+ * @param {number} busyNs 0 if unknown
+ */
+function busyShare(sums, busyNs) {
+  let leastNs = Infinity;
+  for (let at = 0; at + BUSY_FRAMES <= sums.length; at += BUSY_FRAMES / 2)
+    leastNs = Math.min(leastNs, recentMean(sums.subarray(at, at + BUSY_FRAMES)) || Infinity);
+  return Math.min(1, busyNs / leastNs || 1);
 }
 
 export class Meter {
@@ -31,12 +45,12 @@ export class Meter {
   read() {
     const { hook, frames } = this.#parts;
     const { callback, uploads, gpuBusyNs } = hook.summary();
-    const [frame, script, gpu] = [this.#intervals(), this.#sum([callback]), this.#gpu()];
+    const [frame, script, passes] = [this.#intervals(), this.#sum([callback]), this.#passes()];
+    const share = busyShare(passes, gpuBusyNs);
+    const gpu = passes.map((ns) => ns * share);
     const compile = this.#sum(this.#blockingCompiles());
-    const [frameNs, passesNs] = [recentMean(frame), recentMean(gpu)];
+    const [frameNs, gpuNs] = [recentMean(frame), recentMean(gpu)];
     const { budgetNs } = frames;
-    // Passes overlap on some GPUs, which are then busy for less than the sum.
-    const gpuNs = Math.min(passesNs, gpuBusyNs || passesNs);
     /** @type {(ns: number, at: number) => number} */
     const stall = (ns, at) =>
       compile.subarray(Math.max(0, at - STALL_FRAMES), at + 1).some(Boolean) ? ns - budgetNs : 0;
@@ -51,8 +65,7 @@ export class Meter {
       stallNs: recentMean(frame.map(stall)),
     };
     const isDrawing = frameNs > 0 && performance.now() - this.#drewMs < IDLE_MS + frameNs / 5e5;
-    const histories = { frame, script, gpu: gpu.map((ns) => ns * (gpuNs / passesNs || 1)) };
-    return { costs: isDrawing ? costs : null, histories };
+    return { costs: isDrawing ? costs : null, histories: { frame, script, gpu } };
   }
 
   get #firstFrame() {
@@ -80,7 +93,7 @@ export class Meter {
   }
 
   /** The newest frames are unknown, since their readings are still on their way back. */
-  #gpu() {
+  #passes() {
     const passes = this.#parts.recorder.list().filter(({ kind }) => kind === "pass");
     const sums = this.#sum(passes.map(({ handle }) => handle));
     return sums.fill(NaN, sums.findLastIndex((ns) => ns > 0) + 1);
