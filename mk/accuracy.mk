@@ -16,7 +16,7 @@ bench: bench-compare
 bench-compare: $(OUT)/tests/bench/compare_bench
 	@$<
 
-# Simulates watching interleaved runs grow; docs/verdicts.md has the figures.
+# Simulates watching interleaved runs grow; docs/accuracy.md has the figures.
 $(OUT)/tests/accuracy/sequential: $(ANALYSIS) $(COMMON) \
     $(call objects,tests/accuracy/sequential.c $(addprefix tests/unit/verdict/,simulate.c watch.c))
 	$(call link,jansson)

@@ -1,18 +1,19 @@
-/* Prints the tables of docs/verdicts.md: how often watching a run raises a false alarm, and how
+/* Prints the tables of docs/accuracy.md: how often watching a run raises a false alarm, and how
  * soon a verdict settles. Seeded, so the figures are the same everywhere. */
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "daemon/analysis/stats.h"
 #include "daemon/analysis/verdict/result.h"
 #include "tests/unit/verdict/watch.h"
 
 enum {
-    NULL_RUNS = 400,
-    NULL_FRAMES = 4000,
-    CHANGED_RUNS = 100,
-    CHANGED_FRAMES = 20000,
+    NULL_RUNS = 250,
+    NULL_FRAMES = 3000,
+    CHANGED_RUNS = 30,
+    CHANGED_FRAMES = 10000,
 };
 
 static void print_alarms(struct watch watch)
@@ -50,17 +51,19 @@ static void print_settling(const struct scene *scene, double change, enum verdic
         missed);
 }
 
-int main(void)
+/* Any threshold above 0 only takes alarms away. An argument picks one scene by its name. */
+int main(int argc, char **argv)
 {
     setvbuf(stdout, NULL, _IOLBF, 0);
     for (const struct scene *scene = SCENES; scene < SCENES + SCENE_COUNT; scene++) {
+        if (argc > 1 && strcmp(argv[1], scene->name) != 0)
+            continue;
+        print_alarms((struct watch){.scene = scene, .frames = NULL_FRAMES});
+        print_alarms((struct watch){.scene = scene, .frames = NULL_FRAMES, .plain = true});
         print_settling(scene, 1, VERDICT_SLOWER);
         print_settling(scene, -0.2, VERDICT_FASTER);
         print_settling(scene, 0.05, VERDICT_SLOWER);
         print_settling(scene, 0, VERDICT_SAME);
-        for (int i = 0; i < 4; i++)
-            print_alarms((struct watch){scene, 0, i & 1 ? 0 : COMPARE_DEFAULT_THRESHOLD,
-                                        NULL_FRAMES, .plain = i >= 2});
     }
     return EXIT_SUCCESS;
 }

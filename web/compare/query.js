@@ -41,7 +41,9 @@ export async function getComparison(query, signal) {
   /** @type {Comparison} */
   const first = await get("/compare", query, signal);
   const live = [...first.baseline, ...first.candidate].some((run) => run.status === "recording");
-  return live && !query.sequential ? get("/compare", { ...query, sequential: "true" }, signal) : first;
+  return live && !query.sequential
+    ? get("/compare", { ...query, sequential: "true" }, signal)
+    : first;
 }
 
 /** @typedef {ReturnType<typeof comparisonQuery>} ComparisonQuery */
