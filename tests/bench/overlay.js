@@ -52,14 +52,13 @@ async function buildScene({ passes, withStats }) {
     device.queue.submit([encoder.finish()]);
     stats?.update();
   };
-  window.play = (frames) =>
-    new Promise((resolve) =>
-      requestAnimationFrame(function onFrame() {
-        draw();
-        if (--frames > 0) requestAnimationFrame(onFrame);
-        else resolve(device.queue.onSubmittedWorkDone());
-      }),
-    );
+  window.play = async (frames) => {
+    for (let frame = 1; frame <= frames; frame++) {
+      await new Promise((resolve) => requestAnimationFrame(() => resolve(draw())));
+      // With no canvas to hold it back, the page would outrun a software GPU and lose readings.
+      if (frame % 5 === 0) await device.queue.onSubmittedWorkDone();
+    }
+  };
 }
 
 /** Gives a function that plays frames, and says what each cost the page's thread. */
