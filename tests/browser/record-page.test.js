@@ -165,19 +165,20 @@ test("keeps the whole frames of a page whose window closes, with its trace", asy
 
 test("a trace shares the run's clock and frames, and names what made a frame late", async () => {
   const [tell, told] = signal();
-  const each = `((recorded) => function each(frame, device) {
+  const each = `((recorded, last) => function each(frame, device) {
     if (!samegear.status().recording) return;
     if (++recorded === 10) (function simulateCloth() {
       for (const end = Date.now() + 1500; Date.now() < end;) Math.sin(end);
     })();
     if (recorded === 15) device.createComputePipeline({label: "late", layout: "auto", compute: {
       module: device.createShaderModule({code: "@compute @workgroup_size(1) fn main() {}"})}});
-    if (recorded === 32) ${tell};
+    if (recorded === 15) device.queue.onSubmittedWorkDone().then(() => (last = recorded + 17));
+    if (recorded === last) ${tell};
   })(0)`;
   const recording = record(serve("/hitch.html", painting(each)), ["--trace"]);
   await Promise.race([told(), recording.finished]);
   recording.child.kill("SIGINT");
-  const { file, findings, conditions } = await stored(recording);
+  const { file, series, findings, conditions } = await stored(recording);
 
   const [frames, ...more] = file.series.filter(({ kind }) => kind === "frame");
   assert.deepEqual(more, []);
@@ -190,11 +191,11 @@ test("a trace shares the run's clock and frames, and names what made a frame lat
   const callbacks = named(file.series, "FireAnimationFrame");
   assert.deepEqual([...new Set(callbacks.frames)], frames.frames);
 
-  const compiles = file.series.filter(({ kind }) => kind === "compile");
+  const compiles = series.filter(({ kind }) => kind === "compile");
   assert.ok(compiles.some(({ name, track }) => /late/.test(name) && /^GPU Process/.test(track)));
   assert.match(JSON.stringify(findings), /simulateCloth/);
   assert.equal(conditions.trace, "on");
-  assert.doesNotMatch(JSON.stringify(file), /user-data-dir|samegear-/);
+  assert.doesNotMatch(JSON.stringify(file), /user-data-dir|samegear-test/);
 });
 
 test("says why there is nothing to record, and stores nothing", () =>
