@@ -19,9 +19,9 @@ const ON_TIME = 1.1;
 /** @type {Record<string, string>} */
 const WORK = {
   gpu: "Passes take",
-  javascript: "The frame's script takes",
-  uploads: "writeTexture and writeBuffer take",
-  compiling: "Creating shaders and pipelines takes",
+  javascript: "Scripts take",
+  uploads: "Uploads take",
+  compiling: "Compiles take",
 };
 
 /**

@@ -76,5 +76,7 @@ function notices({ parts: { recorder, hook }, problems, run }) {
     daemon: state !== "sending" && state !== "stored" && sentence(reason || `The run is ${state}`),
     lost_samples: lost > 0 && `Samples lost from this run: ${lost}.`,
   };
-  return Object.entries(texts).flatMap(([type, text]) => (text ? [{ type, text: String(text) }] : []));
+  return Object.entries(texts).flatMap(([type, text]) =>
+    text ? [{ type, text: String(text) }] : [],
+  );
 }

@@ -52,12 +52,12 @@ export function frameGraph() {
       return path;
     },
   );
-  const label = h("span");
   const described = { class: "graph", role: "img", "aria-label": "Recent frames and the budget" };
   const keys = [
     legendEntry("frame", "Frame"),
     legendEntry("gpu", "GPU"),
     legendEntry("script", "Script"),
+    legendEntry("budget", "Budget"),
   ];
   const legend = h(
     "dl",
@@ -81,10 +81,8 @@ export function frameGraph() {
     budget.setAttribute("d", `M0 ${y(budgetNs)}H${FRAMES}`);
     gpu.setAttribute("d", line(histories.gpu));
     script.setAttribute("d", line(histories.script));
-    label.style.bottom = `${HEIGHT - y(budgetNs)}%`;
-    setText(label, `budget ${duration(budgetNs)}`);
-    const means = [costs?.frameNs, costs?.gpuNs, costs?.scriptNs];
+    const means = [costs?.frameNs, costs?.gpuNs, costs?.scriptNs, budgetNs];
     keys.forEach(([, value], index) => setText(value, duration(means[index])));
   }
-  return { element: h("div", null, h("div", described, svg, label), legend), draw };
+  return { element: h("div", null, h("div", described, svg), legend), draw };
 }
