@@ -151,15 +151,14 @@ test("leaves the start-up out, and stops by itself", async () => {
   );
 });
 
-test("keeps the whole frames of a page whose window closes, with its trace", async () => {
+test("keeps the whole frames of a page whose window closes", async () => {
   const each = `((recorded) => () => {
     if (samegear.status().recording && ++recorded === 20) setTimeout(() => close(), 2000);
   })(0)`;
   const page = serve("/closing.html", painting(each));
-  const { file, series, warnings } = await stored(record(page, ["--trace", "--seconds=60"]));
+  const { file, warnings } = await stored(record(page, ["--seconds=60"]));
   const frames = file.series.find(({ kind }) => kind === "frame").frames;
   assert.deepEqual(named(file.series, "paint").frames, frames);
-  assert.ok(named(series, "FireAnimationFrame"));
   assert.match(String(warnings), /ended early/);
 });
 

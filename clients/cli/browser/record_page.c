@@ -26,7 +26,7 @@ struct session {
     size_t rival_count;      /* others that drew */
     double mark_unix_ms;
     int trace_fd;
-    bool trace_overflowed, cut_short;
+    bool has_trace, trace_overflowed, cut_short;
 };
 
 static bool on_batch(void *context, const char *batch, size_t size, struct error *err)
@@ -140,7 +140,7 @@ static void announce(const struct page_recording *wanted)
                         duration_text((double)wanted->length_ns).text);
     else
         print_paragraph(wanted->notes, STYLE_DIM, "", "Recording. To end it, press Ctrl-C%s.",
-                        wanted->chrome.headless ? "" : " or close the window");
+                        wanted->chrome.headless || wanted->trace ? "" : " or close the window");
 }
 
 static bool record(struct session *session, struct error *err)
@@ -183,6 +183,7 @@ static bool use_browser(struct session *session, struct error *err)
               tab_navigate(&session->tab, wanted->url, wanted->title, err) &&
               warm_up(session, err) && record(session, err) &&
               (!wanted->trace || fetch_trace(session, err));
+    session->has_trace = session->tab.trace_end != NULL;
     chrome_close(&session->chrome);
     tab_free(&session->tab);
     return ok;
@@ -197,6 +198,9 @@ static bool write_warnings(const struct session *session, struct error *err)
         {session->cut_short, "The recording ended early: the page was closed or reloaded."},
         {session->rival_count > 0, "Several frames or workers of the page use WebGPU. Only the one "
                                    "that submitted most often was recorded."},
+        {session->wanted->trace && !session->has_trace,
+         "The browser gave no trace after its window closed. End a traced recording with Ctrl-C or "
+         "--seconds."},
         {session->trace_overflowed, "The browser's trace filled its buffer, so later frames lack "
                                     "it. Record for a shorter time."},
     };
@@ -225,7 +229,7 @@ static bool write_run(struct session *session, int fd, struct error *err)
     return take_write(take, fd, err) &&
            take_write_field(take, field_name(FIELD_TITLE), session->wanted->title, err) &&
            write_conditions(session, err) && write_warnings(session, err) &&
-           (!session->wanted->trace ||
+           (!session->has_trace ||
             take_write_trace(take, session->trace_fd, llround(session->mark_unix_ms * NS_PER_MS),
                              err) ||
             error_at(err, "the browser's trace")) &&

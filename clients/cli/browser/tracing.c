@@ -10,6 +10,7 @@
 
 enum {
     FINISH_PATIENCE_S = 300,
+    CLOSED_PATIENCE_S = 15, /* once its window has closed, the browser may never answer */
     READ_BYTES = 4 << 20,
 };
 
@@ -34,11 +35,14 @@ bool tracing_start(struct tab *tab, struct error *err)
 
 static bool await_end(struct tab *tab, struct error *err)
 {
-    int64_t deadline_ns = system_monotonic_ns() + FINISH_PATIENCE_S * NS_PER_S;
+    int64_t since_ns = system_monotonic_ns();
     while (!tab->trace_end) {
         if (!interrupt_check(err) || !tab_poll(tab, err))
             return false;
-        if (system_monotonic_ns() > deadline_ns)
+        int64_t waited_s = (system_monotonic_ns() - since_ns) / NS_PER_S;
+        if (tab->closed && waited_s >= CLOSED_PATIENCE_S)
+            return true;
+        if (waited_s >= FINISH_PATIENCE_S)
             return error_set(err, "the browser wrote no trace in %d s; record for a shorter time",
                              FINISH_PATIENCE_S);
     }
@@ -65,7 +69,7 @@ bool tracing_finish(struct tab *tab, int fd, bool *overflowed, struct error *err
 {
     bool ok =
         devtools_call(&tab->devtools, "", "Tracing.end", NULL, NULL, err) && await_end(tab, err);
-    for (bool ended = false; ok && !ended;)
+    for (bool ended = !tab->trace_end; ok && !ended;)
         ok = copy_piece(tab, fd, &ended, err);
     *overflowed = reply_is_true(tab->trace_end, "dataLossOccurred");
     return ok;

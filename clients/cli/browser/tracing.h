@@ -9,7 +9,8 @@ enum {
 
 bool tracing_start(struct tab *tab, struct error *err);
 
-/* Writes the trace to `fd`, in a form that the importer reads. */
+/* Writes the trace to `fd`, in a form that the importer reads. If the window was closed, there may
+ * be none, and then the tab has no `trace_end`. */
 bool tracing_finish(struct tab *tab, int fd, bool *overflowed, struct error *err);
 
 #endif
