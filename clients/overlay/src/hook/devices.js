@@ -72,6 +72,7 @@ export class Device {
       device.queue.submit([encoder.finish()]);
     });
     timer.submitted(timing);
+    if (!handle) timer.drained(); // only `done` wants it, and is waiting
   }
 
   /** @param {Pass} pass of the page's, just submitted */

@@ -11,7 +11,8 @@ const SLOTS = 2048;
 const SLOT_BYTES = 16;
 const RING_BYTES = SLOTS * SLOT_BYTES;
 const READ_BUFFERS = 8;
-const READ_AFTER_MS = 30;
+/** A read-back wakes two processes, which costs more than timing many passes does. */
+const READ_AFTER_MS = 125;
 const READ_AFTER_PASSES = SLOTS / 2;
 /** Longer than any driver lets a pass run, so the counter must have jumped. */
 const MAX_PASS_NS = 60e9;
