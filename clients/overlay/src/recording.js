@@ -26,7 +26,8 @@
  * @param {Fields} fields
  */
 export function startRecording({ recorder, hook, frames }, fields) {
-  const run = recorder.start({ firstFrame: frames.index + 1, fields });
+  const hasBegun = frames.hasWork || frames.inCallback;
+  const run = recorder.start({ firstFrame: frames.index + Number(hasBegun), fields });
   const { id, url } = run;
   /** @type {Promise<Outcome> | undefined} */
   let ending;
