@@ -91,13 +91,17 @@ static const char *doubt_in_brief(enum doubt doubt)
 
 static void say_undecided(const struct row *lead, struct buffer *text)
 {
+    /* The row itself has a verdict, so it is only the whole that is undecided. */
+    if (lead->doubt == DOUBT_NONE && lead->estimated) {
+        buffer_print(text, "%.100s looks %s, but %s, so the whole is undecided.",
+                     words_row_name(lead), words_change(lead->change).text,
+                     doubt_in_brief(lead->doubt));
+        return;
+    }
     buffer_print(text, "%.100s is undecided", words_row_name(lead));
     if (lead->doubt == DOUBT_STATE_MOVED)
         buffer_print(text, ": %s at equal state, but %s as run, because %s.",
                      words_change(lead->change).text, words_change(lead->raw_change).text,
-                     doubt_in_brief(lead->doubt));
-    else if (lead->doubt == DOUBT_NONE && lead->estimated)
-        buffer_print(text, ": it looks %s, but %s.", words_change(lead->change).text,
                      doubt_in_brief(lead->doubt));
     else if (lead->estimated)
         buffer_print(text, " (%s): %s.", words_interval(lead).text, doubt_in_brief(lead->doubt));

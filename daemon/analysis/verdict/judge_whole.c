@@ -84,6 +84,13 @@ static bool holds_at(const struct comparison *comparison, const struct row *row,
     return interval.low > 0 || interval.high < 0;
 }
 
+/* A wager rules out chance by itself, and unlike an interval it never takes that back. */
+static bool won_wager(const struct comparison *comparison, const struct row *row, double risk)
+{
+    enum side dearer = row->verdict == VERDICT_SLOWER ? CANDIDATE : BASELINE;
+    return row_changed(row) && sequential_is_dearer(comparison, row, dearer, risk);
+}
+
 /* Without a total, nothing measures what a new or missing GPU series did to the frame. */
 static bool is_unaccounted(const struct comparison *comparison, const struct row *row)
 {
@@ -156,7 +163,8 @@ void judge_whole(struct comparison *comparison)
     size_t deciding = 0, same = 0, slower = 0, faster = 0;
     for (size_t i = 0; i <= comparison->row_count; i++) {
         struct row *row = row_at(comparison, i);
-        row->confirmed = holds_at(comparison, row, risk);
+        row->firm = holds_at(comparison, row, risk);
+        row->confirmed = row->firm || won_wager(comparison, row, risk);
         deciding += row->decides || is_unaccounted(comparison, row);
         if (!row->decides)
             continue;

@@ -89,6 +89,7 @@ struct row {
     double tolerance; /* the threshold, or the least tolerance in time if that is more */
     bool decides;     /* it has a say in the verdict on the whole */
     bool confirmed;   /* faster or slower even allowing for the number of series */
+    bool firm;        /* confirmed by its interval too, and not by a wager alone */
     struct row_side sides[SIDES];
     struct shared_state *states;
     size_t state_count;

@@ -26,28 +26,43 @@ double sequential_risk(const struct comparison *comparison, const struct row *ro
     return fmax(erfc(sqrt(z_squared / 2)), LEAST_RISK);
 }
 
+static bool has_wagers(const struct comparison *comparison, const struct row *row)
+{
+    return comparison->sequential && row->evidence == EVIDENCE_INTERLEAVED;
+}
+
+bool sequential_is_dearer(const struct comparison *comparison, const struct row *row,
+                          enum side side, double risk)
+{
+    return has_wagers(comparison, row) && row->dearer[side] >= SIDES / (WAGER_SHARE * risk);
+}
+
 struct range sequential_interval(const struct comparison *comparison, const struct row *row,
                                  double risk)
 {
     struct range interval =
         estimate_interval(row->estimate, sequential_risk(comparison, row, risk));
-    if (!comparison->sequential || row->evidence != EVIDENCE_INTERLEAVED)
+    if (!has_wagers(comparison, row))
         return interval;
-    double needed = SIDES / (WAGER_SHARE * risk);
-    return (struct range){row->dearer[CANDIDATE] < needed ? fmin(interval.low, 0) : interval.low,
-                          row->dearer[BASELINE] < needed ? fmax(interval.high, 0) : interval.high};
+    if (!sequential_is_dearer(comparison, row, CANDIDATE, risk))
+        interval.low = fmin(interval.low, 0);
+    if (!sequential_is_dearer(comparison, row, BASELINE, risk))
+        interval.high = fmax(interval.high, 0);
+    return interval;
 }
 
 /* An early estimate can overshoot the tolerance by chance. So the whole interval must lie beyond
- * it, or else be so narrow that the change is known to lie about on it. */
+ * it, or else be so narrow that the change is known to lie about on it. Settling asks for more than
+ * the verdict does, or the frames that arrive while the run is being stopped would often undo it.
+ */
 static bool settles(const struct row *row, enum verdict verdict)
 {
     if (!row->decides || row->verdict != verdict)
         return false;
     if (verdict == VERDICT_SAME)
         return fmin(row->sides[BASELINE].frames, row->sides[CANDIDATE].frames) >= FRAMES_FOR_SAME;
-    return row->confirmed && (!row->estimated || fmax(row->low, -row->high) >= row->tolerance ||
-                              row->high - row->low <= row->tolerance / 2);
+    return row->firm && (!row->estimated || fmax(row->low, -row->high) >= row->tolerance ||
+                         row->high - row->low <= row->tolerance / 2);
 }
 
 static bool any_is_recording(const struct comparison *comparison)

@@ -8,6 +8,11 @@
 /* The part of `risk` that this one look at the row may take. */
 double sequential_risk(const struct comparison *comparison, const struct row *row, double risk);
 
+/* Whether the wager on an interleaved row has ever shown, at this risk, that the side costs more.
+ */
+bool sequential_is_dearer(const struct comparison *comparison, const struct row *row,
+                          enum side side, double risk);
+
 /* The row's interval. For interleaved arms it holds 0 until the wager on the blocks has shown that
  * their random order cannot explain the change. */
 struct range sequential_interval(const struct comparison *comparison, const struct row *row,

@@ -45,6 +45,18 @@ static void real_changes_settle_soon(void **state)
     assert_settles(SCENE_SOFTWARE, 1, VERDICT_SLOWER, 40, 3000);
 }
 
+static void a_settled_verdict_outlasts_the_frames_that_were_under_way(void **state)
+{
+    (void)state;
+    struct dice dice = {5};
+    struct watch watch = {&SCENES[SCENE_SOFTWARE], 0.5, COMPARE_DEFAULT_THRESHOLD, 3000,
+                          .until_settled = true};
+    int undone = 0;
+    for (int i = 0; i < 50; i++)
+        undone += watch_run(&watch, &dice).stopped_as != VERDICT_SLOWER;
+    assert_in_range(undone, 0, 5);
+}
+
 static void same_waits_for_rare_costs_to_show(void **state)
 {
     (void)state;
@@ -159,6 +171,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(watching_identical_arms_alarms_only_with_plain_looks),
         cmocka_unit_test(real_changes_settle_soon),
+        cmocka_unit_test(a_settled_verdict_outlasts_the_frames_that_were_under_way),
         cmocka_unit_test(same_waits_for_rare_costs_to_show),
         cmocka_unit_test(a_fair_wager_seldom_pays_twentyfold),
         TRIAL_TEST(readings_that_are_not_in_yet_are_no_saving),

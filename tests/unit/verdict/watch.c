@@ -101,6 +101,25 @@ static void note(const struct comparison *comparison, double truth, size_t frame
     }
 }
 
+static struct comparison *look(const struct compare_request *request)
+{
+    struct comparison *comparison;
+    struct error err;
+    if (!compare_runs(request, &comparison, &err))
+        abort();
+    return comparison;
+}
+
+static int stop_at(struct run *run, size_t frames, const struct compare_request *request)
+{
+    for (size_t i = 0; i < run->series_count; i++)
+        run->series[i].samples.count = frames;
+    struct comparison *comparison = look(request);
+    int verdict = (int)comparison->verdict;
+    comparison_free(comparison);
+    return verdict;
+}
+
 struct seen watch_run(const struct watch *watch, struct dice *dice)
 {
     struct run run = make_run(watch, dice);
@@ -113,14 +132,13 @@ struct seen watch_run(const struct watch *watch, struct dice *dice)
     struct seen seen = {0};
     for (size_t frames = 1; frames <= watch->frames && !(watch->until_settled && seen.settled_at);
          frames += frames / 20 > LEAST_STEP_FRAMES ? frames / 20 : LEAST_STEP_FRAMES) {
-        struct comparison *comparison;
-        struct error err;
         arrive(&run, frames, dice);
-        if (!compare_runs(&request, &comparison, &err))
-            abort();
+        struct comparison *comparison = look(&request);
         note(comparison, watch->change, frames, &seen);
         comparison_free(comparison);
     }
+    if (watch->until_settled && seen.settled_at)
+        seen.stopped_as = stop_at(&run, seen.settled_at, &request);
     run_free(&run);
     return seen;
 }

@@ -39,6 +39,7 @@ struct seen {
     bool missed;       /* the first pass's interval did not hold its true change */
     size_t settled_at; /* the frame of the first settled look, or 0 */
     int settled_as;    /* its enum verdict */
+    int stopped_as;    /* with until_settled: the verdict once the frames under way are in too */
 };
 
 /* Looks every few blocks at first, and then whenever the run has grown by a twentieth. */
