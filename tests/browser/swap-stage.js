@@ -80,7 +80,8 @@ function drawFrame() {
   const buffer = watcher && device.createBuffer({ size: 4, usage: COPY_DST | MAP_READ });
   if (buffer) encoder.copyTextureToBuffer({ texture: target }, { buffer }, [1, 1]);
   device.queue.submit([encoder.finish()]);
-  device.popErrorScope().then((error) => error && errors.push(error.message));
+  const scope = device.popErrorScope().catch(() => null); // it rejects after a GPU crash
+  scope.then((error) => error && errors.push(error.message));
   watcher?.(colourIn(buffer));
 }
 

@@ -122,7 +122,7 @@ function defaultBenchmark() {
 /** @param {Overlay} overlay */
 function publicApi(overlay) {
   return Object.freeze({
-    /** Starts a run at the next frame. Throws if one is open already. */
+    /** Starts a run at the first frame that has not begun. Throws if one is open already. */
     record: (/** @type {Fields} */ fields = {}) => overlay.record(fields),
     /** The page's shader modules, under the names that `swap` takes. */
     shaders: () =>
@@ -134,6 +134,8 @@ function publicApi(overlay) {
      * @type {(name: string, source: string, options?: SwapOptions) => Promise<Experiment>}
      */
     swap: (name, source, options) => overlay.swap(name, source, options),
+    /** Stops any experiment, and goes back to the page's own shaders. */
+    restore: () => overlay.parts.swapper.restore(),
     /** What each pass and CPU call has cost in recent frames. */
     stats: () => readStats(overlay.parts),
     /** The devices, the state, what bounds the frame, and anything that is wrong. */

@@ -1,4 +1,4 @@
-// One recording, from the next frame until it is stopped.
+// One recording, from the first frame that has not begun until it is stopped.
 
 /** @import { Parts } from "./api.js" */
 /** @import { Fields } from "./options.js" */
@@ -17,7 +17,8 @@
  * @typedef {object} Recording
  * @property {string} id
  * @property {string} url
- * @property {() => Promise<Outcome>} stop waits for the last GPU readings, then for the daemon
+ * @property {() => Promise<Outcome>} stop waits for the last GPU readings, then for the daemon.
+ *   If the run is not stored, a later call tries again.
  * @property {() => Blob | null} file the run as a file for `samegear import`
  */
 
@@ -29,18 +30,18 @@ export function startRecording({ recorder, hook, frames }, fields) {
   const hasBegun = frames.hasWork || frames.inCallback;
   const run = recorder.start({ firstFrame: frames.index + Number(hasBegun), fields });
   const { id, url } = run;
-  /** @type {Promise<Outcome> | undefined} */
-  let ending;
+  /** @type {Promise<void> | undefined} */
+  let draining;
 
-  async function end() {
+  async function stop() {
     run.close(frames.hasWork ? frames.index : frames.index - 1);
-    await hook.drained();
+    await (draining ??= hook.drained());
     const stored = await run.end();
     const { lost, reason } = run.link;
     return { id, url, stored, frames: run.frames, lost, problem: stored ? null : reason };
   }
 
   /** @type {Recording} */
-  const recording = { id, url, stop: () => (ending ??= end()), file: () => run.file() };
+  const recording = { id, url, stop, file: () => run.file() };
   return { run, recording };
 }

@@ -258,7 +258,8 @@ class Encoders {
     frames.submitted();
     if (!commands) return;
     for (const pass of commands.passes) {
-      pass.frame = frames.index;
+      // In an experiment it stays with the frame that encoded it, whose arm it drew.
+      if (pass.arm < 0 && frames.arm < 0) pass.frame = frames.index;
       for (const pipeline of pass.pipelines) pipeline.ranIn(frames.index);
     }
     for (const pass of commands.passes) commands.device.submitted(pass);

@@ -108,9 +108,9 @@ export class Experiment {
 
   #whyEnd() {
     const now = performance.now();
-    const isLost = this.#parts.hook.devices.some(
-      ({ device, lost }) => lost && this.#show.devices.has(device),
-    );
+    // A lost device leaves the list as soon as the page has replaced it.
+    const live = this.#parts.hook.devices.filter(({ lost }) => !lost).map(({ device }) => device);
+    const isLost = [...this.#show.devices].some((device) => !live.includes(device));
     if (this.#show.error) return this.#show.error.message;
     if (isLost) return "The page lost its GPU device.";
     if (this.#show.isOutOfUse) return `The page no longer draws with "${this.shader}".`;
@@ -155,6 +155,17 @@ export class Experiment {
     }
   }
 
+  /**
+   * The intervals of all looks hold at once. So the few frames that were still under way may
+   * contradict a change that had just settled, but cannot make it undecided again.
+   */
+  async #lookLast() {
+    const before = this.comparison;
+    await this.#look(() => true);
+    const wasChange = before?.settled && /^(fast|slow)er$/.test(before.verdict);
+    if (wasChange && this.comparison?.verdict === "inconclusive") this.comparison = before;
+  }
+
   /** Whether it ran in both arms, and still did in the latest frames. */
   #hasRun() {
     return this.#ranInArm.every(Boolean) && (this.#ranSinceLook || this.#show.idleFrames === 0);
@@ -189,7 +200,7 @@ export class Experiment {
     this.run.close(frames.hasWork ? frames.index : frames.index - 1);
     this.#leave(keep);
     await hook.drained();
-    if (await this.run.end()) await this.#look(() => true);
+    if (await this.run.end()) await this.#lookLast();
     else this.pollProblem = this.run.link.reason;
     // Whoever keeps the result must not keep the twins alive.
     this.#show = this.#leave = /** @type {never} */ (undefined);
