@@ -90,6 +90,26 @@ test("a pass that is submitted a frame late counts in the arm that it drew", asy
   );
 });
 
+test("the closing look may contradict a settled change, but not undo it", async (t) => {
+  await openStage(t.page, t.daemon);
+  const verdicts = await t.page.evaluate(async () => {
+    const { fetch } = window;
+    let answer;
+    window.fetch = async (url, init) =>
+      url.includes("/compare") ? Response.json(answer) : fetch(url, init);
+    const final = [];
+    for (const verdict of ["inconclusive", "faster"]) {
+      answer = { verdict: "slower", settled: true, series: [], warnings: [] };
+      const experiment = await samegear.swap("flat", stage.wgsl(stage.GREEN));
+      await experiment.settled;
+      answer = { ...answer, verdict, settled: false };
+      final.push((await experiment.stop()).verdict);
+    }
+    return final;
+  });
+  assert.deepEqual(verdicts, ["slower", "faster"]);
+});
+
 // Last, since it takes the GPU from the whole browser.
 test(
   "a crash of the GPU process ends the experiment, even if the page gets a new device at once",

@@ -25,34 +25,41 @@ const camera = new THREE.OrthographicCamera(-1, 1, 1, -1, -1, 1);
 renderer.setAnimationLoop(() => renderer.render(scene, camera));
 </script>`;
 
-/** In the page: tries the shader with `factor` times its loop, for `frames` or until it settles. */
+/**
+ * In the page: tries the shader with `factor` times its loop, for `frames`, or until the verdict is
+ * settled and the shader's own pass has one too. On a busy machine the total may settle first.
+ */
 async function tryEdit({ factor, frames = Infinity }) {
-  const { name, source } = samegear.shaders().find((shader) => shader.source.includes("OCTAVES"));
-  const edited = source.replace(/(?<=OCTAVES = )\d+/, (octaves) => factor * octaves);
+  const shader = samegear.shaders().find(({ source }) => source.includes("OCTAVES"));
+  const edited = shader.source.replace(/(?<=OCTAVES = )\d+/, (octaves) => factor * octaves);
   const looks = [];
   let experiment;
-  await new Promise((resolve, reject) => {
+  const pass = await new Promise((resolve, reject) => {
     const onUpdate = (comparison) => {
       if (comparison) looks.push(comparison.verdict);
-      if (comparison?.settled || experiment.run.frames >= frames || !experiment.running) resolve();
+      const row = comparison?.series.find(({ name }) => shader.passes.includes(name));
+      const isDecided = comparison?.settled && row?.verdict !== "inconclusive";
+      if (isDecided || experiment.run.frames >= frames || !experiment.running) resolve(row);
     };
-    samegear.swap(name, edited, { onUpdate }).then((started) => (experiment = started), reject);
+    samegear.swap(shader.name, edited, { onUpdate }).then((one) => (experiment = one), reject);
   });
-  return { comparison: await experiment.stop(), looks, problem: experiment.problem };
+  return { comparison: await experiment.stop(), pass, looks, problem: experiment.problem };
 }
 
-/** Returns the series that twice the work made slower. */
+/** Returns the name of the pass that twice the work made slower. */
 async function assertHonestVerdicts(page) {
-  await page.waitForFunction(() => samegear.shaders().some(({ source }) => /OCTAVES/.test(source)));
+  await page.waitForFunction(() =>
+    samegear.shaders().some(({ source, passes }) => /OCTAVES/.test(source) && passes.length > 0),
+  );
   const same = await page.evaluate(tryEdit, { factor: 1, frames: FRAMES_OF_SAME_SOURCE });
   assert.equal(same.problem, null);
   assert.match(same.looks.join(" "), /^((same|inconclusive) ?)+$/);
 
-  const { comparison } = await page.evaluate(tryEdit, { factor: 2 });
-  assert.equal(comparison.verdict, "slower");
-  return comparison.series
-    .filter(({ verdict, evidence }) => verdict === "slower" && evidence === "interleaved")
-    .map(({ name }) => name);
+  const { comparison, pass, looks } = await page.evaluate(tryEdit, { factor: 2 });
+  assert.equal(comparison.verdict, "slower", comparison.summary);
+  assert.match(looks.join(" "), /^((slower|inconclusive) ?)+$/);
+  assert.deepEqual([pass.verdict, pass.evidence], ["slower", "interleaved"]);
+  return pass.name;
 }
 
 for (const isCoarse of [false, true]) {
@@ -62,8 +69,8 @@ for (const isCoarse of [false, true]) {
     daemon,
   }) => {
     if (isCoarse) await coarsenTimestamps(page);
-    await page.goto(withOverlay(`${EXAMPLE}&work=100`, daemon, { panel: false }));
-    assert.ok((await assertHonestVerdicts(page)).includes("lighting"));
+    await page.goto(withOverlay(`${EXAMPLE}&work=300`, daemon, { panel: false }));
+    assert.equal(await assertHonestVerdicts(page), "lighting");
   });
 }
 
