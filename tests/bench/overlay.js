@@ -1,6 +1,6 @@
 // What the overlay costs a page that draws 20 passes a frame, beside stats-gl on the same page.
 // The cost is the CPU time of the page's thread, less that of the same page with neither.
-/* global GPUTextureUsage, document, requestAnimationFrame, samegear, window */
+/* global GPUBufferUsage, GPUMapMode, GPUTextureUsage, document, requestAnimationFrame, samegear, window */
 import { openPage } from "../support/browser.js";
 import { withDaemon } from "../support/daemon.js";
 import { launchWebgpu, openSite, withOverlay } from "../support/webgpu.js";
@@ -8,12 +8,58 @@ import { launchWebgpu, openSite, withOverlay } from "../support/webgpu.js";
 const TARGET_MS = 0.1;
 const PASSES = 20;
 const WARM_FRAMES = Number(process.env.WARM_FRAMES ?? 600);
-const FRAMES = Number(process.env.FRAMES ?? 300);
-const ROUNDS = Number(process.env.ROUNDS ?? 7);
+const LEAD_IN_FRAMES = 15;
+const FRAMES = Number(process.env.FRAMES ?? 60);
+const ROUNDS = Number(process.env.ROUNDS ?? 5);
+
+/**
+ * Runs in the page. The least that timing its passes can cost: timestampWrites made beforehand, and
+ * a read-back as often as the overlay's, whose numbers nobody looks at.
+ */
+function offerBareTimer() {
+  window.bareTimer = (device, passes) => {
+    const { QUERY_RESOLVE, COPY_SRC, COPY_DST, MAP_READ } = GPUBufferUsage;
+    const pairs = passes * 8;
+    const size = 16 * pairs;
+    const querySet = device.createQuerySet({ type: "timestamp", count: 2 * pairs });
+    const resolved = device.createBuffer({ size, usage: QUERY_RESOLVE | COPY_SRC });
+    const writes = Array.from({ length: pairs }, (_, i) => ({
+      querySet,
+      beginningOfPassWriteIndex: 2 * i,
+      endOfPassWriteIndex: 2 * i + 1,
+    }));
+    const idle = [];
+    let next = 0;
+    async function readBack() {
+      next = 0;
+      const buffer = idle.pop() ?? device.createBuffer({ size, usage: COPY_DST | MAP_READ });
+      const encoder = device.createCommandEncoder();
+      encoder.resolveQuerySet(querySet, 0, 2 * pairs, resolved, 0);
+      encoder.copyBufferToBuffer(resolved, 0, buffer, 0, size);
+      device.queue.submit([encoder.finish()]);
+      await buffer.mapAsync(GPUMapMode.READ);
+      buffer.getMappedRange();
+      buffer.unmap();
+      idle.push(buffer);
+    }
+    return {
+      begin() {},
+      getTimestampWrites: () => writes[next++],
+      end() {},
+      update: () => void (next === pairs && readBack()),
+    };
+  };
+}
+
+/** Runs in the page. Uploads as often and about as much as the overlay. */
+function uploadBare(url) {
+  const request = { method: "POST", body: new Uint8Array(15_000), credentials: "omit" };
+  setInterval(async () => (await fetch(url, request)).arrayBuffer(), 500);
+}
 
 /** Runs in the page. Half of the passes have no label, since those cost more to name. */
-async function buildScene({ passes, withStats }) {
-  const requiredFeatures = withStats ? ["timestamp-query"] : [];
+async function buildScene({ passes, timer }) {
+  const requiredFeatures = timer ? ["timestamp-query"] : [];
   const device = await (await navigator.gpu.requestAdapter()).requestDevice({ requiredFeatures });
   const format = "rgba8unorm";
   const usage = GPUTextureUsage.RENDER_ATTACHMENT;
@@ -32,10 +78,13 @@ async function buildScene({ passes, withStats }) {
     pipeline: device.createRenderPipeline({ label: `effect ${i}`, ...stages }),
   }));
 
-  const Stats = withStats && (await import("/node_modules/stats-gl/dist/main.js")).default;
-  const stats = withStats ? new Stats({ trackGPU: true }) : undefined;
-  await stats?.init(device);
-  if (stats) document.body.append(stats.dom);
+  let stats = timer === "bare" ? window.bareTimer(device, passes) : undefined;
+  if (timer === "stats-gl") {
+    const Stats = (await import("/node_modules/stats-gl/dist/main.js")).default;
+    stats = new Stats({ trackGPU: true });
+    await stats.init(device);
+    document.body.append(stats.dom);
+  }
 
   const draw = () => {
     stats?.begin();
@@ -62,10 +111,12 @@ async function buildScene({ passes, withStats }) {
 }
 
 /** Gives a function that plays frames, and says what each cost the page's thread. */
-async function openCase(browser, site, { path, withStats = false, records = false }) {
+async function openCase(browser, site, { path, timer, uploadsTo, records = false }) {
   const page = await openPage(browser, site, { viewport: { width: 480, height: 480 } });
   await page.goto(path);
-  await page.evaluate(buildScene, { passes: PASSES, withStats });
+  await page.evaluate(offerBareTimer);
+  await page.evaluate(buildScene, { passes: PASSES, timer });
+  if (uploadsTo) await page.evaluate(uploadBare, uploadsTo);
   if (records) await page.evaluate(() => void samegear.record());
   const session = await page.context().newCDPSession(page);
   await session.send("Performance.enable", { timeDomain: "threadTicks" });
@@ -74,6 +125,8 @@ async function openCase(browser, site, { path, withStats = false, records = fals
     return 1000 * metrics.find(({ name }) => name === "ThreadTime").value;
   };
   return async (frames) => {
+    // Read-backs lag their frames. Those of the lead-in stand for the ones that come too late.
+    await page.evaluate((count) => window.play(count), LEAD_IN_FRAMES);
     const before = await threadMs();
     await page.evaluate((count) => window.play(count), frames);
     if (page.problems.length > 0) throw new Error(page.problems[0]);
@@ -81,13 +134,16 @@ async function openCase(browser, site, { path, withStats = false, records = fals
   };
 }
 
-function cases(daemon) {
+function cases(daemon, site) {
+  const floor = { path: "/blank.html", timer: "bare" };
   const quiet = withOverlay("/blank.html", daemon, { panel: false, probes: false });
   return [
     { name: "neither", path: "/blank.html" },
+    { name: "floor: timestamps", ...floor },
+    { name: "  with uploads", ...floor, uploadsTo: `${site.url}/blank.html` },
     { name: "samegear, recording", path: quiet, records: true, hasTarget: true },
     { name: "  with panel and probes", path: withOverlay("/blank.html", daemon), records: true },
-    { name: "stats-gl", path: "/blank.html", withStats: true },
+    { name: "stats-gl", path: "/blank.html", timer: "stats-gl" },
   ];
 }
 
@@ -113,8 +169,9 @@ function report(rows) {
 await withDaemon(async (daemon) => {
   const [browser, site] = await Promise.all([launchWebgpu(), openSite()]);
   try {
-    const rows = cases(daemon).map((one) => ({ ...one, ms: [] }));
-    for (const row of rows) await (row.play = await openCase(browser, site, row))(WARM_FRAMES);
+    const rows = cases(daemon, site).map((one) => ({ ...one, ms: [] }));
+    for (const row of rows) row.play = await openCase(browser, site, row);
+    await Promise.all(rows.map((row) => row.play(WARM_FRAMES)));
     // In turns, so that a drift in the machine's speed falls on all alike.
     for (let round = 0; round < ROUNDS; round++)
       for (const row of rows) row.ms.push(await row.play(FRAMES));

@@ -67,23 +67,28 @@ export class CpuTimes {
   }
 
   /**
-   * Like the hook's `observe`, but also says when each call began.
+   * Like the hook's `observe`, but says when each call began.
    * @param {any} owner
    * @param {string} name
    * @param {(startMs: number, result: any, first: any) => void} after
    */
   watchCalls(owner, name, after) {
-    let startMs = 0;
+    const hook = this.#hook;
     patch(
       owner,
       name,
       (original) =>
         function (...args) {
-          startMs = performance.now();
-          return original.apply(this, args);
+          const startMs = performance.now();
+          const result = original.apply(this, args);
+          try {
+            if (!hook.paused) after(startMs, result, args[0]);
+          } catch (error) {
+            hook.fault(error);
+          }
+          return result;
         },
     );
-    this.#hook.observe(owner, name, (_, result, first) => after(startMs, result, first));
   }
 
   /**

@@ -1,5 +1,6 @@
 // Follows each pass from its encoder to its submit, and gives it timestamps on the way.
 import { patch } from "./patch.js";
+import { Recent } from "./recent.js";
 
 const LATE_WARNING =
   "The page made its device before the overlay loaded, so only CPU times were recorded. " +
@@ -69,8 +70,7 @@ export class Pass {
 function withWrites(descriptor, timestampWrites) {
   const { label, colorAttachments, depthStencilAttachment, occlusionQuerySet, maxDrawCount } =
     descriptor;
-  return {
-    ...descriptor,
+  const copy = {
     label,
     colorAttachments,
     depthStencilAttachment,
@@ -78,13 +78,16 @@ function withWrites(descriptor, timestampWrites) {
     maxDrawCount,
     timestampWrites,
   };
+  // A spread is slow, so it is kept for members that a later WebGPU may bring.
+  for (const key in descriptor) if (!(key in copy)) return { ...descriptor, ...copy };
+  return copy;
 }
 
 class Encoders {
-  /** @type {WeakMap<GPUCommandEncoder | GPUCommandBuffer, Commands>} */
-  #commands = new WeakMap();
-  /** @type {WeakMap<object, Pass>} */
-  #passes = new WeakMap();
+  /** By encoder, and then by command buffer. @type {Recent<Commands>} */
+  #commands = new Recent();
+  /** @type {Recent<Pass>} */
+  #passes = new Recent();
   /** @type {WeakMap<GPURenderBundleEncoder | GPURenderBundle, Pipeline[]>} */
   #bundles = new WeakMap();
   #hook;
@@ -108,7 +111,7 @@ class Encoders {
       if (commands) commands.group = commands.group?.parent;
     });
     hook.observe(encoders, "finish", (encoder, buffer) => {
-      const commands = this.#take(encoder);
+      const commands = this.#commands.take(encoder);
       if (commands) this.#commands.set(buffer, commands);
     });
     this.#watchBegin("beginRenderPass");
@@ -119,9 +122,8 @@ class Encoders {
   /** @param {GPURenderPassEncoder | GPUComputePassEncoder} passes a prototype */
   watchPasses(passes) {
     const hook = this.#hook;
-    hook.observe(passes, "setPipeline", (encoder, _, pipeline) =>
-      hook.pipelines.addTo(this.#passes.get(encoder)?.pipelines, pipeline),
-    );
+    this.#watchSetPipeline(passes);
+    this.#watchEnd(passes);
     hook.observe(passes, "pushDebugGroup", (encoder, _, name) => {
       const pass = this.#passes.get(encoder);
       if (pass && pass.depth++ === 0) pass.section = pass.sections++ ? "" : `${name}`;
@@ -130,7 +132,42 @@ class Encoders {
       const pass = this.#passes.get(encoder);
       if (pass) pass.depth--;
     });
-    hook.observe(passes, "end", (encoder) => this.#passes.get(encoder)?.afterEnd?.());
+  }
+
+  /**
+   * The calls of every pass have wrappers of their own, which the compiler can fit to one method and
+   * inline. Those of `observe` share their code with all others.
+   * @param {object} prototype
+   */
+  #watchSetPipeline(prototype) {
+    const [hook, passes] = [this.#hook, this.#passes];
+    patch(
+      prototype,
+      "setPipeline",
+      (setPipeline) =>
+        function (pipeline) {
+          setPipeline.apply(this, /** @type {any} */ (arguments));
+          if (!hook.paused) hook.pipelines.addTo(passes.get(this)?.pipelines, pipeline);
+        },
+    );
+  }
+
+  /** @param {object} prototype */
+  #watchEnd(prototype) {
+    const [hook, passes] = [this.#hook, this.#passes];
+    patch(
+      prototype,
+      "end",
+      (end) =>
+        function () {
+          end.call(this);
+          try {
+            if (!hook.paused) passes.take(this)?.afterEnd?.();
+          } catch (error) {
+            hook.fault(error);
+          }
+        },
+    );
   }
 
   watchBundles() {
@@ -153,13 +190,6 @@ class Encoders {
     });
   }
 
-  /** @param {GPUCommandEncoder | GPUCommandBuffer} key can be finished or submitted only once */
-  #take(key) {
-    const commands = this.#commands.get(key);
-    this.#commands.delete(key);
-    return commands;
-  }
-
   /**
    * @param {GPUCommandEncoder} encoder
    * @param {string} name
@@ -178,9 +208,10 @@ class Encoders {
       GPUCommandEncoder.prototype,
       name,
       (begin) =>
-        function (...args) {
-          if (name === "beginComputePass") args[0] ??= {};
-          return encoders.#begin(this, begin, args);
+        function (given) {
+          const descriptor = name === "beginComputePass" ? (given ?? {}) : given;
+          if (typeof descriptor === "object") return encoders.#begin(this, begin, descriptor);
+          return begin.apply(this, /** @type {any} */ (arguments));
         },
     );
   }
@@ -188,22 +219,21 @@ class Encoders {
   /**
    * @param {GPUCommandEncoder} encoder
    * @param {import("./patch.js").Method} begin
-   * @param {any[]} args
+   * @param {any} descriptor
    */
-  #begin(encoder, begin, args) {
+  #begin(encoder, begin, descriptor) {
     const hook = this.#hook;
     const commands = hook.paused ? undefined : this.#commands.get(encoder);
-    if (!commands || typeof args[0] !== "object") return begin.apply(encoder, args);
-    let pass;
+    if (!commands) return begin.call(encoder, descriptor);
+    let pass, timed;
     try {
-      const [descriptor] = args;
       pass = new Pass(commands, `${descriptor.label ?? ""}`, hook.frames);
       pass.views = hook.targets.viewsOf(descriptor);
-      args[0] = this.#time(encoder, pass, descriptor);
+      timed = this.#time(encoder, pass, descriptor);
     } catch {
-      return begin.apply(encoder, args); // the browser will tell the page what is wrong with it
+      return begin.call(encoder, descriptor); // the browser will tell the page what is wrong with it
     }
-    const passEncoder = begin.apply(encoder, args);
+    const passEncoder = begin.call(encoder, timed);
     this.#passes.set(passEncoder, pass);
     commands.passes.push(pass);
     for (let group = pass.group; group; group = group.parent) group.awaited++;
@@ -222,23 +252,32 @@ class Encoders {
     if (!timer || !writes) return descriptor;
     if (descriptor.timestampWrites === undefined) return withWrites(descriptor, writes);
 
-    const { querySet, beginningOfPassWriteIndex, endOfPassWriteIndex } = descriptor.timestampWrites;
+    this.#borrow(encoder, pass, timer, descriptor.timestampWrites);
+    return descriptor;
+  }
+
+  /**
+   * Times a pass by the page's own timestampWrites.
+   * @param {GPUCommandEncoder} encoder
+   * @param {Pass} pass
+   * @param {import("./timer.js").PassTimer} timer
+   * @param {GPUComputePassTimestampWrites} writes
+   */
+  #borrow(encoder, pass, timer, { querySet, beginningOfPassWriteIndex, endOfPassWriteIndex }) {
     if (beginningOfPassWriteIndex === undefined) timer.mark(encoder, pass, 0);
     pass.afterEnd = () => {
-      pass.afterEnd = undefined;
       // A command on a finished encoder would raise an error of its own.
-      if (!this.#commands.has(encoder)) return;
+      if (!this.#commands.get(encoder)) return;
       if (endOfPassWriteIndex === undefined) timer.mark(encoder, pass, 1);
       else timer.borrow(encoder, pass, 1, querySet, endOfPassWriteIndex);
       if (beginningOfPassWriteIndex !== undefined)
         timer.borrow(encoder, pass, 0, querySet, beginningOfPassWriteIndex);
     };
-    return descriptor;
   }
 
   #watchSubmit() {
     this.#hook.observe(GPUQueue.prototype, "submit", (_queue, _, buffers) => {
-      for (const buffer of buffers) this.#submitted(this.#take(buffer));
+      for (const buffer of buffers) this.#submitted(this.#commands.take(buffer));
     });
     // An iterator can be read only once, and both the browser and we need to.
     patch(

@@ -65,8 +65,8 @@ export function frameGraph() {
     keys.map(([entry]) => entry),
   );
 
-  /** @type {(histories: Histories, budgetNs: number, costs: Costs | null) => void} */
-  function draw(histories, budgetNs, costs) {
+  /** @type {(histories: Histories, budgetNs: number) => void} */
+  function draw(histories, budgetNs) {
     const topNs = ceiling(histories.frame, budgetNs);
     const y = (/** @type {number} */ ns) => Math.round(HEIGHT * Math.max(0, 1 - ns / topNs));
     /** @param {boolean} isLate */
@@ -81,8 +81,11 @@ export function frameGraph() {
     budget.setAttribute("d", `M0 ${y(budgetNs)}H${FRAMES}`);
     gpu.setAttribute("d", line(histories.gpu));
     script.setAttribute("d", line(histories.script));
+  }
+  /** @type {(costs: Costs | null, budgetNs: number) => void} */
+  function drawLegend(costs, budgetNs) {
     const means = [costs?.frameNs, costs?.gpuNs, costs?.scriptNs, budgetNs];
     keys.forEach(([, value], index) => setText(value, duration(means[index])));
   }
-  return { element: h("div", null, h("div", described, svg), legend), draw };
+  return { element: h("div", null, h("div", described, svg), legend), draw, drawLegend };
 }

@@ -21,6 +21,8 @@ import { floatingWindow } from "./window.js";
 /** @typedef {ReturnType<typeof readStatus> & { histories: Histories }} Status */
 
 const REDRAW_MS = 333;
+/** Laying out new figures costs the page far more than the graph does, and they are slow means. */
+const FIGURES_MS = 900;
 /** A pass that has not run for this long leaves the table. */
 const STALE_FRAMES = 240;
 
@@ -132,11 +134,23 @@ function foldButton(body, onChange) {
 function timings({ parts }) {
   const [title, reason] = [h("strong"), h("p", "faint")];
   const [graph, table] = [frameGraph(), passTable()];
+  let shown = { atMs: -Infinity, subject: "" };
   /** @param {Status} status */
-  function draw({ bound, budgetNs, costs, histories, frame }) {
+  function draw(status) {
+    graph.draw(status.histories, status.budgetNs);
+    const [atMs, subject] = [
+      performance.now(),
+      `${status.bound.by} ${parts.recorder.list().length}`,
+    ];
+    if (subject === shown.subject && atMs - shown.atMs < FIGURES_MS) return;
+    shown = { atMs, subject };
+    drawFigures(status);
+  }
+  /** @param {Status} status */
+  function drawFigures({ bound, budgetNs, costs, frame }) {
     setText(title, BOUND_BY[bound.by]);
     setText(reason, bound.text);
-    graph.draw(histories, budgetNs, costs);
+    graph.drawLegend(costs, budgetNs);
     const timed = readStats(parts).filter(({ kind, count }) => kind === "pass" && count > 0);
     table.draw(timed.filter(({ lastFrame }) => frame - lastFrame < STALE_FRAMES));
   }

@@ -9,7 +9,11 @@ import { icon } from "../../../../web/ui/icon.js";
  * @param {string} text
  */
 export function setText(node, text) {
-  if (node.textContent !== text) node.textContent = text;
+  if (node.textContent === text) return;
+  // A text node that stays keeps its style and its place in the layout.
+  const { firstChild, lastChild } = node;
+  const isPlain = text && firstChild instanceof Text && firstChild === lastChild;
+  (isPlain ? firstChild : node).textContent = text;
 }
 
 /**

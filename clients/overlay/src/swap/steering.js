@@ -209,7 +209,7 @@ export class Director {
       (original) =>
         function (...args) {
           const steering = director.#steeringOf(this);
-          if (steering && args[0]) args[0] = steering.setPipeline(args[0]);
+          if (steering && args[0]) return original.call(this, steering.setPipeline(args[0]));
           return original.apply(this, args);
         },
     );
