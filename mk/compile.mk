@@ -55,6 +55,7 @@ remember = $(shell mkdir -p $(dir $(1)); echo '$(2)' | cmp -s - $(1) || echo '$(
 COMMON := $(OUT)/obj/common.a
 ANALYSIS := $(OUT)/obj/analysis.a
 IMPORTER := $(OUT)/obj/importer.a
+STATE := $(OUT)/obj/state.a
 WEB_ASSETS := $(call objects,build/assets.c)
 OVERLAY_BUNDLES := $(addprefix build/overlay/,overlay.js overlay.mjs overlay-editor.js)
 NPM_RUNTIME := build/runtime/npm.stamp

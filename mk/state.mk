@@ -1,0 +1,3 @@
+# The state samplers.
+
+$(STATE): $(call objects,$(call sources,clients/state))
