@@ -207,7 +207,7 @@ stageTest(
   ({ verdicts, problem, comparison, never }) => {
     assert.deepEqual(verdicts, ["inconclusive"]);
     assert.match(problem, /no longer draws with "flat"/);
-    assert.match(comparison.warnings[0], /not being drawn/);
+    assert.match(comparison.warnings.join("\n"), /not being drawn/);
     assert.match(never.message, /did not draw with "unused"/);
   },
 );
