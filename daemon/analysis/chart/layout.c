@@ -208,7 +208,7 @@ bool layout_resume(const struct run *run, struct view *view, struct pool *pool,
     const struct samples *lead = &layout->lead->samples;
     *view = (struct view){.run = run,
                           .reel = {.run = run,
-                                   .excerpt = {TIME_UNKNOWN, TIME_UNKNOWN},
+                                   .excerpt = EXCERPT_ALL,
                                    .count = lead->count,
                                    .whole_count = lead->count,
                                    .frames = lead->frames,

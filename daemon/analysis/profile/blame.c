@@ -7,7 +7,7 @@
 
 #define NEARLY_AS_BUSY 0.85 /* a thread no busier than the GPU by this was waiting for it */
 
-static void accuse(struct miss *miss, enum wait wait, struct lane lane)
+static void accuse(struct miss *miss, enum wait_cause wait, struct lane lane)
 {
     miss->wait = wait;
     miss->wait_ns = lane.busy_ns;
@@ -33,9 +33,9 @@ static void accuse_thread(const struct run *run, const struct lanes *lanes, stru
         accuse(miss, WAIT_JAVASCRIPT, lanes->stacks);
     } else if (lanes->thread.culprit != NO_SERIES) {
         const struct series *culprit = &run->series[lanes->thread.culprit];
-        enum wait wait = track_role(culprit->track) == TRACK_GPU_PROCESS ? WAIT_GPU_PROCESS
-                         : runs_script(culprit->name)                    ? WAIT_JAVASCRIPT
-                                                                         : WAIT_CPU;
+        enum wait_cause wait = track_role(culprit->track) == TRACK_GPU_PROCESS ? WAIT_GPU_PROCESS
+                               : runs_script(culprit->name)                    ? WAIT_JAVASCRIPT
+                                                                               : WAIT_CPU;
         accuse(miss, wait, lanes->thread);
     }
 }

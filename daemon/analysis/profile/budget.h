@@ -15,7 +15,7 @@ enum budget_source {
     BUDGET_TYPICAL, /* twice the median frame, in a run that keeps to no display */
 };
 
-enum wait {
+enum wait_cause {
     WAIT_UNKNOWN,
     WAIT_JAVASCRIPT,
     WAIT_CPU,
@@ -29,7 +29,7 @@ struct miss {
     size_t position; /* among the pace's frames */
     size_t lead_in;  /* how many of the frames in flight just before it were on time */
 
-    enum wait wait;
+    enum wait_cause wait;
     double wait_ns;
     size_t culprit; /* the series with the most time of its own in the wait, or NO_SERIES */
     double culprit_ns;
