@@ -1,9 +1,13 @@
 #include "common/system.h"
 
 #include <errno.h>
-#include <sys/random.h>
+#include <stdlib.h>
 #include <time.h>
 #include <unistd.h>
+
+#ifndef __APPLE__
+#include <sys/random.h>
+#endif
 
 #include "common/units.h"
 
@@ -27,8 +31,12 @@ int64_t system_unix_ns(void)
 uint64_t system_random_id(void)
 {
     uint64_t id = 0;
+#ifdef __APPLE__
+    arc4random_buf(&id, sizeof id); /* iOS keeps getentropy private */
+#else
     if (getentropy(&id, sizeof id) != 0) /* a sandbox may forbid it; unique is enough */
         id = ((uint64_t)system_unix_ns() ^ (uint64_t)getpid() << 40) * 0x9E3779B97F4A7C15U;
+#endif
     return id ? id : 1;
 }
 

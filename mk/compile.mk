@@ -9,21 +9,24 @@ JOBS ?= $(shell nproc 2>/dev/null || getconf _NPROCESSORS_ONLN)
 PARALLEL = $(if $(filter -j%,$(MAKEFLAGS)),,-j$(JOBS))
 
 CFLAGS ?= -O2 -g
+# Our whole-number constants are enums, which newer clangs would keep out of formulas, as C++ does.
 WARNINGS := -Wall -Wextra -Wshadow -Wconversion -Wstrict-prototypes -Wmissing-prototypes \
-    $(if $(WERROR),-Werror)
+    -Wno-enum-float-conversion $(if $(WERROR),-Werror)
 # Instrumented code makes gcc see uninitialized values that are not there; lint keeps that warning.
 SANITIZER := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all \
     -fno-omit-frame-pointer -O1 -Wno-uninitialized -DSAMEGEAR_SANITIZED)
 
 LIBRARIES := libzmq libmicrohttpd jansson sqlite3 libzstd zlib libcurl expat
-libs = $(shell pkg-config --libs $(1) 2>/dev/null)
-PROJECT_FLAGS := -std=c11 -D_GNU_SOURCE -D_DARWIN_C_SOURCE -D_FILE_OFFSET_BITS=64 -I. -Iclients/lib \
-    $(patsubst -I%,-isystem%,$(shell pkg-config --cflags $(LIBRARIES) 2>/dev/null) \
+libs = $(if $(1),$(shell pkg-config --libs $(1) 2>/dev/null))
+LIBRARY_FLAGS := $(patsubst -I%,-isystem%,$(shell pkg-config --cflags $(LIBRARIES) 2>/dev/null) \
     $(shell pkg-config --cflags cmocka 2>/dev/null))
+PROJECT_FLAGS := -std=c11 -D_GNU_SOURCE -D_DARWIN_C_SOURCE -D_FILE_OFFSET_BITS=64 -I. -Iclients/lib \
+    $(LIBRARY_FLAGS)
 
 COMPILE = $(CC) $(PROJECT_FLAGS) $(WARNINGS) -pthread -fPIC -fvisibility=hidden \
     $(CPPFLAGS) $(CFLAGS) $(SANITIZER)
-LINK = $(CC) -pthread $(CFLAGS) $(SANITIZER) $(LDFLAGS)
+LINKER = $(CC)
+LINK = $(LINKER) -pthread $(CFLAGS) $(SANITIZER) $(LDFLAGS)
 
 # The C files of some folders, without programs' main.c and other systems' code.
 FOREIGN_SOURCES := $(filter-out %_$(SYSTEM).c,%_linux.c %_darwin.c)
@@ -34,6 +37,7 @@ $(OUT)/obj/%.o: %.c | require-packages
 	@mkdir -p $(@D)
 	@echo "  CC    $<"
 	@$(COMPILE) -MMD -MP -c $< -o $@
+	$(note_for_lint)
 
 $(OUT)/obj/%.a:
 	@mkdir -p $(@D)

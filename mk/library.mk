@@ -1,6 +1,8 @@
 # libsamegear, with its example, test programs and benchmarks.
 
-LIBRARY_OBJECTS := $(call objects,$(call sources,clients/lib))
+LIBRARY_OBJECTS := $(call objects,$(filter-out %_no_zmq.c,$(call sources,clients/lib)))
+FILE_LIBRARY_OBJECTS := $(LIBRARY_OBJECTS:%_zmq.o=%_no_zmq.o)
+FILE_LIBRARY := $(OUT)/libsamegear-file.a
 STATIC_LIBRARY := $(OUT)/libsamegear.a
 
 # The 0 changes only when programs built against an earlier release would break.
@@ -20,10 +22,12 @@ endif
 
 # One object in which only the gear_ names are global, so that none of ours clashes with a host's.
 $(OUT)/obj/libsamegear.o: $(LIBRARY_OBJECTS) $(COMMON)
-	@$(CC) -r -nostdlib -o $@ $^
+$(OUT)/obj/libsamegear-file.o: $(FILE_LIBRARY_OBJECTS) $(COMMON)
+$(OUT)/obj/libsamegear.o $(OUT)/obj/libsamegear-file.o:
+	@$(LINKER) -r -nostdlib -o $@ $^
 	@$(LOCALIZE) $@
 
-$(STATIC_LIBRARY): $(OUT)/obj/libsamegear.o
+$(STATIC_LIBRARY) $(FILE_LIBRARY): $(OUT)/%.a: $(OUT)/obj/%.o
 	@echo "  AR    $@"
 	@rm -f $@
 	@$(AR) rcs $@ $^
@@ -38,7 +42,7 @@ $(SHARED_LIBRARY): $(OUT)/$(SHARED_NAME)
 $(OUT)/examples/%: $(OUT)/obj/examples/%.o $(STATIC_LIBRARY)
 	$(call link,libzmq)
 
-all: $(STATIC_LIBRARY) $(SHARED_LIBRARY) $(OUT)/examples/record
+all: $(STATIC_LIBRARY) $(FILE_LIBRARY) $(SHARED_LIBRARY) $(OUT)/examples/record
 
 UNIT_LINKS_library = $(LIBRARY_OBJECTS)
 
@@ -48,7 +52,10 @@ $(OUT)/tests/programs/recorder: $(OUT)/obj/tests/programs/recorder.o $(SHARED_LI
 	@echo "  LINK  $@"
 	@$(LINK) -o $@ $< -L$(OUT) -lsamegear -Wl,-rpath,$(abspath $(OUT))
 
-test-programs: $(OUT)/tests/programs/recorder $(OUT)/examples/record
+$(OUT)/tests/programs/record-to-file: $(OUT)/obj/examples/record.o $(FILE_LIBRARY)
+	$(call link)
+
+test-programs: $(OUT)/tests/programs/record-to-file $(OUT)/tests/programs/recorder $(OUT)/examples/record
 
 LIBRARY_BENCHES := $(addprefix $(OUT)/tests/bench/,client fill replay rows)
 $(LIBRARY_BENCHES): $(OUT)/%: $(call objects,%.c tests/bench/recorded.c) $(STATIC_LIBRARY) $(COMMON)

@@ -5,6 +5,7 @@
 #include <unistd.h>
 
 #include "clients/lib/sender.h"
+#include "clients/lib/transport.h"
 #include "common/fields.h"
 #include "common/system.h"
 #include "common/utf8.h"
@@ -84,10 +85,12 @@ static bool start(struct gear_run *run, const struct gear_options *options)
     run->id = wire_id_text(pump.run);
     set_first_fields(run->catalog, options);
 
+    char usual[TRANSPORT_ENDPOINT_BYTES];
+    transport_default_endpoint(run->id.text, usual);
     const char *endpoint = setting(options->endpoint, "SAMEGEAR_ENDPOINT");
     int timeout_ms = options->close_timeout_ms;
     run->sender = sender_start(&(struct sender_options){
-        .endpoint = endpoint ? endpoint : WIRE_DEFAULT_ENDPOINT,
+        .endpoint = endpoint ? endpoint : usual,
         .window_bytes = half_of_buffer(options),
         .close_timeout_ms = timeout_ms ? timeout_ms : DEFAULT_CLOSE_TIMEOUT_MS,
         .pump = pump,

@@ -47,7 +47,8 @@ struct gear_options {
     const char *gpu;       /* only runs of one device compare; it may be set later */
 
     /* A ZeroMQ endpoint, or "file:run.gear" to add the run to a file for `samegear import`.
-     * SAMEGEAR_ENDPOINT, else tcp://127.0.0.1:4328. */
+     * SAMEGEAR_ENDPOINT, else tcp://127.0.0.1:4328. A build without libzmq takes only files, and
+     * its default is samegear-ID.gear in the working folder, or on iOS in the app's Documents. */
     const char *endpoint;
 
     /* Adds to the run with this id, as a clock sampler does beside a renderer.

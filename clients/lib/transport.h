@@ -1,11 +1,16 @@
 /* transport: where a writer's batches go: to the daemon, or into a file. Use from one thread at a
- * time. Every failure is for good. Only transport_zmq.c needs libzmq. */
+ * time. Every failure is for good. Only transport_zmq.c needs libzmq, and transport_no_zmq.c can
+ * take its place. */
 #ifndef GEAR_TRANSPORT_H
 #define GEAR_TRANSPORT_H
 #include <stddef.h>
 #include <stdint.h>
 
 #include "common/error.h"
+
+enum {
+    TRANSPORT_ENDPOINT_BYTES = 2048,
+};
 
 struct transport_state {
     uint32_t stored; /* the sequence of the last batch that is safe */
@@ -23,6 +28,9 @@ struct transport {
     void (*hurry)(void *self);
     void (*close)(void *self);
 };
+
+/* Where a run goes when nobody says: to the daemon, or without libzmq to a file of its own. */
+void transport_default_endpoint(const char *run_id, char out[TRANSPORT_ENDPOINT_BYTES]);
 
 /* Keeps up to about `window_bytes` while the daemon is slow or away. */
 bool transport_open_zmq(const char *endpoint, size_t window_bytes, struct transport *out,

@@ -1,6 +1,9 @@
 #include "clients/lib/transport.h"
 
+#include <stdio.h>
+
 #include "common/link.h"
+#include "common/wire.h"
 
 static bool send_batch(void *link, const uint8_t *batch, size_t size, struct error *err)
 {
@@ -27,6 +30,12 @@ static void hurry(void *link)
 static void close_link(void *link)
 {
     link_close(link);
+}
+
+void transport_default_endpoint(const char *run_id, char out[TRANSPORT_ENDPOINT_BYTES])
+{
+    (void)run_id;
+    snprintf(out, TRANSPORT_ENDPOINT_BYTES, "%s", WIRE_DEFAULT_ENDPOINT);
 }
 
 bool transport_open_zmq(const char *endpoint, size_t window_bytes, struct transport *out,

@@ -1,7 +1,7 @@
 // libsamegear in real programs, against the real daemon.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, test } from "node:test";
 import { BUILD, ROOT, run, scratch, until, withDaemon } from "../support/daemon.js";
@@ -48,6 +48,24 @@ test("a run saved to a file imports as the same run", () =>
     await runExample(`file:${path}`);
     assertIsExample(await daemon.get(`/runs/${await daemon.post(readFileSync(path))}`));
   }));
+
+test("without libzmq, a run is saved in the working folder under its id", () =>
+  withDaemon(async (daemon) => {
+    const cwd = scratch();
+    const { status, stdout, stderr } = await run("tests/programs/record-to-file", [], { cwd });
+    assert.equal(status, 0, stderr);
+    const name = `samegear-${stdout.trim()}.gear`;
+    assert.deepEqual(readdirSync(cwd), [name]);
+    assertIsExample(await daemon.get(`/runs/${await daemon.post(readFileSync(join(cwd, name)))}`));
+  }));
+
+test("without libzmq, a daemon's endpoint is refused with the reason", async () => {
+  const options = { cwd: scratch(), env: { SAMEGEAR_ENDPOINT: absentEndpoint() } };
+  const { status, stderr } = await run("tests/programs/record-to-file", [], options);
+  assert.equal(status, 1);
+  assert.match(stderr, /has no libzmq, so it cannot reach ipc:.*file:run\.gear/);
+  assert.deepEqual(readdirSync(options.cwd), []);
+});
 
 test("samples appear while the run is recorded, without a flush", () =>
   withDaemon(async (daemon) => {
@@ -186,10 +204,11 @@ const symbols = (...args) =>
     .filter((line) => line.includes(" "))
     .map((line) => line.split(" ")[0]);
 
-test("both libraries export the header's functions and nothing else", elfOnly, () => {
+test("the libraries export the header's functions and nothing else", elfOnly, () => {
   const declarations = readFileSync(HEADER, "utf8").matchAll(/^GEAR_API .*?(\w+)\(/gm);
   const declared = [...declarations].map(([, name]) => name).sort();
   assert.deepEqual(symbols("-g", "--defined-only", "libsamegear.a").sort(), declared);
+  assert.deepEqual(symbols("-g", "--defined-only", "libsamegear-file.a").sort(), declared);
   assert.deepEqual(symbols("-D", "--defined-only", "libsamegear.so").sort(), declared);
 });
 
