@@ -7,6 +7,8 @@
 #   make format   apply the formatters
 #   make bench    speed, memory and disk figures
 #   make accuracy score the verdicts on runs whose true changes are known
+#   make ios-kit  gather the Metal hook's sources for an Xcode project
+#   make cross-macos   on Linux, compile and link everything for macOS
 #
 # test, lint and format take ONLY="FILE_OR_FOLDER...". See docs/development.md.
 

@@ -30,18 +30,27 @@ format:
 lint-clang-format:
 	$(call over,clang-format --dry-run --Werror,$(call linted,%.c %.h))
 
-# A stamp for each C file that has passed, so that only changed files are checked again. gcc has to
-# optimise, since some of its warnings come from the optimiser.
+# Each C file gets a stamp from gcc, then one from clang-tidy, which also gives clang's own warnings.
+# So only changed files are checked again. gcc has to optimise, since some of its warnings come from
+# the optimiser.
 C_STAMPS := $(patsubst %.c,build/lint/%.ok,$(filter-out $(FOREIGN_SOURCES),$(call linted,%.c)))
 lint-c: $(C_STAMPS)
 	@:
 
 LINT_FLAGS = $(PROJECT_FLAGS) $(WARNINGS) $(CPPFLAGS) -Werror
-build/lint/%.ok: %.c .clang-tidy mk/compile.mk
+build/lint/%.gcc: %.c mk/compile.mk
 	@mkdir -p $(@D)
-	@gcc $(LINT_FLAGS) -O2 -MMD -MP -MT $@ -MF $(@:.ok=.d) -S $< -o /dev/null
-	@clang $(LINT_FLAGS) -fsyntax-only $<
-	@clang-tidy --quiet $< -- $(LINT_FLAGS) >$(@:.ok=.log) 2>&1 || \
+	@gcc $(LINT_FLAGS) -O2 -MMD -MP -MT $@ -MF $(@:.gcc=.d) -S $< -o /dev/null
+	@touch $@
+
+# A plain build by gcc with WERROR=1 has made the same check, so it leaves the same stamp.
+ifeq ($(OUT) $(lastword $(CC)) $(lastword $(filter -O%,$(CFLAGS))) $(WERROR),build gcc -O2 1)
+note_for_lint = @mkdir -p build/lint/$(*D) && \
+    sed '1s|^[^:]*|build/lint/$*.gcc|' $(@:.o=.d) >build/lint/$*.d && touch build/lint/$*.gcc
+endif
+
+build/lint/%.ok: build/lint/%.gcc .clang-tidy
+	@clang-tidy --quiet $*.c -- $(LINT_FLAGS) >$(@:.ok=.log) 2>&1 || \
 	    { grep -A2 'error:' $(@:.ok=.log); echo "In full: $(@:.ok=.log)"; exit 1; }
 	@touch $@
 
@@ -74,6 +83,11 @@ lint-html:
 
 lint-shell:
 	$(call over,shellcheck,$(call linted,%.sh .ci/run))
+
+# Not part of `make lint`, since Debian has no actionlint.
+.PHONY: lint-workflows
+lint-workflows:
+	@actionlint=$$($(FIND_ACTIONLINT)) && "$$actionlint" .github/workflows/*.yml
 
 lint-python:
 	$(call over,flake8,$(call linted,%.py))

@@ -10,13 +10,22 @@ endif
 # in a recipe must be a new make.
 setup = CC='$(CC)' scripts/setup.sh $(1)
 
+# Each prints the path of a program that Debian lacks, and installs it first if need be.
+FIND_ZIG := scripts/tool.sh zig=0.15
+FIND_ACTIONLINT := scripts/tool.sh actionlint=1.7
+
+.PHONY: tools
+tools:
+	@$(FIND_ACTIONLINT) >/dev/null
+	@$(FIND_ZIG) >/dev/null
+
 .PHONY: setup require-packages dev-packages
 setup:
-	@$(call setup,build test lint)
+	@$(call setup,build test browser lint)
 	@$(MAKE) dev-packages
 
 require-packages:
-	@$(call setup,--check build)
+	@$(if $(ZIG),:,$(call setup,--check build))
 
 dev-packages: $(NPM_DEV)
 

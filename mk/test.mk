@@ -6,7 +6,7 @@
 # Node does not hand down the pipe of make's job server, so the runner's makes start afresh.
 # Variables from the command line still reach them, through the environment.
 test:
-	@$(call setup,build test)
+	@$(call setup,build test browser)
 	@MAKEFLAGS= GNU_MAKE='$(MAKE_COMMAND)' node scripts/test/main.js --jobs $(JOBS) $(ONLY)
 
 # An empty program, to find out whether a sanitizer works on this machine.

@@ -7,7 +7,7 @@ root=$(cd "$(dirname "$0")/.." && pwd)
 build=${SAMEGEAR_BUILD:-$root/build}
 data=$root/tests/data
 scratch=$(mktemp -d)
-for variable in "${!SAMEGEAR_@}"; do unset "$variable"; done
+for variable in $(compgen -e SAMEGEAR_); do unset "$variable"; done
 
 mkfifo "$scratch/ready"
 "$build/samegeard" --db "$scratch/demo.db" --http 127.0.0.1:0 --zmq 'tcp://127.0.0.1:*' \
