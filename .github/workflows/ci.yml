@@ -34,7 +34,12 @@ jobs:
 
       # A macOS runner's virtual GPU can show that the hook loads and attaches, but not real timings.
       - name: Doctor
-        run: build/samegear doctor
+        run: |
+          build/samegeard --db "$RUNNER_TEMP/runs.db" &
+          trap 'kill $!' EXIT
+          curl --silent --show-error --retry 10 --retry-connrefused --retry-delay 1 \
+            http://127.0.0.1:4327/api/v1/health
+          build/samegear doctor
 
       - name: Test
         if: ${{ !cancelled() && steps.build.outcome == 'success' }}

@@ -14,6 +14,7 @@ test("the empty page's curl recipe makes a first run, which appears", async (pag
   for (const part of [
     "samegear import",
     "samegear add",
+    "-- ./MyApp",
     "gear_open",
     `${daemon.url}/overlay.js`,
     daemon.zmq,

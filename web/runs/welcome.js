@@ -24,6 +24,11 @@ function recipes(endpoint) {
       code: `samegear record --page http://localhost:5173 --seconds 10${url}`,
     },
     {
+      title: "Record a Metal app",
+      text: "Needs no change to the app. It has not run on Apple hardware yet, so try doctor first.",
+      code: `samegear doctor${url}\nsamegear record --variant baseline${url} -- ./MyApp`,
+    },
+    {
       title: "Import a file",
       text: "A CSV with a column for each pass, a run file or a trace.",
       code: `samegear import timings.csv --unit ms${url}`,
