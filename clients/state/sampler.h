@@ -19,6 +19,7 @@ struct sampler {
     char caveat[160]; /* what it cannot read here, and why; or "" */
     unsigned fields;  /* SAMPLER_FIELD of each field that it can read */
     int period_ms;    /* how often it is worth reading */
+    bool hidden;      /* the environment keeps programs from its GPU, so only a user picks it */
     bool averages;    /* a reading covers the time since the one before, and not an instant */
 
     /* `read` finds every value unknown, and fills in what it learns. */

@@ -25,8 +25,9 @@ struct survey {
 };
 
 struct survey_options {
-    const char *sysfs; /* SAMEGEAR_SYSFS, else /sys */
-    const char *nvml;  /* SAMEGEAR_NVML, else libnvidia-ml.so.1 */
+    const char *sysfs;        /* SAMEGEAR_SYSFS, else /sys */
+    const char *nvml;         /* SAMEGEAR_NVML, else libnvidia-ml.so.1 */
+    const char *amdgpu_names; /* libdrm's list of products: /usr/share/libdrm/amdgpu.ids */
 };
 
 /* `options` may be NULL. Gives NULL only when out of memory. */

@@ -4,15 +4,17 @@
 #include <math.h>
 #include <stddef.h>
 
-enum { CRITICAL = 3 };
+enum {
+    CRITICAL = 3
+};
 
 /* The few calls that Apple's and GCC's Objective-C runtimes share. They are looked up, so that the
  * command line links no runtime. */
 struct runtime {
     void *(*find_class)(const char *name);
     const void *(*selector)(const char *name);
-    void *(*class_method)(void *class, const void *selector);
-    void *(*instance_method)(void *class, const void *selector);
+    void *(*class_method)(void *type, const void *selector);
+    void *(*instance_method)(void *type, const void *selector);
     void *(*implementation)(void *method);
 };
 
@@ -37,27 +39,27 @@ static void *sender_of(const struct runtime *runtime, void *method)
     return dispatcher ? dispatcher : runtime->implementation(method);
 }
 
-bool thermal_open(struct thermal *out)
+bool thermal_open(struct thermal_reader *out)
 {
     struct runtime runtime;
-    *out = (struct thermal){0};
-    void *class = find_runtime(&runtime) ? runtime.find_class("NSProcessInfo") : NULL;
-    if (!class)
+    *out = (struct thermal_reader){0};
+    void *type = find_runtime(&runtime) ? runtime.find_class("NSProcessInfo") : NULL;
+    if (!type)
         return false;
     const void *shared = runtime.selector("processInfo");
     void *(*get_shared)(void *, const void *) =
-        sender_of(&runtime, runtime.class_method(class, shared));
-    if (!get_shared || !(out->process_info = get_shared(class, shared)))
+        sender_of(&runtime, runtime.class_method(type, shared));
+    if (!get_shared || !(out->process_info = get_shared(type, shared)))
         return false;
 
     out->state_selector = runtime.selector("thermalState");
     out->low_power_selector = runtime.selector("isLowPowerModeEnabled"); /* since macOS 12 */
-    out->state = sender_of(&runtime, runtime.instance_method(class, out->state_selector));
-    out->low_power = sender_of(&runtime, runtime.instance_method(class, out->low_power_selector));
+    out->state = sender_of(&runtime, runtime.instance_method(type, out->state_selector));
+    out->low_power = sender_of(&runtime, runtime.instance_method(type, out->low_power_selector));
     return out->state != NULL;
 }
 
-double thermal_state(const struct thermal *thermal)
+double thermal_state(const struct thermal_reader *thermal)
 {
     long state = -1;
     if (thermal->state)
@@ -65,7 +67,7 @@ double thermal_state(const struct thermal *thermal)
     return state >= 0 && state <= CRITICAL ? (double)state : NAN;
 }
 
-double thermal_low_power(const struct thermal *thermal)
+double thermal_low_power(const struct thermal_reader *thermal)
 {
     if (!thermal->low_power)
         return NAN;

@@ -5,7 +5,7 @@
 #include <stdbool.h>
 
 /* Plain data, with nothing to close. The members are private. */
-struct thermal {
+struct thermal_reader {
     void *process_info;
     const void *state_selector, *low_power_selector;
     long (*state)(void *, const void *);
@@ -13,10 +13,10 @@ struct thermal {
 };
 
 /* False unless the process has loaded Foundation, as every Metal program has. */
-bool thermal_open(struct thermal *out);
+bool thermal_open(struct thermal_reader *out);
 
 /* Values for GEAR_THERMAL and GEAR_LOW_POWER. NAN is unknown, as both are after a failed open. */
-double thermal_state(const struct thermal *thermal);
-double thermal_low_power(const struct thermal *thermal);
+double thermal_state(const struct thermal_reader *thermal);
+double thermal_low_power(const struct thermal_reader *thermal);
 
 #endif

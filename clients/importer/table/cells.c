@@ -3,6 +3,7 @@
 #include "clients/importer/table/figure.h"
 #include "clients/importer/table/sheet.h"
 #include "common/names.h"
+#include "common/throttle.h"
 #include "common/units.h"
 
 #define NOT_FINITE "nan|-nan|inf|+inf|-inf|infinity|-infinity|∞|-nan(ind)"
@@ -162,14 +163,8 @@ bool cell_arm(struct view cell, uint8_t *out, struct error *err)
     return true;
 }
 
-/* Idle, application clocks, sync boost and the display's clock do not hold a busy GPU back. */
 static bool read_reasons(struct sheet *sheet, struct view cell, double *out, struct error *err)
 {
-    enum {
-        POWER = 0x04 | 0x80,
-        THERMAL = 0x20 | 0x40,
-        HARDWARE = 0x08
-    };
     int64_t bits;
     if (view_starts(cell, "0x"))
         bits = (int64_t)(strtoull(cell.bytes, NULL, 16) & INT32_MAX);
@@ -178,9 +173,7 @@ static bool read_reasons(struct sheet *sheet, struct view cell, double *out, str
                            "\"%.*s\" is not a set of NVML clock event bits; leave the column "
                            "out with --ignore",
                            VIEW_QUOTED(cell));
-    *out = bits & HARDWARE ? THROTTLE_OTHER : THROTTLE_NONE;
-    if (bits & (POWER | THERMAL))
-        *out = bits & THERMAL ? THROTTLE_THERMAL : THROTTLE_POWER;
+    *out = throttle_from_nvml((uint64_t)bits);
     return true;
 }
 

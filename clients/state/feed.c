@@ -1,0 +1,91 @@
+#include "clients/state/feed.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <pthread.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "clients/state/sieve.h"
+#include "common/system.h"
+
+struct feed {
+    const struct sampler *sampler;
+    struct gear_run *run;
+    struct sieve sieve;
+    int stop[2]; /* a pipe, as macOS has no timed wait on a steady clock for a condition */
+    pthread_t thread;
+};
+
+static void take_reading(struct feed *feed)
+{
+    struct reading changes[SIEVE_MOST_CHANGES];
+    struct sampler_reading reading = sampler_read(feed->sampler);
+    size_t count = sieve_pass(&feed->sieve, &reading, gear_now(), changes);
+    for (const struct reading *one = changes; one < changes + count; one++)
+        gear_state(feed->run, (enum gear_state_field)one->field, one->start_ns, one->value);
+}
+
+static void *run_feed(void *context)
+{
+    struct feed *feed = context;
+    struct pollfd stop = {.fd = feed->stop[0], .events = POLLIN};
+    do
+        take_reading(feed);
+    while (poll(&stop, 1, feed->sampler->period_ms) <= 0);
+    take_reading(feed);
+    return NULL;
+}
+
+/* Gives 0, or an error number. */
+static int start_thread(struct feed *feed)
+{
+    if (pipe(feed->stop) != 0)
+        return errno;
+    fcntl(feed->stop[0], F_SETFD, FD_CLOEXEC);
+    fcntl(feed->stop[1], F_SETFD, FD_CLOEXEC);
+    sigset_t all, callers;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &callers);
+    int failure = pthread_create(&feed->thread, NULL, run_feed, feed);
+    pthread_sigmask(SIG_SETMASK, &callers, NULL);
+    return failure;
+}
+
+static void free_feed(struct feed *feed)
+{
+    if (feed->stop[0] >= 0) {
+        close(feed->stop[0]);
+        close(feed->stop[1]);
+    }
+    free(feed);
+}
+
+bool feed_start(const struct sampler *sampler, struct gear_run *run, struct feed **out,
+                struct error *err)
+{
+    struct feed *feed = malloc(sizeof *feed);
+    if (!feed)
+        return error_memory(err);
+    *feed = (struct feed){
+        .sampler = sampler, .run = run, .sieve = sieve_for(sampler), .stop = {-1, -1}};
+    int failure = start_thread(feed);
+    if (failure) {
+        free_feed(feed);
+        return error_set(err, "cannot start the %s sampler: %s", sampler->name, strerror(failure));
+    }
+    *out = feed;
+    return true;
+}
+
+void feed_stop(struct feed *feed)
+{
+    if (!feed)
+        return;
+    system_write_all(feed->stop[1], "", 1);
+    pthread_join(feed->thread, NULL);
+    free_feed(feed);
+}
