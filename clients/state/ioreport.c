@@ -75,7 +75,9 @@ static cf_ref copy_table(const struct meter *meter)
 /* Apple has changed other tables from Hz to kHz. Only one of them gives a likely clock. */
 static double mhz_of_record(const uint8_t *record)
 {
-    double frequency = record[0] | record[1] << 8 | record[2] << 16 | (uint32_t)record[3] << 24;
+    double frequency = 0;
+    for (int i = 3; i >= 0; i--) /* little-endian */
+        frequency = frequency * 256 + record[i];
     double mhz = frequency / (frequency >= 1e7 ? 1e6 : 1e3);
     return mhz >= 100 && mhz <= 5000 ? mhz : NAN;
 }

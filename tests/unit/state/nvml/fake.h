@@ -1,0 +1,20 @@
+/* fake: a stand-in for NVIDIA's library. A test sets its exported `fake_nvml`. Like the real one
+ * it answers nothing before nvmlInit_v2 or after the last nvmlShutdown. */
+#ifndef GEAR_TEST_FAKE_NVML_H
+#define GEAR_TEST_FAKE_NVML_H
+
+#define FAKE_UNSUPPORTED (~0u) /* as a reading */
+
+struct fake_gpu {
+    const char *name, *uuid;
+    unsigned bus, mhz, memory_mhz, celsius, milliwatts, reasons;
+    int status; /* of every call, where it is not 0 */
+};
+
+struct fake_nvml {
+    int init_status, starts; /* starts: those not yet shut down */
+    unsigned count;
+    struct fake_gpu gpus[3];
+};
+
+#endif
