@@ -3,9 +3,9 @@
 #include <stdio.h>
 
 /* Declares a function for export, and begins its definition. */
-#define EXPORT(signature)                                                                          \
-    __attribute__((visibility("default"))) signature;                                              \
-    signature
+#define EXPORT(...)                                                                                \
+    __attribute__((visibility("default"))) __VA_ARGS__;                                            \
+    __VA_ARGS__
 
 enum {
     UNINITIALIZED = 1,
