@@ -23,6 +23,8 @@ struct sampler_reading sampler_read(const struct sampler *sampler)
         values[STATE_CLOCK_MHZ] = NAN;
     if (values[STATE_MEMORY_MHZ] == 0)
         values[STATE_MEMORY_MHZ] = NAN;
+    if (values[STATE_POWER_W] == 0) /* a sensor that has not measured yet */
+        values[STATE_POWER_W] = NAN;
     return reading;
 }
 

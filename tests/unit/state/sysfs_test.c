@@ -47,7 +47,7 @@ static void amdgpu_is_read_in_our_units(void **state)
 
 static void a_failed_reading_is_unknown_and_costs_only_itself(void **state)
 {
-    static const char *const FAULTS[] = {"", "N/A", "12 MHz", "-5", "99999999999999999999999"};
+    static const char *const FAULTS[] = {"", "0", "N/A", "12 MHz", "-5", "99999999999999999999"};
     add_amdgpu(*state);
     const struct sampler *sampler = only_sampler(*state);
     for (size_t i = 0; i < COUNT_OF(FAULTS); i++) {
