@@ -37,7 +37,6 @@ struct pipeline {
     id device;
     id descriptor; /* a copy; NULL if it was made from a bare function, or cannot be swapped */
     struct function functions[PIPELINE_MAX_FUNCTIONS]; /* in the order given above */
-    _Atomic(void *) twin;                              /* the swap's own; starts as NULL */
     atomic_uint holds;
 };
 
@@ -47,10 +46,6 @@ const char *pipeline_setter(enum pipeline_kind kind, size_t index);
 
 struct pipeline *pipeline_hold(struct pipeline *pipeline); /* returns it */
 void pipeline_drop(struct pipeline *pipeline);             /* accepts NULL */
-
-/* For a source that the app did not compile, such as a replacement. NULL past the limits. */
-const struct library *library_of_source(const char *source, id options);
-const struct shader *shader_of(const struct library *library, const char *function);
 
 /* ---- For the rest of the hook ---- */
 

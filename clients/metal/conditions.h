@@ -1,0 +1,13 @@
+/* conditions: whatever changes Metal's timings without being the app's doing. Any thread, inside
+ * an autorelease pool. */
+#ifndef GEAR_METAL_CONDITIONS_H
+#define GEAR_METAL_CONDITIONS_H
+#include "clients/metal/devices.h"
+
+/* Sets the run's `validation`, `capture` and `instrumentation`. */
+void conditions_describe(const struct device *device);
+
+/* A capture can begin at any time, so call this for each frame. */
+void conditions_check_capture(void);
+
+#endif
