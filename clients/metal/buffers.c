@@ -36,7 +36,7 @@ static void commit(id self, SEL selector)
     void *pool = objc_pool_open();
     work_place(work, self);
     /* Once committed, the work is freed and the buffer released on another thread. */
-    id queue = objc_hold(work->queue);
+    id queue = work->queue_record->is_tight || metal.captured ? NULL : objc_hold(work->queue);
     unsigned presents = work->presents;
     atomic_fetch_add(&metal.in_flight, 1);
     struct completion completion = {BLOCK(struct completion, on_completed), work};

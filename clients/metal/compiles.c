@@ -20,7 +20,8 @@ id compile_end(struct compile compile, id made)
     void *pool = objc_pool_open();
     const char *name = compile.adopt(compile.subject, made);
     if (name) {
-        struct gear_series_options series = {.name = name, .kind = GEAR_COMPILE, .track = "compiler"};
+        struct gear_series_options series = {
+            .name = name, .kind = GEAR_COMPILE, .track = "compiler"};
         session_span(steer_session(), series_of(&series), compile.stamp, compile.start_ns,
                      duration_ns);
     }

@@ -57,8 +57,8 @@ static void grow(struct counters *counters)
         (counters->refusals && counters->refusals--))
         return;
     id error = NULL;
-    id samples = SEND(id, counters->device, "newCounterSampleBufferWithDescriptor:error:",
-                      counters->descriptor, &error);
+    id samples = SEND(id, counters->device,
+                      "newCounterSampleBufferWithDescriptor:error:", counters->descriptor, &error);
     struct range *ranges = samples ? calloc(RANGES_PER_BUFFER, sizeof *ranges) : NULL;
     if (!ranges) {
         objc_drop(samples);

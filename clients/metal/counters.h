@@ -36,7 +36,7 @@ struct counters {
 
 void counters_init(struct counters *counters, id device);
 
-struct range *counters_borrow(struct counters *counters);          /* NULL if none is left */
+struct range *counters_borrow(struct counters *counters);           /* NULL if none is left */
 void counters_return(struct counters *counters, struct range *all); /* a list; accepts NULL */
 
 /* After completion, fills the used `stamps_ns`. One that the GPU did not write between the two

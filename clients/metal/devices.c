@@ -9,7 +9,9 @@
 #include "clients/metal/patch.h"
 #include "clients/metal/queues.h"
 
-enum { COUNTER_ERROR_OUT_OF_MEMORY = 0 };
+enum {
+    COUNTER_ERROR_OUT_OF_MEMORY = 0
+};
 
 /* A process gets few sample buffers, and the app must not go without because of ours. */
 static id new_sample_buffer(id self, SEL selector, id descriptor, id *error)

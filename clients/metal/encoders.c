@@ -4,7 +4,9 @@
 #include "clients/metal/patch.h"
 #include "clients/metal/work.h"
 
-enum { ATTACHMENT_COUNT = 4 };
+enum {
+    ATTACHMENT_COUNT = 4
+};
 
 /* ---- An encoder's methods ---- */
 

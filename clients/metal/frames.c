@@ -5,7 +5,9 @@
 #include "clients/metal/patch.h"
 
 /* A driver may present by a private method, which leaves the debt unpaid. */
-enum { MAX_OWED = 16 };
+enum {
+    MAX_OWED = 16
+};
 
 static void end_frame(struct frames *frames)
 {

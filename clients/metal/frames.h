@@ -39,7 +39,8 @@ struct stamp frames_join(struct buffer_name name);
 /* For work on the CPU: the frame in progress, or STAMP_NONE before the first. */
 struct stamp frames_current(void);
 
-/* Call these around the commit of a buffer with that many drawables. */
+/* Call these around the commit of a buffer with that many drawables.
+ * `queue` is where probes may run, or NULL. */
 void frames_will_commit(unsigned presents);
 void frames_did_commit(unsigned presents, id queue);
 

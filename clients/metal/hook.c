@@ -20,7 +20,9 @@
 #define PRELOAD_VARIABLE "LD_PRELOAD"
 #endif
 
-enum { LAST_WORK_MS = 500 };
+enum {
+    LAST_WORK_MS = 500
+};
 
 struct metal_hook metal;
 

@@ -10,7 +10,11 @@
 #include "clients/metal/registry.h"
 #include "clients/metal/steer.h"
 
-enum phase { PHASE_IDLE, PHASE_RECORDING, PHASE_FINISHED };
+enum phase {
+    PHASE_IDLE,
+    PHASE_RECORDING,
+    PHASE_FINISHED
+};
 
 struct metal_hook {
     pthread_mutex_t attach_lock, patch_lock;

@@ -5,7 +5,9 @@
 #include <stdatomic.h>
 #include <stddef.h>
 
-enum { INTERNED_BUCKETS = 4096 };
+enum {
+    INTERNED_BUCKETS = 4096
+};
 
 struct interned {
     _Atomic(struct interned_item *) buckets[INTERNED_BUCKETS];

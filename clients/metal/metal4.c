@@ -3,7 +3,9 @@
 #include "clients/metal/buffers.h"
 #include "clients/metal/patch.h"
 
-enum { FAMILY_METAL4 = 5002 };
+enum {
+    FAMILY_METAL4 = 5002
+};
 
 /* The app may commit with the same options again, and the handlers in them may then run again.
  * So a handler holds a ticket, which finds its work only once. */

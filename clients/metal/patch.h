@@ -11,7 +11,10 @@ struct patch {
     const char *selector;
     any_function replacement;
 };
-#define PATCH(selector, replacement) {selector, (any_function)(replacement)}
+#define PATCH(selector, replacement)                                                               \
+    {                                                                                              \
+        selector, (any_function)(replacement)                                                      \
+    }
 
 /* Applies a static list, which ends with {0}, once to a class. Methods that the class lacks are
  * skipped, and its superclasses are left alone. False for NULL, or when out of memory. */

@@ -102,7 +102,10 @@ static id function_in(id descriptor, const char *getter)
 }
 
 /* What a pipeline is made from. */
-enum origin { FROM_DESCRIPTOR, FROM_FUNCTION };
+enum origin {
+    FROM_DESCRIPTOR,
+    FROM_FUNCTION
+};
 
 /* The app may change its descriptor as soon as the call returns, so it is read now. */
 static struct compile begin(const struct call *call, id device, enum pipeline_kind kind,

@@ -3,11 +3,11 @@
 #define GEAR_METAL_PIPELINES_H
 #include "clients/metal/objc.h"
 
-/* One for each content. It lasts as long as the process. */
+/* One for each content and set of options. It lasts as long as the process. */
 struct library {
     char hash[17];      /* of the source or the file; "" if neither could be read */
     const char *source; /* NULL unless it was compiled from source */
-    id options;         /* a copy of its first MTLCompileOptions, or NULL */
+    id options;         /* a copy of its MTLCompileOptions, or NULL */
 };
 
 /* One for each function name in a library. It lasts as long as the process. */
@@ -29,7 +29,9 @@ enum pipeline_kind {
     PIPELINE_TILE,    /* tileFunction */
     PIPELINE_MESH,    /* objectFunction, meshFunction, fragmentFunction */
 };
-enum { PIPELINE_MAX_FUNCTIONS = 3 };
+enum {
+    PIPELINE_MAX_FUNCTIONS = 3
+};
 
 /* It lasts as long as the app's pipeline state, or until the last pipeline_drop. */
 struct pipeline {

@@ -9,7 +9,10 @@
 #include "clients/metal/names.h"
 #include "clients/metal/patch.h"
 
-enum { LAST_NUMBER = 64 }; /* shared by any further queues */
+enum {
+    LAST_NUMBER = 64, /* shared by any further queues */
+    USUAL_BUFFERS = 64,
+};
 
 static unsigned take_number(void)
 {
@@ -28,11 +31,12 @@ static void free_record(struct queue_record *record)
     free(record);
 }
 
-static void add_record(id queue, struct device *device)
+static void add_record(id queue, struct device *device, ns_uint buffers)
 {
     struct queue_record *record = calloc(1, sizeof *record);
     if (record && device) {
         record->device = device;
+        record->is_tight = buffers < USUAL_BUFFERS;
         record->number = take_number();
         record->unlabelled = name_numbered("queue", record->number);
     }
@@ -47,7 +51,7 @@ const struct queue_record *queues_find(id queue)
     const struct queue_record *record = registry_get(&metal.queues, queue);
     if (!record) {
         void *pool = objc_pool_open();
-        add_record(queue, hook_use_device(SEND(id, queue, "device")));
+        add_record(queue, hook_use_device(SEND(id, queue, "device")), USUAL_BUFFERS);
         objc_pool_close(pool);
         record = registry_get(&metal.queues, queue);
     }
@@ -116,42 +120,43 @@ static bool watch_class(id queue)
 
 /* ---- A device's methods ---- */
 
-static id made_queue(const struct call *call, id device, id queue)
+static id made_queue(const struct call *call, id device, id queue, ns_uint buffers)
 {
     if (queue && call->from_app && hook_use_device(device) && watch_class(queue))
-        add_record(queue, hook_use_device(device));
+        add_record(queue, hook_use_device(device), buffers);
     return queue;
 }
 
 static id new_queue(id self, SEL selector)
 {
     ENTER(self, new_queue);
-    return made_queue(&call, self, ORIGINAL(new_queue)(self, selector));
+    return made_queue(&call, self, ORIGINAL(new_queue)(self, selector), USUAL_BUFFERS);
 }
 
 static id new_bounded_queue(id self, SEL selector, ns_uint count)
 {
     ENTER(self, new_bounded_queue);
-    return made_queue(&call, self, ORIGINAL(new_bounded_queue)(self, selector, count));
+    return made_queue(&call, self, ORIGINAL(new_bounded_queue)(self, selector, count), count);
 }
 
 static id new_described_queue(id self, SEL selector, id descriptor)
 {
     ENTER(self, new_described_queue);
-    return made_queue(&call, self, ORIGINAL(new_described_queue)(self, selector, descriptor));
+    id queue = ORIGINAL(new_described_queue)(self, selector, descriptor);
+    return made_queue(&call, self, queue, SEND(ns_uint, descriptor, "maxCommandBufferCount"));
 }
 
 static id new_queue4(id self, SEL selector)
 {
     ENTER(self, new_queue4);
-    return made_queue(&call, self, ORIGINAL(new_queue4)(self, selector));
+    return made_queue(&call, self, ORIGINAL(new_queue4)(self, selector), 0);
 }
 
 static id new_described_queue4(id self, SEL selector, id descriptor, id *error)
 {
     ENTER(self, new_described_queue4);
     id queue = ORIGINAL(new_described_queue4)(self, selector, descriptor, error);
-    return made_queue(&call, self, queue);
+    return made_queue(&call, self, queue, 0);
 }
 
 static const struct patch DEVICE_PATCHES[] = {

@@ -7,6 +7,7 @@ struct queue_record {
     struct device *device; /* NULL if its work is not the app's, or not on an attached device */
     unsigned number;       /* from 1: the lowest that no other live queue has */
     const char *unlabelled;
+    bool is_tight; /* it holds so few buffers that asking for one more could block */
 };
 
 void queues_watch_device(id device);

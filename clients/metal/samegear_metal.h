@@ -23,6 +23,7 @@ GEAR_API bool gear_metal_attach(void *device, const struct gear_options *options
 GEAR_API void gear_metal_set(const char *key, const char *value);
 
 /* Alternates the app's shaders with the functions of the same names in `source`, as a new run.
+ * It waits for the compiler. NULL ends the experiment.
  * If that is impossible it returns false, with the reason in `error`, which may be NULL. */
 GEAR_API bool gear_metal_swap(const char *source, char *error, size_t size);
 

@@ -4,7 +4,9 @@
 #include "common/model.h"
 
 /* Series and their uses of shaders share one set. */
-enum { MAX_REMEMBERED = 2 * MODEL_MAX_SERIES };
+enum {
+    MAX_REMEMBERED = 2 * MODEL_MAX_SERIES
+};
 
 static bool has_room(void)
 {

@@ -33,28 +33,41 @@ const struct library *library_unknown(void)
  * Macros are what apps vary, and a dictionary describes itself in order of key. */
 static uint64_t hash_macros(id options)
 {
-    id macros = RESPONDS(options, "preprocessorMacros") ? SEND(id, options, "preprocessorMacros")
-                                                        : NULL;
+    id macros =
+        RESPONDS(options, "preprocessorMacros") ? SEND(id, options, "preprocessorMacros") : NULL;
     if (!SEND(ns_uint, macros, "count"))
         return 0;
     const char *text = objc_text(SEND(id, macros, "description"));
     return keys_hash(text, strlen(text));
 }
 
-static const struct library *library_of(uint64_t hash, const char *source, id options)
+static const struct library *add_library(const uint64_t key[static 2], const char *source,
+                                         id options)
 {
-    const struct library *kept = interned_find(&metal.sources, &hash, sizeof hash);
-    if (kept || atomic_load(&metal.sources.count) >= MODEL_MAX_SHADERS)
-        return kept ? kept : library_unknown();
+    if (atomic_load(&metal.sources.count) >= MODEL_MAX_SHADERS)
+        return NULL;
     char *copy = source ? strdup(source) : NULL;
     struct library library = {.source = copy, .options = objc_copy(options)};
-    snprintf(library.hash, sizeof library.hash, "%016" PRIx64, hash);
-    kept = interned_add(&metal.sources, &hash, sizeof hash, &library, sizeof library);
-    if (!kept || kept->source != copy) {
-        free(copy);
-        objc_drop(library.options);
+    snprintf(library.hash, sizeof library.hash, "%016" PRIx64, key[0]);
+    const struct library *kept =
+        interned_add(&metal.sources, key, 2 * sizeof *key, &library, sizeof library);
+    if (kept && kept->source == copy && kept->options == library.options)
+        return kept;
+    free(copy);
+    objc_drop(library.options);
+    return kept;
+}
+
+/* A twin must be compiled with its original's options, so each set of them has its own record. */
+static const struct library *library_of(uint64_t hash, const char *source, id options)
+{
+    for (uint64_t key[] = {hash, 0};; key[1]++) {
+        const struct library *kept = interned_find(&metal.sources, key, sizeof key);
+        if (!kept)
+            return (kept = add_library(key, source, options)) ? kept : library_unknown();
+        if (kept->options == options || SEND(BOOL, kept->options, "isEqual:", options))
+            return kept;
     }
-    return kept ? kept : library_unknown();
 }
 
 const struct library *library_of_source(const char *source, id options)

@@ -6,7 +6,9 @@
 #include "common/buffer.h"
 
 /* A shader that is noted twice does no harm, so the search for it can be short. */
-enum { USES_SEARCHED = 64 };
+enum {
+    USES_SEARCHED = 64
+};
 
 struct work *work_new(id queue, const struct queue_record *record)
 {
@@ -40,8 +42,8 @@ void work_free(struct work *work)
 
 void work_place(struct work *work, id buffer)
 {
-    work->name = (struct buffer_name){queues_track(work->queue_record, work->queue),
-                                      name_of_label(buffer)};
+    work->name =
+        (struct buffer_name){queues_track(work->queue_record, work->queue), name_of_label(buffer)};
     if (!work->has_frame)
         work->steering.stamp = frames_join(work->name);
     work->has_frame = true;

@@ -10,14 +10,21 @@ enum {
     WORK_MAX_USES = 4096,      /* of a shader by a pass */
 };
 
-enum pass_type { PASS_RENDER, PASS_COMPUTE, PASS_BLIT, PASS_ACCELERATION, PASS_RESOURCE, PASS_TYPES };
+enum pass_type {
+    PASS_RENDER,
+    PASS_COMPUTE,
+    PASS_BLIT,
+    PASS_ACCELERATION,
+    PASS_RESOURCE,
+    PASS_TYPES
+};
 
 struct pass {
     enum pass_type type;
     const char *label;    /* or NULL */
     const char *function; /* that names its first pipeline, or NULL */
     bool has_several_pipelines;
-    size_t group;    /* counted from 1; 0 for none */
+    size_t group; /* counted from 1; 0 for none */
     size_t first_use;
     const struct range *range; /* NULL if it got no slots */
     size_t slot;               /* the first of 2, or of 4 in a render pass */

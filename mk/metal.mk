@@ -1,0 +1,22 @@
+# The Metal hook. On Linux it is built for tests alone, which run it over a mock.
+
+METAL_OBJECTS := $(call objects,$(call sources,clients/metal clients/hook) clients/state/thermal.c)
+
+ifeq ($(SYSTEM),darwin)
+METAL_HOOK := $(OUT)/libsamegear-metal.dylib
+METAL_FLAGS := -dynamiclib -install_name @rpath/$(notdir $(METAL_HOOK))
+METAL_LIBS := -lobjc -framework Metal -framework CoreGraphics
+all: $(METAL_HOOK)
+else
+METAL_HOOK := $(OUT)/libsamegear-metal.so
+METAL_FLAGS := -shared -Wl,-z,nodelete,-Bsymbolic-functions
+METAL_LIBS := -lobjc -lBlocksRuntime -ldl
+test-programs: $(METAL_HOOK)
+endif
+
+$(METAL_HOOK): $(METAL_OBJECTS) $(LIBRARY_OBJECTS) $(COMMON)
+	@echo "  LINK  $@"
+	@$(LINK) $(METAL_FLAGS) -o $@ $^ $(METAL_LIBS) $(call libs,libzmq) -lm
+
+.PHONY: metal-hook
+metal-hook: $(METAL_HOOK)
