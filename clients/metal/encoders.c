@@ -13,7 +13,7 @@ enum {
 static void end_encoding(id self, SEL selector)
 {
     ENTER(self, end_encoding);
-    struct work *work = registry_take(&metal.encoders, self);
+    struct work *work = call.from_app ? registry_take(&metal.encoders, self) : NULL;
     if (work && work->encoder == self) {
         void *pool = objc_pool_open();
         work->passes[work->pass_count - 1].label = name_of_label(self);

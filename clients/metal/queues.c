@@ -44,6 +44,13 @@ static void add_record(id queue, struct device *device, ns_uint buffers)
         free_record(record);
 }
 
+/* For a queue that was made unseen. Apple's drivers answer this, though no header lists it. */
+static ns_uint guess_buffers(id queue)
+{
+    return RESPONDS(queue, "maxCommandBufferCount") ? SEND(ns_uint, queue, "maxCommandBufferCount")
+                                                    : USUAL_BUFFERS;
+}
+
 const struct queue_record *queues_find(id queue)
 {
     if (!hook_is_recording())
@@ -51,7 +58,7 @@ const struct queue_record *queues_find(id queue)
     const struct queue_record *record = registry_get(&metal.queues, queue);
     if (!record) {
         void *pool = objc_pool_open();
-        add_record(queue, hook_use_device(SEND(id, queue, "device")), USUAL_BUFFERS);
+        add_record(queue, hook_use_device(SEND(id, queue, "device")), guess_buffers(queue));
         objc_pool_close(pool);
         record = registry_get(&metal.queues, queue);
     }
@@ -122,8 +129,11 @@ static bool watch_class(id queue)
 
 static id made_queue(const struct call *call, id device, id queue, ns_uint buffers)
 {
-    if (queue && call->from_app && hook_use_device(device) && watch_class(queue))
-        add_record(queue, hook_use_device(device), buffers);
+    if (!queue || !registry_get(&metal.devices, device) || !watch_class(queue))
+        return queue;
+    /* The driver's own queues get a record too, or they would pass for ones made before attaching.
+     */
+    add_record(queue, call->from_app ? hook_use_device(device) : NULL, buffers);
     return queue;
 }
 
@@ -173,15 +183,9 @@ void queues_watch_device(id device)
     patch_class(object_getClass(device), DEVICE_PATCHES);
 }
 
-static void watch_sample(id queue)
-{
-    watch_class(queue);
-    objc_drop(queue);
-}
-
 void queues_watch_earlier(id device)
 {
-    watch_sample(SEND(id, device, "newCommandQueue"));
+    objc_drop(SEND(id, device, "newCommandQueue"));
     if (metal4_is_supported(device))
-        watch_sample(SEND(id, device, "newMTL4CommandQueue"));
+        objc_drop(SEND(id, device, "newMTL4CommandQueue"));
 }
