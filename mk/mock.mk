@@ -1,0 +1,36 @@
+# The mock of Metal, the app that runs on it, and the hook's benchmark. A Mac has the real thing,
+# whose names the mock's would clash with.
+
+ifneq ($(SYSTEM),darwin)
+MOCK := $(OUT)/tests/metal/libmock-metal.so
+MOCK_APP := $(OUT)/tests/metal/app
+objc_objects = $(patsubst %.m,$(OUT)/obj/%.o,$(wildcard $(1)))
+
+# Only clang has blocks. $(CC) links, so that the hook, the mock and the app share one sanitizer
+# runtime. UBSan is left out, since the two compilers' checks need different runtimes.
+OBJC := $(filter ccache,$(CC)) clang
+OBJC_FLAGS = -x objective-c -std=gnu11 -D_GNU_SOURCE -I. -fobjc-runtime=gcc -fblocks \
+    -fconstant-string-class=NSConstantString -fno-objc-exceptions \
+    -idirafter $(shell gcc -print-file-name=include) $(WARNINGS) -Wno-unused-parameter
+OBJC_SANITIZER := $(addprefix -fsanitize=,$(filter address thread,$(subst $(comma), ,$(SANITIZE))))
+OBJC_LIBRARIES := -lobjc -lBlocksRuntime -lm
+
+$(OUT)/obj/%.o: %.m
+	@mkdir -p $(@D)
+	@echo "  OBJC  $<"
+	@$(OBJC) $(OBJC_FLAGS) $(if $(SANITIZE),-O0,-O2) -gdwarf-4 -fPIC $(OBJC_SANITIZER) \
+	    -MMD -MP -c $< -o $@
+
+$(MOCK): $(call objc_objects,tests/metal/mock/*.m)
+	@mkdir -p $(@D)
+	@echo "  LINK  $@"
+	@$(LINK) -shared -Wl,-soname,$(@F) -o $@ $^ $(OBJC_LIBRARIES)
+
+$(MOCK_APP): $(call objc_objects,tests/metal/app/*.m) $(MOCK)
+	@echo "  LINK  $@"
+	@$(LINK) -o $@ $^ -Wl,-rpath,'$$ORIGIN' $(OBJC_LIBRARIES)
+
+.PHONY: mock
+mock: $(MOCK_APP)
+test-programs: mock
+endif
