@@ -48,7 +48,7 @@ $(OUT)/obj/%.a:
 define link
 @mkdir -p $(@D)
 @echo "  LINK  $@"
-@$(LINK) -o $@ $(filter %.o,$^) $(filter %.a,$^) $(call libs,$(1)) -lm
+@$(LINK) -o $@ $(filter %.o,$^) $(filter %.a,$^) $(call libs,$(1)) $(LDLIBS) -lm
 endef
 
 # Gives the file $(1), which is rewritten whenever the text $(2) changes. As a prerequisite it

@@ -20,3 +20,6 @@ $(METAL_HOOK): $(METAL_OBJECTS) $(LIBRARY_OBJECTS) $(COMMON)
 
 .PHONY: metal-hook
 metal-hook: $(METAL_HOOK)
+
+UNIT_LINKS_metal = $(filter-out %/interpose_$(SYSTEM).o,$(METAL_OBJECTS)) $(LIBRARY_OBJECTS)
+$(OUT)/tests/unit/metal/%: private LDLIBS += $(METAL_LIBS)

@@ -132,7 +132,8 @@ static id made_queue(const struct call *call, id device, id queue, ns_uint buffe
     if (!queue || !registry_get(&metal.devices, device) || !watch_class(queue))
         return queue;
     /* The driver's own queues get a record too, or they would pass for ones made before attaching.
-     */
+     * So has this one, if the app's call went on to another form of the method. */
+    free_record(registry_take(&metal.queues, queue));
     add_record(queue, call->from_app ? hook_use_device(device) : NULL, buffers);
     return queue;
 }
