@@ -223,7 +223,7 @@ static bool take_lost(struct cursor *in, uint64_t *out)
 static bool take_end(struct cursor *in, enum outcome *out)
 {
     uint32_t outcome;
-    if (!take_bounded(in, "the outcome", 0, OUTCOME_DISCARD, &outcome))
+    if (!take_bounded(in, "the outcome", 0, OUTCOME_PROGRAM_GONE, &outcome))
         return false;
     *out = (enum outcome)outcome;
     return true;

@@ -50,6 +50,18 @@ static int make_pipes(const struct child_options *options, int *ours, int *their
     return 0;
 }
 
+static sigset_t signals_to_reset(const struct child_options *options)
+{
+    sigset_t signals;
+    sigfillset(&signals);
+    if (options->stands_in) {
+        sigemptyset(&signals);
+        sigaddset(&signals, SIGPIPE);
+        sigaddset(&signals, SIGXFSZ);
+    }
+    return signals;
+}
+
 static int spawn(const struct child_options *options, const int *pipes, pid_t *pid)
 {
     posix_spawn_file_actions_t actions;
@@ -60,16 +72,15 @@ static int spawn(const struct child_options *options, const int *pipes, pid_t *p
             posix_spawn_file_actions_adddup2(&actions, fd, i);
     }
 
-    sigset_t none, all;
+    sigset_t none, reset = signals_to_reset(options);
     sigemptyset(&none);
-    sigfillset(&all);
     posix_spawnattr_t attributes;
     posix_spawnattr_init(&attributes);
     posix_spawnattr_setsigmask(&attributes, &none);
-    posix_spawnattr_setsigdefault(&attributes, &all);
+    posix_spawnattr_setsigdefault(&attributes, &reset);
     int flags = POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF |
                 (options->own_group ? POSIX_SPAWN_SETPGROUP : 0) |
-                child_os_close_others(&actions, stream_count(options));
+                (options->stands_in ? 0 : child_os_close_others(&actions, stream_count(options)));
     posix_spawnattr_setflags(&attributes, (short)flags);
 
     char *const *environment = options->environment ? (char *const *)options->environment : environ;

@@ -26,6 +26,7 @@ struct child_options {
     int streams[3];  /* stdin, stdout, stderr: a descriptor of ours, CHILD_INHERIT or CHILD_PIPE */
     bool side_pipes; /* it also reads a pipe on descriptor 3, and writes one on 4 */
     bool own_group;  /* it leads a process group, which the terminal's Ctrl-C does not reach */
+    bool stands_in;  /* it keeps our open descriptors and ignored signals, as after an exec */
 };
 
 struct child {
@@ -33,7 +34,8 @@ struct child {
     int pipes[CHILD_MAX_STREAMS]; /* our end of each pipe, else -1 */
 };
 
-/* The child starts with default signal handling, and with no other descriptor of ours. */
+/* Unless it stands in, the child starts with default signal handling, and with no other descriptor
+ * of ours. SIGPIPE and SIGXFSZ, which our programs ignore for themselves, are always reset. */
 bool child_start(const struct child_options *options, struct child *out, struct error *err);
 
 /* Sends `signal_number` unless it is 0, closes the pipes and waits. Returns a waitpid status. */

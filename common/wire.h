@@ -52,6 +52,9 @@ enum outcome {
     OUTCOME_COMPLETE,
     OUTCOME_INTERRUPTED,
     OUTCOME_DISCARD,
+    /* A launcher sends these once its program has gone. They speak for the unended writers. */
+    OUTCOME_PROGRAM_STOPPED, /* on purpose: they are complete */
+    OUTCOME_PROGRAM_GONE,    /* they are silent, with no need to wait for that */
 };
 
 struct wire_header {

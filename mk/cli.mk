@@ -1,7 +1,8 @@
 # The samegear command.
 
 CLI := $(OUT)/obj/cli.a
-$(CLI): $(call objects,$(call sources,clients/cli clients/cli/*) build/browser_driver.c)
+$(CLI): $(call objects,$(call sources,clients/cli clients/cli/*) clients/hook/report.c \
+    build/browser_driver.c)
 
 build/browser_driver.c: clients/cli/browser/driver.js
 	@echo "  EMBED $<"
@@ -10,8 +11,10 @@ build/browser_driver.c: clients/cli/browser/driver.js
 	    echo 'const unsigned char BROWSER_DRIVER[] = {'; \
 	    od -A n -v -t u1 $< | sed 's/[0-9][0-9]*/&,/g'; echo '0};'; } >$@
 
+CLI_PARTS := $(CLI) $(IMPORTER) $(STATE) $(LIBRARY_PARTS)
+
 all: $(OUT)/samegear
-$(OUT)/samegear: $(call objects,clients/cli/main.c) $(CLI) $(IMPORTER) $(COMMON)
+$(OUT)/samegear: $(call objects,clients/cli/main.c) $(CLI_PARTS) $(COMMON)
 	$(call link,libcurl jansson libzmq $(IMPORTER_LIBRARIES))
 
-UNIT_LINKS_cli = $(CLI) $(IMPORTER)
+UNIT_LINKS_cli = $(CLI_PARTS)

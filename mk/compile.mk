@@ -60,6 +60,7 @@ COMMON := $(OUT)/obj/common.a
 ANALYSIS := $(OUT)/obj/analysis.a
 IMPORTER := $(OUT)/obj/importer.a
 STATE := $(OUT)/obj/state.a
+LIBRARY_PARTS := $(OUT)/obj/library.a
 WEB_ASSETS := $(call objects,build/assets.c)
 OVERLAY_BUNDLES := $(addprefix build/overlay/,overlay.js overlay.mjs overlay-editor.js)
 NPM_RUNTIME := build/runtime/npm.stamp

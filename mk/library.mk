@@ -44,6 +44,9 @@ $(OUT)/examples/%: $(OUT)/obj/examples/%.o $(STATIC_LIBRARY)
 
 all: $(STATIC_LIBRARY) $(FILE_LIBRARY) $(SHARED_LIBRARY) $(OUT)/examples/record
 
+# With its inner names too, since `samegear record` uses the transports.
+$(LIBRARY_PARTS): $(LIBRARY_OBJECTS)
+
 UNIT_LINKS_library = $(LIBRARY_OBJECTS)
 
 # Through the shared library, which the example leaves untested.

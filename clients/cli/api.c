@@ -244,6 +244,16 @@ void api_close(struct api *api)
     free(api);
 }
 
+const char *api_url(const struct api *api)
+{
+    return buffer_text(&api->url);
+}
+
+const char *api_version(const struct api *api)
+{
+    return reply_text(api->health, "version");
+}
+
 const char *api_zmq_endpoint(const struct api *api)
 {
     return reply_text(api->health, "zmq");

@@ -15,6 +15,8 @@ struct api;
 bool api_open(const char *url, struct api **out, struct error *err);
 void api_close(struct api *api); /* accepts NULL */
 
+const char *api_url(const struct api *api);
+const char *api_version(const struct api *api);
 const char *api_zmq_endpoint(const struct api *api);
 
 /* A `path` is what follows /api/v1. Build it with these two, which escape users' text. */

@@ -60,4 +60,7 @@ const struct command *command_at(size_t index);
 /* Sets call->api to the daemon that --url or SAMEGEAR_URL names, unless it is set already. */
 bool invocation_connect(struct invocation *call, struct error *err);
 
+/* Tells the user of a failure. main does this for a command that returns false. */
+void invocation_report(struct invocation *call, const struct error *err);
+
 #endif

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include "common/buffer.h"
@@ -65,6 +66,13 @@ void interrupt_breaks(int fd)
     watched_fd = fd;
     if (interrupt_came())
         break_watched();
+}
+
+void interrupt_adopt(int signal_number)
+{
+    /* The core to look at is the program's, and ours could overwrite it. */
+    setrlimit(RLIMIT_CORE, &(struct rlimit){0});
+    caught_signal = signal_number;
 }
 
 void interrupt_pass_on(void)

@@ -16,6 +16,9 @@ bool interrupt_take_ctrl_c(void);
  * signals. Pass -1 before closing it. */
 void interrupt_breaks(int fd);
 
+/* Acts as if this signal had come, for a command whose program died of it. */
+void interrupt_adopt(int signal_number);
+
 /* If one came, dies of it, so that a shell's loop stops too. */
 void interrupt_pass_on(void);
 

@@ -1,5 +1,4 @@
 /* samegear: reads the command line, runs one command, and reports its failure. */
-#include <errno.h>
 #include <fcntl.h>
 #include <unistd.h>
 
@@ -35,20 +34,6 @@ static bool dispatch(struct invocation *call, struct error *err)
     return true;
 }
 
-static void report_failure(struct invocation *call, const struct error *err)
-{
-    /* Whoever pressed Ctrl-C, or piped us into head, needs no telling. */
-    if (interrupt_came() || call->out->failure == EPIPE)
-        return;
-    if (call->json) {
-        json_t *failure = api_failure_json(err);
-        print_json(call->out, failure);
-        json_decref(failure);
-    }
-    printer_show(call->out);
-    print_paragraph(call->notes, STYLE_BAD, "samegear: ", "%s", err->message);
-}
-
 int main(int argc, char **argv)
 {
     hold_closed_streams();
@@ -62,7 +47,7 @@ int main(int argc, char **argv)
     bool ok = arguments_parse((const char *const *)argv + (argc > 0), &arguments, &err);
     call.json = arguments_switch(&arguments, "json");
     if (!ok || !dispatch(&call, &err) || !printer_flush(&out, &err)) {
-        report_failure(&call, &err);
+        invocation_report(&call, &err);
         call.status = STATUS_ERROR;
     }
     api_close(call.api);

@@ -1,6 +1,7 @@
 #include "clients/cli/scratch.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <ftw.h>
 #include <limits.h>
 #include <signal.h>
@@ -60,6 +61,16 @@ bool scratch_file_keep(int fd, const char *suffix, struct buffer *path, struct e
     close(copy);
     if (!ok)
         unlink(path->bytes);
+    return ok;
+}
+
+bool scratch_file_append(int fd, const char *path, struct error *err)
+{
+    int from = open(path, O_RDONLY | O_CLOEXEC);
+    bool ok = (from >= 0 && copy_file(from, fd)) ||
+              error_set(err, "cannot copy %s: %s; make room in TMPDIR", path, strerror(errno));
+    if (from >= 0)
+        close(from);
     return ok;
 }
 

@@ -10,6 +10,9 @@ bool scratch_file(int *fd, struct error *err);
 /* Copies such a file to one that stays, whose path goes into the empty `path`. */
 bool scratch_file_keep(int fd, const char *suffix, struct buffer *path, struct error *err);
 
+/* Writes the file at `path` to such a file, where its last write ended. */
+bool scratch_file_append(int fd, const char *path, struct error *err);
+
 /* An empty folder, whose path goes into the empty `folder`. Removing it takes all that it holds,
  * and frees the path; an empty path is accepted. */
 bool scratch_folder(struct buffer *folder, struct error *err);

@@ -108,6 +108,20 @@ static char *attach_target(struct db *db, int64_t run)
     return db_next(db, row) ? db_copy_text(db, row, 0) : NULL;
 }
 
+/* A silent writer may still be heard again: the program can have left a child running. */
+static void end_the_others(struct db *db, const struct writer *writer, enum outcome outcome)
+{
+    bool stopped = outcome == OUTCOME_PROGRAM_STOPPED;
+    db_run(db, "DELETE FROM awaited WHERE writer IN (SELECT id FROM writers WHERE run = ?)",
+           ARGS(sql_int(writer->run)));
+    if (stopped)
+        db_run(db,
+               "DELETE FROM writer_series WHERE writer IN (SELECT id FROM writers WHERE run = ?)",
+               ARGS(sql_int(writer->run)));
+    db_run(db, "UPDATE writers SET status = ? WHERE run = ? AND status IN ('active', 'silent')",
+           ARGS(sql_text(stopped ? "complete" : "silent"), sql_int(writer->run)));
+}
+
 bool writers_end(struct db *db, struct chunk_codec *codec, struct writer *writer,
                  enum outcome outcome, struct error *err)
 {
@@ -115,6 +129,10 @@ bool writers_end(struct db *db, struct chunk_codec *codec, struct writer *writer
     db_run(db, "DELETE FROM awaited WHERE writer = ?", ARGS(sql_int(writer->row)));
     db_run(db, "DELETE FROM writer_series WHERE writer = ?", ARGS(sql_int(writer->row)));
 
+    if (outcome == OUTCOME_PROGRAM_STOPPED || outcome == OUTCOME_PROGRAM_GONE) {
+        end_the_others(db, writer, outcome);
+        outcome = OUTCOME_COMPLETE;
+    }
     bool discard = writer->importing && outcome == OUTCOME_DISCARD;
     char *target = writer->importing && !discard ? attach_target(db, writer->run) : NULL;
     bool ok = !target || edit_attach(db, writer->run, target, err);

@@ -9,7 +9,10 @@
 #include "clients/cli/api.h"
 #include "clients/cli/browser/locate.h"
 #include "clients/cli/browser/record_page.h"
+#include "clients/cli/browser/take.h"
 #include "clients/cli/interrupt.h"
+#include "clients/cli/launch/destination.h"
+#include "clients/cli/launch/sampling.h"
 #include "clients/cli/scratch.h"
 #include "clients/cli/upload.h"
 #include "clients/importer/trace/clean_name.h"
@@ -115,6 +118,30 @@ static bool prepare(struct invocation *call, struct holdings *held, struct page_
     return true;
 }
 
+/* The readings go to a file of their own, whose batches then join the page's as a second writer. */
+static bool record_with_states(const struct page_recording *recording,
+                               struct sampling_choice choice, int fd, struct error *err)
+{
+    struct buffer folder = {0}, path = {0};
+    struct destination states = {0};
+    struct sampling *sampling = NULL;
+    choice.machine_only = recording->chrome.software;
+    bool ok = scratch_folder(&folder, err);
+    buffer_print(&path, "%s/states.gear", buffer_text(&folder));
+    ok = ok && destination_open_file(buffer_text(&path), &states, err) &&
+         sampling_open(&(struct sampling_options){.choice = choice,
+                                                  .endpoint = states.endpoint.bytes,
+                                                  .run = TAKE_RUN},
+                       &sampling, err) &&
+         record_page(recording, fd, err);
+    sampling_close(sampling);
+    ok = ok && scratch_file_append(fd, buffer_text(&path), err);
+    destination_close(&states);
+    buffer_free(&path);
+    scratch_folder_remove(&folder);
+    return ok;
+}
+
 /* Recording again costs the user minutes, so a daemon that went away must not lose it. */
 static bool rescue(int fd, struct error *err)
 {
@@ -148,8 +175,10 @@ bool page_command_run(struct invocation *call, const struct run_settings *settin
         .notes = call->notes,
     };
     struct source source = {.fd = -1};
-    bool ok = prepare(call, &held, &recording, err) && scratch_file(&source.fd, err) &&
-              record_page(&recording, source.fd, err);
+    struct sampling_choice choice;
+    bool ok = sampling_choose(call->arguments, settings, &choice, err) &&
+              prepare(call, &held, &recording, err) && scratch_file(&source.fd, err) &&
+              record_with_states(&recording, choice, source.fd, err);
     source.name = recording.title;
     ok = ok && store(call, settings, &source, err);
     if (source.fd >= 0)

@@ -57,7 +57,7 @@ bool take_open(struct take **out, struct error *err)
         .kinds = calloc(MODEL_MAX_SERIES + 1, sizeof *take->kinds),
         .last_gpu_frame = FRAME_NONE,
         .out = {.memory = malloc(WIRE_MAX_MESSAGE_BYTES),
-                .run = 1,
+                .run = TAKE_RUN,
                 .writer = 1,
                 .sink = write_batch,
                 .context = &take->out_fd},

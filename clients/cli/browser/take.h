@@ -4,6 +4,10 @@
 #define GEAR_TAKE_H
 #include "clients/importer/importer.h"
 
+enum {
+    TAKE_RUN = 1, /* the run that its batches name */
+};
+
 struct take;
 
 bool take_open(struct take **out, struct error *err);

@@ -122,6 +122,8 @@ static void set_clock(struct gear_file *file, int64_t origin_unix_ns)
 static bool end_writer(struct gear_file *file, enum outcome outcome, struct error *err)
 {
     file->writers[file->writer].ended = true;
+    for (size_t i = 0; outcome == OUTCOME_PROGRAM_STOPPED && i < file->writer_count; i++)
+        file->writers[i].ended = true;
     if (outcome == OUTCOME_INTERRUPTED)
         builder_interrupt(file->import->builder);
     return outcome != OUTCOME_DISCARD ||

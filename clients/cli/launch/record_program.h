@@ -1,0 +1,35 @@
+/* record_program: records one program as a run, from its launch to its end. It reads no flags and
+ * prints no result, so any command can use it. Main thread only. */
+#ifndef GEAR_RECORD_PROGRAM_H
+#define GEAR_RECORD_PROGRAM_H
+#include "clients/cli/launch/destination.h"
+#include "clients/cli/launch/process.h"
+#include "clients/cli/launch/sampling.h"
+
+struct program_recording {
+    const char *const *argv; /* ends with NULL */
+    const struct destination *destination;
+    const struct run_settings *settings;
+    struct printer *notes;
+
+    /* Each of the rest may be zero. */
+    struct sampling_choice sampling;
+    const char *hook, *swap; /* absolute paths */
+    bool no_probes;
+    int64_t length_ns;
+    struct descriptors inherited;
+    int output_fd; /* as in struct process_options */
+};
+
+struct program_result {
+    bool ran; /* the program was started; `end` is valid */
+    struct process_end end;
+    uint64_t run; /* after a success */
+};
+
+/* True if a run with samples is stored, however the program ended. A run without is discarded, and
+ * the error says why it may have none. *out is filled after a failure too. */
+bool record_program(const struct program_recording *recording, struct program_result *out,
+                    struct error *err);
+
+#endif

@@ -1,0 +1,195 @@
+#include "clients/cli/launch/sampling.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "clients/state/feed.h"
+#include "clients/state/survey.h"
+#include "common/fields.h"
+#include "common/names.h"
+#include "common/wire.h"
+
+enum {
+    GREETING_MS = 10000,
+};
+
+/* One sampler at work. */
+struct station {
+    const struct sampler *source; /* NULL when idle */
+    struct sampler narrowed;
+    struct feed *feed;
+};
+
+struct sampling {
+    struct sampling_choice choice;
+    struct survey *survey; /* NULL with --sampler none */
+    struct gear_run *run;
+    struct station machine, gpu;
+    bool wants_gpu;
+    struct error doubt; /* why the GPU is not read; its message is "" if there is nothing to say */
+};
+
+bool sampling_choose(const struct arguments *arguments, const struct run_settings *settings,
+                     struct sampling_choice *out, struct error *err)
+{
+    const char *level = arguments_value(arguments, "locked");
+    *out = (struct sampling_choice){.sampler = arguments_value(arguments, "sampler"),
+                                    .locked = level != NULL};
+    for (const struct import_setting *at = settings->items; at < settings->items + settings->count;
+         at++) {
+        if (strcmp(at->key, field_name(FIELD_GPU)) == 0)
+            out->gpu = *at->value ? at->value : NULL;
+    }
+    return !level || state_parse_word(STATE_LEVEL, level, &out->level, err) ||
+           error_at(err, "--locked");
+}
+
+static void read_narrowly(void *context, struct sampler_reading *reading)
+{
+    const struct station *station = context;
+    station->source->read(station->source->context, reading);
+    for (enum state_field field = 0; field < STATE_FIELD_COUNT; field++) {
+        if (station->source->fields & ~station->narrowed.fields & SAMPLER_FIELD(field))
+            reading->values[field] = NAN;
+    }
+}
+
+/* What the user declares outranks what a driver says of the level. */
+static void staff(struct sampling *sampling, struct station *station, const struct sampler *source)
+{
+    if (!source)
+        return;
+    *station = (struct station){.source = source, .narrowed = *source};
+    station->narrowed.read = read_narrowly;
+    station->narrowed.context = station;
+    if (sampling->choice.locked)
+        station->narrowed.fields &= ~(SAMPLER_FIELD(STATE_LEVEL) | SAMPLER_FIELD(STATE_LOCKED));
+    struct error err;
+    if (!feed_start(&station->narrowed, sampling->run, &station->feed, &err))
+        gear_warn(sampling->run, err.message);
+}
+
+/* A reading holds until the next, so those of the wrong GPU have to be taken back. */
+static void dismiss(struct sampling *sampling, struct station *station)
+{
+    feed_stop(station->feed);
+    for (enum state_field field = 0; field < STATE_FIELD_COUNT; field++) {
+        if (station->narrowed.fields & SAMPLER_FIELD(field))
+            gear_state(sampling->run, (enum gear_state_field)field, gear_now(), NAN);
+    }
+    *station = (struct station){0};
+}
+
+static const struct sampler *pick(struct sampling *sampling, const char *gpu)
+{
+    const struct sampling_choice *choice = &sampling->choice;
+    const struct sampler *picked = NULL;
+    struct error err;
+    sampling->doubt.message[0] = '\0';
+    if (!sampling->survey || (choice->machine_only && !choice->sampler))
+        return NULL;
+    bool found =
+        survey_pick(sampling->survey, (struct gpu_clues){choice->sampler, gpu}, &picked, &err);
+    bool has_choices = found || err.kind != ERROR_NOT_FOUND;
+    sampling->wants_gpu = has_choices && !choice->sampler && !gpu;
+    if (!found && has_choices)
+        sampling->doubt = err;
+    return found ? picked : NULL;
+}
+
+static void describe(struct gear_run *run, const struct sampling_options *options)
+{
+    if (options->title)
+        gear_set(run, field_name(FIELD_TITLE), options->title);
+    for (size_t i = 0; options->settings && i < options->settings->count; i++)
+        gear_set(run, options->settings->items[i].key, options->settings->items[i].value);
+    if (options->choice.locked) {
+        int64_t now_ns = gear_now();
+        gear_state(run, GEAR_LEVEL, now_ns, options->choice.level);
+        gear_state(run, GEAR_LOCKED, now_ns, 1);
+    }
+}
+
+static bool join_run(struct sampling *sampling, const struct sampling_options *options,
+                     struct error *err)
+{
+    const struct run_id id = wire_id_text(options->run);
+    sampling->run =
+        gear_open(&(struct gear_options){.endpoint = options->endpoint, .run_id = id.text});
+    if (!sampling->run)
+        return error_memory(err);
+    describe(sampling->run, options);
+    if (gear_flush(sampling->run, GREETING_MS))
+        return true;
+    struct gear_stats stats;
+    gear_read_stats(sampling->run, &stats);
+    if (*stats.error)
+        return error_set(err, "%s", stats.error);
+    return error_set(err,
+                     "the daemon stored nothing through %s; see its log, and check that this "
+                     "ZeroMQ address can be reached from here",
+                     options->endpoint);
+}
+
+static bool start(struct sampling *sampling, const struct sampling_options *options,
+                  struct error *err)
+{
+    const char *chosen = options->choice.sampler;
+    if (!chosen || strcmp(chosen, "none") != 0) {
+        sampling->survey = survey_open(NULL);
+        if (!sampling->survey)
+            return error_memory(err);
+    }
+    const struct sampler *picked = pick(sampling, options->choice.gpu);
+    if (chosen && sampling->survey && !picked)
+        return error_input(err, "%s", sampling->doubt.message);
+    if (!join_run(sampling, options, err))
+        return false;
+    staff(sampling, &sampling->machine, sampling->survey ? survey_machine(sampling->survey) : NULL);
+    staff(sampling, &sampling->gpu, picked);
+    return true;
+}
+
+bool sampling_open(const struct sampling_options *options, struct sampling **out, struct error *err)
+{
+    struct sampling *sampling = calloc(1, sizeof *sampling);
+    if (!sampling)
+        return error_memory(err);
+    sampling->choice = options->choice;
+    if (!start(sampling, options, err)) {
+        sampling_close(sampling);
+        return false;
+    }
+    *out = sampling;
+    return true;
+}
+
+void sampling_learn_gpu(struct sampling *sampling, const char *name)
+{
+    if (!sampling->wants_gpu || !*name)
+        return;
+    const struct sampler *picked = pick(sampling, name);
+    if (picked == sampling->gpu.source)
+        return;
+    dismiss(sampling, &sampling->gpu);
+    staff(sampling, &sampling->gpu, picked);
+}
+
+bool sampling_wants_gpu(const struct sampling *sampling)
+{
+    return sampling->wants_gpu;
+}
+
+void sampling_close(struct sampling *sampling)
+{
+    if (!sampling)
+        return;
+    feed_stop(sampling->machine.feed);
+    feed_stop(sampling->gpu.feed);
+    if (*sampling->doubt.message)
+        gear_warn(sampling->run, sampling->doubt.message);
+    gear_close(sampling->run, NULL);
+    survey_close(sampling->survey);
+    free(sampling);
+}

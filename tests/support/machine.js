@@ -1,0 +1,18 @@
+// Stand-ins for the hardware of the machine that the tests run on.
+import { mkdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+
+import { scratch } from "./daemon.js";
+
+/** The options of a test that needs Linux's loader or its files. */
+export const onlyLinux = { skip: process.platform !== "linux" && "it needs Linux" };
+
+/** A tree for SAMEGEAR_SYSFS, with one Intel GPU at this clock. */
+export function intelSysfs(clockMhz) {
+  const root = scratch();
+  const card = join(root, "class/drm/card0");
+  mkdirSync(join(card, "device"), { recursive: true });
+  writeFileSync(join(card, "device/uevent"), "DRIVER=i915\n");
+  writeFileSync(join(card, "gt_act_freq_mhz"), `${clockMhz}\n`);
+  return root;
+}
