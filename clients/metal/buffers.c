@@ -37,13 +37,12 @@ static void commit(id self, SEL selector)
     work_place(work, self);
     /* Once committed, the work is freed and the buffer released on another thread. */
     id queue = work->queue_record->is_tight || metal.captured ? NULL : objc_hold(work->queue);
-    unsigned presents = work->presents;
     atomic_fetch_add(&metal.in_flight, 1);
     struct completion completion = {BLOCK(struct completion, on_completed), work};
     SEND(void, self, "addCompletedHandler:", &completion);
-    frames_will_commit(presents);
+    frames_will_commit(work->presents);
     ORIGINAL(commit)(self, selector);
-    frames_did_commit(presents, queue);
+    frames_did_commit(queue);
     objc_drop(queue);
     objc_pool_close(pool);
 }

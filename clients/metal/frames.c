@@ -81,15 +81,14 @@ void frames_will_commit(unsigned presents)
     struct frames *frames = &metal.frames;
     pthread_mutex_lock(&frames->lock);
     frames->owed = frames->owed + presents < MAX_OWED ? frames->owed + presents : MAX_OWED;
+    present_frame(frames);
     pthread_mutex_unlock(&frames->lock);
 }
 
-void frames_did_commit(unsigned presents, id queue)
+void frames_did_commit(id queue)
 {
     struct frames *frames = &metal.frames;
     pthread_mutex_lock(&frames->lock);
-    if (presents)
-        present_frame(frames);
     struct stamp ended = frames->untold;
     bool tell = frames->has_untold;
     frames->has_untold = false;

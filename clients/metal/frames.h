@@ -42,7 +42,7 @@ struct stamp frames_current(void);
 /* Call these around the commit of a buffer with that many drawables.
  * `queue` is where probes may run, or NULL. */
 void frames_will_commit(unsigned presents);
-void frames_did_commit(unsigned presents, id queue);
+void frames_did_commit(id queue);
 
 void frames_watch_layers(void);
 void frames_watch_drawable(id drawable);
