@@ -1,7 +1,7 @@
 // Runs tests/metal/app, an ordinary Metal program, on the mock of Metal.
 import assert from "node:assert/strict";
 import { randomBytes } from "node:crypto";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { BUILD, launch, ROOT } from "./daemon.js";
 
 /** Options for a test or suite that needs the mock. */
@@ -9,8 +9,11 @@ export const ON_MOCK = {
   skip: process.platform === "darwin" && "the mock's classes would clash with the real Metal's",
 };
 
-export const APP = join(BUILD, "tests/metal/app");
-export const HOOK = join(BUILD, "libsamegear-metal.so");
+// Under TSan only the hook, the mock and the app are built, and the daemon is another build's.
+const HOOK_BUILD = resolve(ROOT, process.env.SAMEGEAR_HOOK_BUILD ?? BUILD);
+
+export const APP = join(HOOK_BUILD, "tests/metal/app");
+export const HOOK = join(HOOK_BUILD, "libsamegear-metal.so");
 export const SHADERS = join(ROOT, "tests/metal/app/shaders.metal");
 
 /** Starts a scene of tests/metal/app/scenes.m. With 0 frames it draws until its input ends. */
