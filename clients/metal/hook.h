@@ -40,7 +40,7 @@ void hook_found_device(id device, bool chosen);
 void hook_found_devices(id array);
 
 /* The record of an attached device while recording, which this may begin. Else NULL. */
-struct device *hook_use_device(id device);
+struct device *hook_use_device(id object);
 
 bool hook_is_recording(void);
 
