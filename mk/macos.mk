@@ -34,7 +34,9 @@ cross-macos-%: $(MACOS_SDK)/made build/assets.c build/migrations.c build/browser
 	@tests/macos/check.sh build/macos/$*
 	@echo "  MACOS $*: compiled, linked and checked"
 
+# The kit is the same sources again, so one kind of Mac will do for it.
 .PHONY: macos-products
-macos-products: all $(call objects,$(filter-out $(FOREIGN_SOURCES), \
+macos-products: all $(filter %/aarch64/tests/kit.dylib,$(OUT)/tests/kit.dylib) \
+    $(call objects,$(filter-out $(FOREIGN_SOURCES), \
     $(shell find clients common daemon examples tests -name '*.c')))
 endif
