@@ -41,6 +41,13 @@ jobs:
             http://127.0.0.1:4327/api/v1/health
           build/samegear doctor
 
+      - name: Build the kit for iOS
+        if: ${{ !cancelled() && runner.os == 'macOS' }}
+        run: |
+          make ios-kit
+          xcrun --sdk iphoneos clang -target arm64-apple-ios15.0 -Werror -dynamiclib -lobjc \
+            build/ios-kit/*.c -o build/ios-kit.dylib
+
       - name: Test
         if: ${{ !cancelled() && steps.build.outcome == 'success' }}
         run: make test
