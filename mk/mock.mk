@@ -30,7 +30,13 @@ $(MOCK_APP): $(call objc_objects,tests/metal/app/*.m) $(MOCK)
 	@echo "  LINK  $@"
 	@$(LINK) -o $@ $^ -Wl,-rpath,'$$ORIGIN' $(OBJC_LIBRARIES)
 
+# The mock comes first, so that the hook hides none of its names, as on iOS.
+$(OUT)/tests/metal/editor: $(OUT)/obj/tests/metal/editor.o $(MOCK) $(METAL_HOOK)
+	@echo "  LINK  $@"
+	@$(LINK) -o $@ $< $(MOCK) $(abspath $(METAL_HOOK)) -Wl,-rpath,'$$ORIGIN' $(OBJC_LIBRARIES)
+$(OUT)/obj/tests/metal/editor.o: OBJC_FLAGS += -Iclients/lib
+
 .PHONY: mock
-mock: $(MOCK_APP)
+mock: $(MOCK_APP) $(OUT)/tests/metal/editor
 test-programs: mock
 endif

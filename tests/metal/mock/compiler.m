@@ -1,5 +1,6 @@
 /* The device's libraries and pipelines. The short forms call the long ones, as a driver's may. */
 #include <stdlib.h>
+#include <string.h>
 
 #include "tests/metal/mock/library.h"
 
@@ -53,7 +54,11 @@ static MockPipeline *new_pipeline(Class kind, NSString *label, id *reflection)
 {
     mock_expect(source, "NSString");
     gpu_reach(gpu_now_ns() + LIBRARY_COMPILE_NS);
-    return [_MTLLibrary newWithText:[source UTF8String] length:[source length] error:error];
+    const char *text = [source UTF8String];
+    _MTLLibrary *library = [_MTLLibrary newWithText:text length:strlen(text) error:error];
+    if (options && ((MTLCompileOptions *)options)->isPrecise)
+        [library doubleCosts];
+    return library;
 }
 
 - (void)newLibraryWithSource:(NSString *)source

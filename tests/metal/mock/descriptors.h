@@ -73,7 +73,11 @@ enum {
 @property(nonatomic) BOOL retainedReferences;
 @end
 
-@interface MTLCompileOptions : NSObject
+@interface MTLCompileOptions : NSObject {
+  @public
+    BOOL isPrecise;
+}
+- (void)setFastMathEnabled:(BOOL)enabled; /* without it, stated costs double */
 - (id)preprocessorMacros; /* always nil */
 - (id)copy;
 @end

@@ -149,9 +149,16 @@ INDEX_PROPERTY(endOfEncoderSampleIndex, setEndOfEncoderSampleIndex, 1)
     return nil;
 }
 
+- (void)setFastMathEnabled:(BOOL)enabled
+{
+    isPrecise = !enabled;
+}
+
 - (id)copy
 {
-    return [MTLCompileOptions new];
+    MTLCompileOptions *copy = [MTLCompileOptions new];
+    copy->isPrecise = isPrecise;
+    return copy;
 }
 @end
 

@@ -25,6 +25,7 @@ struct declaration {
     struct declaration declarations[MOST_FUNCTIONS];
     size_t count;
 }
+- (void)doubleCosts;
 + (id)newWithText:(const char *)text length:(size_t)length error:(NSError **)error;
 @end
 

@@ -76,6 +76,12 @@ static bool read_declaration(const char *line, struct declaration *out)
     return library;
 }
 
+- (void)doubleCosts
+{
+    for (size_t i = 0; i < count; i++)
+        declarations[i].behaviour.cost_ns *= 2;
+}
+
 - (NSArray *)functionNames
 {
     id names[MOST_FUNCTIONS];
