@@ -17,7 +17,6 @@ enum {
 /* One sampler at work. */
 struct station {
     const struct sampler *source; /* NULL when idle */
-    struct sampler narrowed;
     struct feed *feed;
 };
 
@@ -45,28 +44,11 @@ bool sampling_choose(const struct arguments *arguments, const struct run_setting
            error_at(err, "--locked");
 }
 
-static void read_narrowly(void *context, struct sampler_reading *reading)
-{
-    const struct station *station = context;
-    station->source->read(station->source->context, reading);
-    for (enum state_field field = 0; field < STATE_FIELD_COUNT; field++) {
-        if (station->source->fields & ~station->narrowed.fields & SAMPLER_FIELD(field))
-            reading->values[field] = NAN;
-    }
-}
-
-/* What the user declares outranks what a driver says of the level. */
 static void staff(struct sampling *sampling, struct station *station, const struct sampler *source)
 {
-    if (!source)
-        return;
-    *station = (struct station){.source = source, .narrowed = *source};
-    station->narrowed.read = read_narrowly;
-    station->narrowed.context = station;
-    if (sampling->choice.locked)
-        station->narrowed.fields &= ~(SAMPLER_FIELD(STATE_LEVEL) | SAMPLER_FIELD(STATE_LOCKED));
     struct error err;
-    if (!feed_start(&station->narrowed, sampling->run, &station->feed, &err))
+    station->source = source;
+    if (source && !feed_start(source, sampling->run, &station->feed, &err))
         gear_warn(sampling->run, err.message);
 }
 
@@ -75,7 +57,7 @@ static void dismiss(struct sampling *sampling, struct station *station)
 {
     feed_stop(station->feed);
     for (enum state_field field = 0; field < STATE_FIELD_COUNT; field++) {
-        if (station->narrowed.fields & SAMPLER_FIELD(field))
+        if (station->source && station->source->fields & SAMPLER_FIELD(field))
             gear_state(sampling->run, (enum gear_state_field)field, gear_now(), NAN);
     }
     *station = (struct station){0};
