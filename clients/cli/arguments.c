@@ -84,6 +84,9 @@ static bool unknown_flag(const struct parser *parser, const char *word, struct e
     if (!command)
         return error_input(err, "%.*s needs a command before it; `samegear --help` lists them",
                            size, word);
+    if (parser->out->operand_count > 0 && strncmp(command->operands, "-- ", 3) == 0)
+        return error_input(err, "%s has no flag %.*s; put -- before a program that takes flags",
+                           command->name, size, word);
     return error_input(err, "%s has no flag %.*s; `samegear %s --help` lists them", command->name,
                        size, word, command->name);
 }

@@ -26,7 +26,8 @@ async function examine(status, { hook = "none", env, program = "samegear" } = {}
 
 test("a sound installation passes, though it lacks things, and nothing is stored", async () => {
   const text = await output(daemon.cli(["doctor", "--hook", "none"]));
-  for (const name of ["daemon", "zeromq", "importer"]) assert.match(text, RegExp(`^ok +${name} `, "m"));
+  for (const name of ["daemon", "zeromq", "importer"])
+    assert.match(text, RegExp(`^ok +${name} `, "m"));
   assert.match(text, /^absent +hook [^]*\n\nNothing is broken.\n$/m);
   assert.deepEqual((await daemon.get("/runs")).runs, []);
 });
@@ -48,7 +49,9 @@ test("a daemon of another version fails, as does a ZeroMQ address that is not on
   const server = createServer((_, reply) => reply.end('{"version": "0.0.0", "zmq": "nonsense"}'));
   await once(server.listen(0, "127.0.0.1"), "listening");
   t.after(() => server.close());
-  const checks = await examine(2, { env: { SAMEGEAR_URL: `http://127.0.0.1:${server.address().port}` } });
+  const checks = await examine(2, {
+    env: { SAMEGEAR_URL: `http://127.0.0.1:${server.address().port}` },
+  });
   assert.match(checks.daemon, /^failed: .*version 0.0.0.*restart/);
   assert.match(checks.zeromq, /^failed: .*nonsense/);
 });

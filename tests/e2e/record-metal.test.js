@@ -13,16 +13,33 @@ before(async () => (daemon = await Daemon.start()));
 after(() => daemon?.stop());
 
 const stored = (stdout) => daemon.get(`/runs/${stdout.trimEnd().split("\n").at(-1)}`);
-const game = (flags, frames, shaders = SHADERS) => ["record", "--hook", HOOK, ...flags, "--", APP, "game", frames, shaders];
+const game = (flags, frames, shaders = SHADERS) => [
+  "record",
+  "--hook",
+  HOOK,
+  ...flags,
+  "--",
+  APP,
+  "game",
+  frames,
+  shaders,
+];
 
-test("an app is recorded as it is, and another GPU's clock is not taken for its own", ON_MOCK, async () => {
-  const env = { SAMEGEAR_SYSFS: intelSysfs(1100) };
-  const run = await stored(await output(daemon.cli(game(["--no-probes"], "50"), { env })));
-  const blur = run.series.find(({ name }) => name === "blur");
-  assert.deepEqual([run.status, run.title, blur.count, blur.median_ns], ["complete", "app", 50, 1e6]);
-  assert.ok(!run.series.some(({ kind }) => kind === "probe"));
-  assert.match(run.warnings.join(), /no clock is recorded, since no sampler reads "Apple/);
-});
+test(
+  "an app is recorded as it is, and another GPU's clock is not taken for its own",
+  ON_MOCK,
+  async () => {
+    const env = { SAMEGEAR_SYSFS: intelSysfs(1100) };
+    const run = await stored(await output(daemon.cli(game(["--no-probes"], "50"), { env })));
+    const blur = run.series.find(({ name }) => name === "blur");
+    assert.deepEqual(
+      [run.status, run.title, blur.count, blur.median_ns],
+      ["complete", "app", 50, 1e6],
+    );
+    assert.ok(!run.series.some(({ kind }) => kind === "probe"));
+    assert.match(run.warnings.join(), /no clock is recorded, since no sampler reads "Apple/);
+  },
+);
 
 test("each save of a swapped shader gets a verdict, or its compile error", ON_MOCK, async () => {
   const source = readFileSync(SHADERS, "utf8");
@@ -36,13 +53,19 @@ test("each save of a swapped shader gets a verdict, or its compile error", ON_MO
   };
   await until(async () => (await daemon.get("/runs?tag=tuning")).runs[0]?.samples > 0);
 
-  const [, id] = await save(source.replace("3000us", "1500us"), /Edit 1 .* run (\w+)[^]*FASTER: [^]*is settled/);
-  await save(`#error \x1b[2Joops\n${source}`, /was not swapped:\n.*\\x1b\[2Joops/);
+  const [, id] = await save(
+    source.replace("3000us", "1500us"),
+    /Edit 1 .* run (\w+)[^]*FASTER: [^]*is settled/,
+  );
+  await save(`#error \x1b[2Joops\n${source}`, /was not swapped:\n[^]*\\x1b\[2Joops/);
   await save(source.replace("3000us", "6000us"), /Edit 2 [^]*SLOWER: [^]*is settled/);
   child.kill("SIGINT");
   const { signal, stdout } = await finished;
   assert.deepEqual([signal, (await stored(stdout)).status], ["SIGINT", "complete"]);
   const { runs } = await daemon.get("/runs?tag=tuning");
-  assert.deepEqual(runs.map(({ status }) => status), Array(3).fill("complete"));
+  assert.deepEqual(
+    runs.map(({ status }) => status),
+    Array(3).fill("complete"),
+  );
   assert.ok(runs.some((run) => run.id === id));
 });

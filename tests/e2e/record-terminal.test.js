@@ -16,7 +16,8 @@ for line in sys.stdin:
     os.write(1, b"<%s>" % line.strip().encode())
 sys.exit(5)
 `;
-const TERMINAL = "import pty; pty.spawn(['env', 'PS1=ready$ ', 'bash', '--norc', '--noprofile', '-i'])";
+const TERMINAL =
+  "import pty; pty.spawn(['env', 'PS1=ready$ ', 'bash', '--norc', '--noprofile', '-i'])";
 
 let daemon;
 before(async () => (daemon = await Daemon.start()));
@@ -37,7 +38,9 @@ test("keys and signals reach the program once each, and it can be suspended", as
   const type = (keys) => () => child.stdin.write(keys);
 
   await shown(/ready\$/);
-  child.stdin.write(`'${join(BUILD, "samegear")}' record -- python3 '${saved("echo.py", ECHO)}'\n`);
+  child.stdin.write(
+    `'${join(BUILD, "samegear")}' record --hook none -- python3 '${saved("echo.py", ECHO)}'\n`,
+  );
   const record = Number((await shown(/parent=(\d+)\s/))[1]);
   // record handles signals in turn, so once this is through, any double would have shown.
   const settle = () => expect("SIGUSR1", () => process.kill(record, "SIGUSR1"));

@@ -17,13 +17,14 @@ let daemon;
 before(async () => (daemon = await Daemon.start()));
 after(() => daemon?.stop());
 
-const record = (flags, program, options) => daemon.cli(["record", ...flags, "--", ...program], options);
+const words = (flags, program) => ["record", "--hook", "none", ...flags, "--", ...program];
+const record = (flags, program, options) => daemon.cli(words(flags, program), options);
 const runCount = async () => (await daemon.get("/runs?limit=100")).runs.length;
 const stored = (stdout) => daemon.get(`/runs/${lastLine(stdout)}`);
 
 /** Starts the recorder, and returns once it has stored 100 samples. */
 async function recording(flags = [], program = RECORDER, env = {}) {
-  const started = launch("samegear", ["record", ...flags, "--", ...program], {
+  const started = launch("samegear", words(flags, program), {
     env: { SAMEGEAR_URL: daemon.url, ...env },
   });
   started.child.stdin.write("record 100\nflush 60000\n");
@@ -32,7 +33,16 @@ async function recording(flags = [], program = RECORDER, env = {}) {
 }
 
 test("a program's timings become a run with the user's fields, whose id is printed last", async () => {
-  const flags = ["--variant", "baseline", "--tag", "t", "--condition", "size=8", "--locked", "medium"];
+  const flags = [
+    "--variant",
+    "baseline",
+    "--tag",
+    "t",
+    "--condition",
+    "size=8",
+    "--locked",
+    "medium",
+  ];
   const env = { TMPDIR: scratch() };
   const stdout = await output(record(flags, RECORDER, { input: FRAMES, env }));
   assert.ok(stdout.startsWith(`"${lastLine(stdout)}"\n`), "the program joined that run");
@@ -54,24 +64,31 @@ test("with --id-file, stdout is the program's alone, and its exit status passes 
 });
 
 test("arguments reach the program as they are, with no shell", async () => {
-  const words = ["$HOME; *", "--json", "", "a b"];
-  const { stdout } = await record([], ["printf", "[%s]", ...words]);
-  assert.equal(stdout, words.map((word) => `[${word}]`).join(""));
+  const given = ["$HOME; *", "--json", "", "a b"];
+  const { stdout } = await record([], ["printf", "[%s]", ...given]);
+  assert.equal(stdout, given.map((word) => `[${word}]`).join(""));
 });
 
-test("the program keeps the user's descriptors and ignored signals, and gets none of ours", onlyLinux, async () => {
-  const report = "cat <&7; ls /proc/$$/fd; grep SigIgn /proc/$$/status";
-  const script = 'trap "" HUP; exec 7<"$0"; exec "$@"';
-  const through = (...prefix) =>
-    run("/bin/sh", ["-c", script, saved("in", "seven\n"), ...prefix, "sh", "-c", report], {
-      env: { SAMEGEAR_URL: daemon.url },
-    });
-  const [alone, recorded] = await Promise.all([through(), through(join(BUILD, "samegear"), "record", "--")]);
-  // glibc's posix_spawn leaves its own two real-time signals ignored.
-  const ordinary = ({ stdout }) => stdout.replace(/SigIgn:\s+\w{9}/, "SigIgn: ");
-  assert.match(ordinary(alone), /^seven\n[^]*1\n$/);
-  assert.equal(ordinary(recorded), ordinary(alone));
-});
+test(
+  "the program keeps the user's descriptors and ignored signals, and gets none of ours",
+  onlyLinux,
+  async () => {
+    const report = "cat <&7; ls /proc/$$/fd; grep SigIgn /proc/$$/status";
+    const script = 'trap "" HUP; exec 7<"$0"; exec "$@"';
+    const through = (...prefix) =>
+      run("/bin/sh", ["-c", script, saved("in", "seven\n"), ...prefix, "sh", "-c", report], {
+        env: { SAMEGEAR_URL: daemon.url },
+      });
+    const [alone, recorded] = await Promise.all([
+      through(),
+      through(join(BUILD, "samegear"), "record", "--"),
+    ]);
+    // glibc's posix_spawn leaves its own two real-time signals ignored.
+    const ordinary = ({ stdout }) => stdout.replace(/SigIgn:\s+\w{9}/, "SigIgn: ");
+    assert.match(ordinary(alone), /^seven\n[^]*1\n$/);
+    assert.equal(ordinary(recorded), ordinary(alone));
+  },
+);
 
 for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"]) {
   test(`${signal} ends the program, completes the run, and then ends record`, async () => {
@@ -95,28 +112,40 @@ test("--seconds ends the program, which is no failure", async () => {
   assert.deepEqual([status, (await stored(stdout)).status], [0, "complete"]);
 });
 
+test("a program that ignores SIGTERM is killed, once its time and its grace are up", async () => {
+  const started = await recording(["--seconds", "2"], shell('trap "" TERM; exec "$@"'));
+  const { status, stdout } = await started.finished;
+  assert.deepEqual([status, (await stored(stdout)).status], [0, "complete"]);
+});
+
 test("a program that reports nothing leaves no run, and the user is told why", async () => {
   const count = await runCount();
   await refused(record([], ["true"]), /nothing was recorded: .*hook never connected/);
-  await refused(record(["--hook", saved("hook", "")], ["true"]), /the hook never connected.*(LD_PRELOAD|entitlements)/);
   await refused(record([], ["no-such-program"]), /cannot start no-such-program: No such file/);
   assert.equal((await record([], shell("exit 9"))).status, 9);
   assert.equal(await runCount(), count);
 });
 
-test("the hook is added to the user's own libraries, and is told what to do", onlyLinux, async () => {
-  const [hook, shader] = [saved("hook.so", ""), saved("a.metal", "")];
-  const flags = ["--hook", hook, "--no-probes", "--swap", "a.metal", "--commit", "9fceb02"];
-  const program = shell('echo "$LD_PRELOAD $SAMEGEAR_PROBES $SAMEGEAR_SWAP $SAMEGEAR_COMMIT"');
-  const options = { cwd: join(shader, ".."), env: { LD_PRELOAD: "/theirs.so" } };
-  const { stdout } = await record(flags, program, options);
-  assert.equal(stdout, `/theirs.so:${hook} 0 ${shader} 9fceb02\n`);
-});
+test(
+  "the hook is added to the user's own libraries, and is told what to do",
+  onlyLinux,
+  async () => {
+    const [hook, shader] = [saved("hook.so", ""), saved("a.metal", "")];
+    const flags = ["--hook", hook, "--no-probes", "--swap", "a.metal", "--commit", "9fceb02"];
+    const program = shell('echo "$LD_PRELOAD $SAMEGEAR_PROBES $SAMEGEAR_SWAP $SAMEGEAR_COMMIT"');
+    const options = { cwd: join(shader, ".."), env: { LD_PRELOAD: "/theirs.so" } };
+    const { stdout, stderr } = await record(flags, program, options);
+    assert.match(stderr, /the hook never connected.*LD_PRELOAD does not reach/);
+    assert.equal(stdout, `/theirs.so:${hook} 0 ${shader} 9fceb02\n`);
+  },
+);
 
 test("a compile error is printed line by line, and stays text", async () => {
   const line = "error a.metal:3: \x1b[2Jno\\n    ^\\\\";
   const env = { LINE: line };
-  const { stderr } = await record([], shell('printf "%s\\n" "$LINE" >>"$SAMEGEAR_REPORT"'), { env });
+  const { stderr } = await record([], shell('printf "%s\\n" "$LINE" >>"$SAMEGEAR_REPORT"'), {
+    env,
+  });
   assert.ok(stderr.includes("  a.metal:3: \\x1b[2Jno\n      ^\\\n"), stderr);
 });
 
@@ -128,7 +157,7 @@ test("a mistake is refused before the program starts", async () => {
     [["--url", gone.url], /no daemon answers.*file:run.gear/],
     [["--locked", "high"], /--locked: .*medium/],
     [["--swap", "missing.metal"], /--swap is "missing.metal": No such file/],
-    [["--hook", "none", "--swap", saved("a.metal", "")], /--swap needs a hook/],
+    [["--swap", saved("a.metal", "")], /--swap needs a hook/],
     [["--hook", saved("a:b", "")], /its path holds ":"/],
     [["--sampler", "card9"], /card9/],
     [["--id-file", "/no/such/folder"], /cannot write \/no\/such\/folder/],
@@ -136,6 +165,7 @@ test("a mistake is refused before the program starts", async () => {
     [["--page", "a.html"], /either --page or a program/],
   ];
   for (const [flags, reason] of mistakes) await refused(record(flags, ["touch", mark]), reason);
+  await refused(daemon.cli(["record", "touch", "-m", mark]), /put -- before a program/);
   assert.ok(!existsSync(mark));
 });
 
@@ -147,7 +177,10 @@ test("SAMEGEAR_ENDPOINT=file: needs no daemon, and an empty run leaves the file 
   assert.ok(!existsSync(file));
 
   const program = shell('cd / && exec "$@"');
-  const started = await recording(["--tag", "t"], program, { ...env, SAMEGEAR_ENDPOINT: `file:${file}` });
+  const started = await recording(["--tag", "t"], program, {
+    ...env,
+    SAMEGEAR_ENDPOINT: `file:${file}`,
+  });
   started.child.kill("SIGINT");
   assert.match((await started.finished).stderr, /samegear import .*run.gear/);
   const bytes = readFileSync(file);
@@ -168,13 +201,17 @@ test("a daemon that goes away costs the program nothing", async () => {
   assert.equal(status, 2);
 });
 
-test("the GPU's clock is read beside any program, unless that is turned off", onlyLinux, async () => {
-  const clocks = async (...flags) => {
-    const env = { SAMEGEAR_SYSFS: intelSysfs(1100) };
-    const id = lastLine(await output(record(flags, RECORDER, { input: FRAMES, env })));
-    const { states = [] } = await daemon.get(`/runs/${id}/export`);
-    return states.map((state) => state.clock_mhz).filter(Boolean);
-  };
-  assert.deepEqual(await clocks(), [1100]);
-  assert.deepEqual(await clocks("--sampler", "none"), []);
-});
+test(
+  "the GPU's clock is read beside any program, unless that is turned off",
+  onlyLinux,
+  async () => {
+    const clocks = async (...flags) => {
+      const env = { SAMEGEAR_SYSFS: intelSysfs(1100) };
+      const id = lastLine(await output(record(flags, RECORDER, { input: FRAMES, env })));
+      const { states = [] } = await daemon.get(`/runs/${id}/export`);
+      return states.map((state) => state.clock_mhz).filter(Boolean);
+    };
+    assert.deepEqual(await clocks(), [1100]);
+    assert.deepEqual(await clocks("--sampler", "none"), []);
+  },
+);

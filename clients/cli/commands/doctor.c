@@ -42,10 +42,11 @@ const struct command COMMAND_DOCTOR = {
     .name = "doctor",
     .operands = "",
     .summary = "say what works on this machine, and how to mend the rest",
-    .about = "Tries the daemon, the importer and each state sampler, and looks for a browser. On a "
-             "Mac it records a small Metal program through the hook, and checks the times against "
-             "the program's own. It stores nothing.\n"
-             "The exit status is 2 if a check failed. What this machine merely lacks is no failure.",
+    .about =
+        "Tries the daemon, the importer and each state sampler, and looks for a browser. On a "
+        "Mac it records a small Metal program through the hook, and checks the times against "
+        "the program's own. It stores nothing.\n"
+        "The exit status is 2 if a check failed. What this machine merely lacks is no failure.",
     .examples = "samegear doctor\n"
                 "samegear doctor --json",
     .flags = FLAGS,

@@ -81,7 +81,8 @@ void check_daemon(struct checkup *checkup, struct invocation *call)
 
 static bool import_example(const char *program, struct error *err)
 {
-    static const char EXAMPLE[] = "{\"unit\":\"ms\",\"series\":[{\"name\":\"a\",\"durations\":[1]}]}";
+    static const char EXAMPLE[] =
+        "{\"unit\":\"ms\",\"series\":[{\"name\":\"a\",\"durations\":[1]}]}";
     const struct child_options options = {.argv = (const char *const[]){program, NULL},
                                           .streams = {CHILD_PIPE, CHILD_PIPE, CHILD_INHERIT}};
     struct child child;

@@ -10,7 +10,7 @@
 #include "common/units.h"
 
 #define LENGTH_NS (60 * NS_PER_S)
-#define BUFFER_TOLERANCE 0.01 /* the hook and the program read the same two stamps */
+#define BUFFER_TOLERANCE 0.01   /* the hook and the program read the same two stamps */
 #define LEAST_ENCODER_SHARE 0.1 /* of their buffers; a wrong time base is out by a factor of 41 */
 #define MOST_ENCODER_SHARE 1.1
 
@@ -104,8 +104,9 @@ static void judge_encoders(struct checkup *checkup, const struct trial *trial)
                     "are timed; give a pass a buffer of its own to time it");
     else if (seen.count == SELFTEST_BUFFERS && encoder_ns >= LEAST_ENCODER_SHARE * buffer_ns &&
              encoder_ns <= MOST_ENCODER_SHARE * buffer_ns)
-        checkup_add(checkup, "metal encoders", CHECK_OK, "%d encoders of %s each, within their buffers",
-                    SELFTEST_BUFFERS, duration_text(encoder_ns).text);
+        checkup_add(checkup, "metal encoders", CHECK_OK,
+                    "%d encoders of %s each, within their buffers", SELFTEST_BUFFERS,
+                    duration_text(encoder_ns).text);
     else
         checkup_add(checkup, "metal encoders", CHECK_FAILED,
                     "%.0f of %d encoders were timed, at %s each in buffers of %s. Rely on the "

@@ -16,7 +16,8 @@ static bool find_named(const char *wanted, char path[PATH_MAX], struct error *er
         return error_input(err, "--hook is \"%.300s\": %s; name a shared library, or none", wanted,
                            strerror(errno));
     return S_ISREG(status.st_mode) ||
-           error_input(err, "--hook is \"%.300s\", which is no file; name a shared library", wanted);
+           error_input(err, "--hook is \"%.300s\", which is no file; name a shared library",
+                       wanted);
 }
 
 bool injection_find_hook(const char *wanted, struct buffer *path, struct error *err)

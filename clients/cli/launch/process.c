@@ -115,8 +115,8 @@ static void relay(struct process *process, int signal_number)
     process->was_asked_to_stop |= asks_to_stop(signal_number);
     poll(NULL, 0, SETTLING_MS);
     discard_pending(signal_number);
-    bool has_it = witness_saw(&process->witness, signal_number) &&
-                  getpgid(process->child.pid) == getpgrp();
+    bool has_it =
+        witness_saw(&process->witness, signal_number) && getpgid(process->child.pid) == getpgrp();
     if (!has_it)
         kill(process->child.pid, signal_number);
 }

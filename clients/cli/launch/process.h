@@ -8,7 +8,7 @@
 #include "common/error.h"
 
 enum {
-    PROCESS_GRACE_S = 5,       /* from SIGTERM to SIGKILL, once its time is up */
+    PROCESS_GRACE_S = 5,        /* from SIGTERM to SIGKILL, once its time is up */
     PROCESS_DESCRIPTORS = 1024, /* far more than we ever have open ourselves */
 };
 
@@ -31,7 +31,7 @@ struct process_end {
     int exit_status;   /* if no signal killed it */
     int signal_number; /* that killed it, or 0 */
     bool timed_out;    /* we ended it, after length_ns */
-    bool stopped;      /* it went because it was asked to, by us or by the user, and did not crash */
+    bool stopped; /* it went because it was asked to, by us or by the user, and did not crash */
 };
 
 struct process;

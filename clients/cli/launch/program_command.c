@@ -84,7 +84,8 @@ static bool announce_file(struct invocation *call, const char *path, struct erro
 static bool announce_in_file(struct invocation *call, struct holdings *held, const char *id,
                              struct error *err)
 {
-    struct printer to_file = {.file = fdopen(dup(held->id_file.fd), "w"), .locale = call->out->locale};
+    struct printer to_file = {.file = fdopen(dup(held->id_file.fd), "w"),
+                              .locale = call->out->locale};
     if (!to_file.file)
         return error_memory(err);
     struct invocation redirected = *call;

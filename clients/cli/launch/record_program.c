@@ -82,7 +82,7 @@ static void begin_experiment(struct session *session, const char *id)
     experiment_conclude(&session->experiment);
     session->experiment = (struct experiment){
         .api = wanted->destination->api, .notes = wanted->notes, .id = wire_id_text(run)};
-    print_paragraph(wanted->notes, STYLE_BOLD, "", "Edit %zu runs against the original, as run %s.",
+    print_paragraph(wanted->notes, STYLE_BOLD, "", "Edit %zu is being measured, as run %s.",
                     session->swap_count, session->experiment.id.text);
 }
 

@@ -157,15 +157,19 @@ static void print_left_out(struct printer *printer, const struct outline *outlin
 static void print_table(struct printer *printer, const json_t *total, const struct outline *outline)
 {
     struct grid grid = {.columns = COLUMNS, .column_count = COUNT_OF(COLUMNS)};
-    bool any_change = false;
-    for (size_t i = 0; i < outline->shown; i++) {
+    for (size_t i = 0; i < outline->shown; i++)
         add_row(&grid, &outline->lines[i]);
-        any_change |= isfinite(reply_number(outline->lines[i].series, "change"));
-    }
     if (json_is_object(total) && outline->count > 1)
         add_row(&grid, &(struct outline_line){.series = total});
     print_newline(printer);
     grid_finish(&grid, printer);
+}
+
+static void print_footnotes(struct printer *printer, const struct outline *outline)
+{
+    bool any_change = false;
+    for (size_t i = 0; i < outline->shown; i++)
+        any_change |= isfinite(reply_number(outline->lines[i].series, "change"));
     print_left_out(printer, outline);
     if (any_change)
         print_paragraph(
@@ -218,7 +222,7 @@ static void print_reasons(struct printer *printer, const struct outline *outline
     json_decref(groups);
 }
 
-void comparison_view_print(struct printer *printer, const json_t *comparison, size_t limit)
+static void print_verdict(struct printer *printer, const json_t *comparison)
 {
     const struct look *look = look_of(comparison);
     const char *summary = reply_text(comparison, "summary"),
@@ -232,11 +236,31 @@ void comparison_view_print(struct printer *printer, const json_t *comparison, si
         print_paragraph(printer, STYLE_PLAIN, "", "%s",
                         json_is_true(settled) ? "This is settled: there is no need to record more."
                                               : "This is not settled yet.");
+}
 
+/* The caller frees the outline. */
+static struct outline print_result(struct printer *printer, const json_t *comparison, size_t limit)
+{
+    print_verdict(printer, comparison);
     struct outline outline;
     if (!outline_make(json_object_get(comparison, "series"), weigh, limit, &outline))
         printer->failure = ENOMEM;
     print_table(printer, json_object_get(comparison, "total"), &outline);
+    return outline;
+}
+
+void comparison_view_print_brief(struct printer *printer, const json_t *comparison, size_t limit)
+{
+    struct outline outline = print_result(printer, comparison, limit);
+    outline_free(&outline);
+    prose_bullets(printer, "Warnings", json_object_get(comparison, "warnings"));
+    print_paragraph(printer, STYLE_DIM, "", "%s", reply_text(comparison, "url"));
+}
+
+void comparison_view_print(struct printer *printer, const json_t *comparison, size_t limit)
+{
+    struct outline outline = print_result(printer, comparison, limit);
+    print_footnotes(printer, &outline);
     print_reasons(printer, &outline, limit == SIZE_MAX);
     outline_free(&outline);
     prose_bullets(printer, "Warnings", json_object_get(comparison, "warnings"));

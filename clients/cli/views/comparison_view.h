@@ -7,4 +7,7 @@
  * for series that did not change. */
 void comparison_view_print(struct printer *printer, const json_t *comparison, size_t limit);
 
+/* Only the verdict, the table, the warnings and the address of the page that has the rest. */
+void comparison_view_print_brief(struct printer *printer, const json_t *comparison, size_t limit);
+
 #endif

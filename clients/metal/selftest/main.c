@@ -77,7 +77,8 @@ static bool run_buffer(const struct bench *bench, double *total_s)
     if (ok)
         *total_s += SEND(double, buffer, "GPUEndTime") - SEND(double, buffer, "GPUStartTime");
     else
-        fprintf(stderr, "A command buffer failed: %s\n", objc_error_text(SEND(id, buffer, "error")));
+        fprintf(stderr, "A command buffer failed: %s\n",
+                objc_error_text(SEND(id, buffer, "error")));
     objc_pool_close(pool);
     return ok;
 }
@@ -94,7 +95,8 @@ static bool exercise(id device)
     const struct bench bench = {
         .queue = SEND(id, device, "newCommandQueue"),
         .pipeline = make_pipeline(device),
-        .results = SEND(id, device, "newBufferWithLength:options:", bytes, (ns_uint)STORAGE_PRIVATE),
+        .results =
+            SEND(id, device, "newBufferWithLength:options:", bytes, (ns_uint)STORAGE_PRIVATE),
     };
     double total_s = 0;
     bool ok = bench.queue && bench.pipeline && bench.results;
