@@ -31,13 +31,15 @@ void conditions_describe(const struct device *device)
         session_set(session, "condition.hud", "on");
 }
 
+void conditions_watch_capture(void)
+{
+    id type = objc_class_named("MTLCaptureManager");
+    metal.capture_manager = objc_hold(SEND(id, type, "sharedCaptureManager"));
+}
+
 void conditions_check_capture(void)
 {
-    if (atomic_load(&metal.captured))
-        return;
-    id type = objc_class_named("MTLCaptureManager");
-    id manager = SEND(id, type, "sharedCaptureManager");
-    if (!SEND(BOOL, manager, "isCapturing"))
+    if (atomic_load(&metal.captured) || !SEND(BOOL, metal.capture_manager, "isCapturing"))
         return;
     atomic_store(&metal.captured, true);
     session_set(steer_session(), "condition.capture", "capturing");

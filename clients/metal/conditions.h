@@ -7,7 +7,8 @@
 /* Sets the run's `validation`, `capture` and `instrumentation`. */
 void conditions_describe(const struct device *device);
 
-/* A capture can begin at any time, so call this for each frame. */
+/* A capture can begin at any time, so watch once and then check in each frame. */
+void conditions_watch_capture(void);
 void conditions_check_capture(void);
 
 #endif

@@ -5,7 +5,15 @@
 #include "clients/metal/work.h"
 
 enum {
-    ATTACHMENT_COUNT = 4
+    ATTACHMENT_COUNT = 4,
+    DISPATCH_SERIAL = 0
+};
+
+static const char *const DESCRIPTOR_CLASSES[PASS_TYPES] = {
+    [PASS_COMPUTE] = "MTLComputePassDescriptor",
+    [PASS_BLIT] = "MTLBlitPassDescriptor",
+    [PASS_ACCELERATION] = "MTLAccelerationStructurePassDescriptor",
+    [PASS_RESOURCE] = "MTLResourceStatePassDescriptor",
 };
 
 /* ---- An encoder's methods ---- */
@@ -105,38 +113,46 @@ static void attach_slots(id attachment, const struct pass *pass)
 
 struct opening {
     struct work *work; /* NULL if the pass is not recorded */
-    id descriptor;     /* ours, with the slots in it; NULL if the pass is not timed */
+    id descriptor;     /* ours, or NULL */
+    id attachment;     /* in that, with the slots; NULL if the pass is not timed */
+    _Atomic(id) *home; /* where the descriptor waits for its next use, or NULL */
 };
 
-/* Takes a copy of the app's `descriptor`, or else makes one of class `blank`. */
+/* Takes a copy of the app's `descriptor`, or a blank one if that is NULL. The encoder will be
+ * autoreleased, so the app has a pool, and none of ours may be open. */
 static struct opening open_pass(const struct call *call, id buffer, enum pass_type type,
-                                id descriptor, const char *blank)
+                                id descriptor)
 {
     struct work *work = call->from_app ? registry_get(&metal.buffers, buffer) : NULL;
     if (!work || work->encoder)
         return (struct opening){0};
-    void *pool = objc_pool_open();
     if (!work->has_frame)
         work_place(work, buffer);
-    id ours = NULL;
-    if (work->device->counters.descriptor)
-        ours = descriptor ? objc_copy(descriptor) : objc_make(blank);
-    id attachment = free_attachment(ours);
-    const struct pass *pass = work_add_pass(work, type, attachment != NULL);
-    if (pass && pass->range) {
-        attach_slots(attachment, pass);
-    } else {
-        objc_drop(ours);
-        ours = NULL;
+    struct opening opening = {0};
+    if (work->device->counters.descriptor && descriptor) {
+        opening.descriptor = objc_copy(descriptor);
+    } else if (work->device->counters.descriptor) {
+        opening.home = &metal.blank_descriptors[type];
+        if (!(opening.descriptor = atomic_exchange(opening.home, NULL)))
+            opening.descriptor = objc_make(DESCRIPTOR_CLASSES[type]);
     }
-    objc_pool_close(pool);
-    return (struct opening){pass ? work : NULL, ours};
+    id attachment = free_attachment(opening.descriptor);
+    const struct pass *pass = work_add_pass(work, type, attachment != NULL);
+    opening.work = pass ? work : NULL;
+    opening.attachment = pass && pass->range ? attachment : NULL;
+    if (opening.attachment)
+        attach_slots(attachment, pass);
+    return opening;
 }
 
-/* The encoder is autoreleased, so no pool of ours may be open around its creation. */
 static id opened(struct opening opening, id encoder)
 {
-    objc_drop(opening.descriptor);
+    if (opening.home) {
+        SEND(void, opening.attachment, "setSampleBuffer:", (id)NULL);
+        opening.descriptor = atomic_exchange(opening.home, opening.descriptor);
+    }
+    if (opening.descriptor)
+        objc_drop(opening.descriptor);
     if (opening.work && !encoder)
         opening.work->pass_count--;
     else if (opening.work && watch_encoder(encoder, opening.work))
@@ -144,14 +160,16 @@ static id opened(struct opening opening, id encoder)
     return encoder;
 }
 
-/* ---- A command buffer's methods ---- */
+/* ---- A command buffer's methods. If Metal refuses our descriptor, the app's call is made. ---- */
 
 static id described(const struct call *call, id self, SEL selector, enum pass_type type,
                     id descriptor)
 {
     id (*original)(id, SEL, id) = (id(*)(id, SEL, id))call->original;
-    struct opening opening = open_pass(call, self, type, descriptor, NULL);
-    id encoder = opening.descriptor ? original(self, selector, opening.descriptor) : NULL;
+    if (!descriptor || !call->from_app)
+        return original(self, selector, descriptor);
+    struct opening opening = open_pass(call, self, type, descriptor);
+    id encoder = opening.attachment ? original(self, selector, opening.descriptor) : NULL;
     return opened(opening, encoder ? encoder : original(self, selector, descriptor));
 }
 
@@ -171,32 +189,41 @@ DESCRIBED(described_resource, PASS_RESOURCE)
 
 /* Slots can be given only in a descriptor, so the forms without one are sent to those with.
  * Each descriptor's class came in the same release as the method that takes it. */
-#define PLAIN(name, type, blank, described_selector)                                               \
+#define PLAIN(name, type, described_selector)                                                      \
     static id name(id self, SEL selector)                                                          \
     {                                                                                              \
         ENTER(self, name);                                                                         \
-        struct opening opening = open_pass(&call, self, type, NULL, blank);                        \
+        struct opening opening = open_pass(&call, self, type, NULL);                               \
         id encoder =                                                                               \
-            opening.descriptor ? SEND(id, self, described_selector, opening.descriptor) : NULL;    \
+            opening.attachment ? SEND(id, self, described_selector, opening.descriptor) : NULL;    \
         return opened(opening, encoder ? encoder : ORIGINAL(name)(self, selector));                \
     }
 
-PLAIN(compute, PASS_COMPUTE, "MTLComputePassDescriptor", "computeCommandEncoderWithDescriptor:")
-PLAIN(blit, PASS_BLIT, "MTLBlitPassDescriptor", "blitCommandEncoderWithDescriptor:")
-PLAIN(acceleration, PASS_ACCELERATION, "MTLAccelerationStructurePassDescriptor",
-      "accelerationStructureCommandEncoderWithDescriptor:")
-PLAIN(resource, PASS_RESOURCE, "MTLResourceStatePassDescriptor",
-      "resourceStateCommandEncoderWithDescriptor:")
+PLAIN(blit, PASS_BLIT, "blitCommandEncoderWithDescriptor:")
+PLAIN(acceleration, PASS_ACCELERATION, "accelerationStructureCommandEncoderWithDescriptor:")
+PLAIN(resource, PASS_RESOURCE, "resourceStateCommandEncoderWithDescriptor:")
+
+static id timed_compute(id self, const struct opening *opening, ns_uint type)
+{
+    if (!opening->attachment)
+        return NULL;
+    SEND(void, opening->descriptor, "setDispatchType:", type);
+    return SEND(id, self, "computeCommandEncoderWithDescriptor:", opening->descriptor);
+}
+
+static id compute(id self, SEL selector)
+{
+    ENTER(self, compute);
+    struct opening opening = open_pass(&call, self, PASS_COMPUTE, NULL);
+    id encoder = timed_compute(self, &opening, DISPATCH_SERIAL);
+    return opened(opening, encoder ? encoder : ORIGINAL(compute)(self, selector));
+}
 
 static id typed_compute(id self, SEL selector, ns_uint type)
 {
     ENTER(self, typed_compute);
-    struct opening opening = open_pass(&call, self, PASS_COMPUTE, NULL, "MTLComputePassDescriptor");
-    id encoder = NULL;
-    if (opening.descriptor) {
-        SEND(void, opening.descriptor, "setDispatchType:", type);
-        encoder = SEND(id, self, "computeCommandEncoderWithDescriptor:", opening.descriptor);
-    }
+    struct opening opening = open_pass(&call, self, PASS_COMPUTE, NULL);
+    id encoder = timed_compute(self, &opening, type);
     return opened(opening, encoder ? encoder : ORIGINAL(typed_compute)(self, selector, type));
 }
 

@@ -98,6 +98,7 @@ static void start(struct device *device, const struct gear_options *options, boo
         atomic_store(&metal.first, device);
         steer_start(device->object, options, injected);
         conditions_describe(device);
+        conditions_watch_capture();
         frames_watch_layers();
         atomic_store(&metal.phase, steer_session() ? PHASE_RECORDING : PHASE_FINISHED);
         atexit(finish_at_exit);

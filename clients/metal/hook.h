@@ -10,6 +10,15 @@
 #include "clients/metal/registry.h"
 #include "clients/metal/steer.h"
 
+enum pass_type {
+    PASS_RENDER,
+    PASS_COMPUTE,
+    PASS_BLIT,
+    PASS_ACCELERATION,
+    PASS_RESOURCE,
+    PASS_TYPES
+};
+
 enum phase {
     PHASE_IDLE,
     PHASE_RECORDING,
@@ -25,7 +34,9 @@ struct metal_hook {
     atomic_size_t in_flight;         /* commits whose readings are still to come */
     _Atomic(uintptr_t) tickets;      /* given to Metal 4 commits */
     atomic_bool captured;
-    _Atomic(uint64_t) queue_numbers; /* a bit for each that a live queue has */
+    _Atomic(uint64_t) queue_numbers;           /* a bit for each that a live queue has */
+    _Atomic(id) blank_descriptors[PASS_TYPES]; /* kept between passes; NULL while in use */
+    id capture_manager;
     struct frames frames;
 
     struct registry devices, queues, buffers, encoders, commits, libraries, functions, pipelines;

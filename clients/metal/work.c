@@ -42,10 +42,11 @@ void work_free(struct work *work)
 
 void work_place(struct work *work, id buffer)
 {
-    work->name =
-        (struct buffer_name){queues_track(work->queue_record, work->queue), name_of_label(buffer)};
-    if (!work->has_frame)
-        work->steering.stamp = frames_join(work->name);
+    work->name.label = name_of_label(buffer);
+    if (work->has_frame)
+        return;
+    work->name.track = queues_track(work->queue_record, work->queue);
+    work->steering.stamp = frames_join(work->name);
     work->has_frame = true;
 }
 

@@ -10,15 +10,6 @@ enum {
     WORK_MAX_USES = 4096,      /* of a shader by a pass */
 };
 
-enum pass_type {
-    PASS_RENDER,
-    PASS_COMPUTE,
-    PASS_BLIT,
-    PASS_ACCELERATION,
-    PASS_RESOURCE,
-    PASS_TYPES
-};
-
 struct pass {
     enum pass_type type;
     const char *label;    /* or NULL */
@@ -65,7 +56,7 @@ struct work {
 struct work *work_new(id queue, const struct queue_record *record); /* or NULL */
 void work_free(struct work *work);                                  /* accepts NULL */
 
-/* Reads the labels as they are now, and the first time also fixes the frame. Needs a pool. */
+/* Reads the label as it is now. The first call also fixes the track and the frame. Needs a pool. */
 void work_place(struct work *work, id buffer);
 
 void work_push_group(struct work *work, const char *name);
