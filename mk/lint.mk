@@ -24,11 +24,11 @@ lint:
 format:
 	@$(require_only) $(call setup,build lint)
 	$(if $(PRETTIER_FILES),@$(MAKE) dev-packages)
-	$(call over,clang-format -i,$(call linted,%.c %.h))
+	$(call over,clang-format -i,$(call linted,%.c %.h %.m))
 	$(call over,$(NPM_BIN)/prettier --write --log-level warn,$(PRETTIER_FILES))
 
 lint-clang-format:
-	$(call over,clang-format --dry-run --Werror,$(call linted,%.c %.h))
+	$(call over,clang-format --dry-run --Werror,$(call linted,%.c %.h %.m))
 
 # Each C file gets a stamp from gcc, then one from clang-tidy, which also gives clang's own warnings.
 # So only changed files are checked again. gcc has to optimise, since some of its warnings come from

@@ -1,6 +1,8 @@
 # The mock of Metal, the app that runs on it, and the hook's benchmark. A Mac has the real thing,
 # whose names the mock's would clash with.
 
+.PHONY: mock bench-metal
+
 ifneq ($(SYSTEM),darwin)
 MOCK := $(OUT)/tests/metal/libmock-metal.so
 MOCK_APP := $(OUT)/tests/metal/app
@@ -13,6 +15,7 @@ OBJC_FLAGS = -x objective-c -std=gnu11 -D_GNU_SOURCE -I. -fobjc-runtime=gcc -fbl
     -fconstant-string-class=NSConstantString -fno-objc-exceptions \
     -idirafter $(shell gcc -print-file-name=include) $(WARNINGS) -Wno-unused-parameter
 OBJC_SANITIZER := $(addprefix -fsanitize=,$(filter address thread,$(subst $(comma), ,$(SANITIZE))))
+OBJC_CHECKS := -misc-unused-parameters
 OBJC_LIBRARIES := -lobjc -lBlocksRuntime -lm
 
 $(OUT)/obj/%.o: %.m
@@ -26,9 +29,12 @@ $(MOCK): $(call objc_objects,tests/metal/mock/*.m)
 	@echo "  LINK  $@"
 	@$(LINK) -shared -Wl,-soname,$(@F) -o $@ $^ $(OBJC_LIBRARIES)
 
-$(MOCK_APP): $(call objc_objects,tests/metal/app/*.m) $(MOCK)
+$(MOCK_APP): $(call objc_objects,tests/metal/app/*.m)
+$(OUT)/tests/bench/metal: $(OUT)/obj/tests/bench/metal.o
+$(MOCK_APP) $(OUT)/tests/bench/metal: $(MOCK)
+	@mkdir -p $(@D)
 	@echo "  LINK  $@"
-	@$(LINK) -o $@ $^ -Wl,-rpath,'$$ORIGIN' $(OBJC_LIBRARIES)
+	@$(LINK) -o $@ $(filter %.o,$^) $(MOCK) -Wl,-rpath,'$$ORIGIN/../metal' $(OBJC_LIBRARIES)
 
 # The mock comes first, so that the hook hides none of its names, as on iOS.
 $(OUT)/tests/metal/editor: $(OUT)/obj/tests/metal/editor.o $(MOCK) $(METAL_HOOK)
@@ -36,7 +42,17 @@ $(OUT)/tests/metal/editor: $(OUT)/obj/tests/metal/editor.o $(MOCK) $(METAL_HOOK)
 	@$(LINK) -o $@ $< $(MOCK) $(abspath $(METAL_HOOK)) -Wl,-rpath,'$$ORIGIN' $(OBJC_LIBRARIES)
 $(OUT)/obj/tests/metal/editor.o: OBJC_FLAGS += -Iclients/lib
 
-.PHONY: mock
-mock: $(MOCK_APP) $(OUT)/tests/metal/editor
+mock: $(MOCK_APP) $(METAL_HOOK) $(OUT)/tests/metal/editor
 test-programs: mock
+bench: bench-metal
+
+bench-metal: $(OUT)/samegeard $(METAL_HOOK) $(OUT)/tests/bench/metal
+	@SAMEGEAR_BUILD=$(OUT) node tests/bench/metal.js
+
+# clang-tidy also gives clang's warnings. Its analyzer is off: it expects Apple's Foundation.
+lint-c: $(patsubst %.m,build/lint/%.m.ok,$(call linted,%.m))
+build/lint/%.m.ok: %.m $(wildcard tests/metal/*/*.h) .clang-tidy mk/mock.mk
+	@mkdir -p $(@D)
+	@clang-tidy --quiet --checks='$(OBJC_CHECKS)' $< -- $(OBJC_FLAGS) -Werror
+	@touch $@
 endif

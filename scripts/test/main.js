@@ -9,7 +9,7 @@ import { runProgram } from "./program.js";
 
 /**
  * @typedef {import("./builds.js").Build} Build
- * @typedef {{source: string, build: Build}} Job
+ * @typedef {{source: string, build: Build, daemon?: Build}} Job `daemon` if it is of another build
  * @typedef {{passed: number, failed: number, skipped: number}} Totals
  */
 
@@ -20,6 +20,7 @@ const UNIT = /^tests\/unit\/[^/]+\/[^/]+_test\.c$/;
 const END_TO_END = /^tests\/e2e\/[^/]+\.test\.js$/;
 const BROWSER = /^tests\/browser\/[^/]+\.test\.js$/;
 const THREADED = /^tests\/unit\/lib(rary)?\//;
+const HOOKED = /^tests\/e2e\/metal(-swap)?\.test\.js$/;
 
 /**
  * @param {string} path
@@ -43,14 +44,14 @@ function findTests(path) {
 function plan(sources, totals) {
   const jobs = sources.filter((s) => BROWSER.test(s)).map((source) => ({ source, build: PLAIN }));
   const others = sources.filter((source) => !BROWSER.test(source));
-  if (others.length) {
-    const build = sanitizedBuild(process.env.SANITIZE ?? "address,undefined") ?? PLAIN;
-    jobs.push(...others.map((source) => ({ source, build })));
-  }
-  const threaded = sources.filter((source) => THREADED.test(source));
+  if (!others.length) return jobs;
+  const usual = sanitizedBuild(process.env.SANITIZE ?? "address,undefined") ?? PLAIN;
+  jobs.push(...others.map((source) => ({ source, build: usual })));
+
+  const threaded = sources.filter((source) => THREADED.test(source) || HOOKED.test(source));
   if (threaded.length && process.env.SANITIZE === undefined) {
     const build = sanitizedBuild("thread");
-    if (build) jobs.push(...threaded.map((source) => ({ source, build })));
+    if (build) jobs.push(...threaded.map((source) => ({ source, build, daemon: usual })));
     else totals.skipped += threaded.length;
   }
   return jobs;
@@ -61,17 +62,19 @@ function unitProgram({ source, build }) {
   return join(build.folder, source.replace(/\.c$/, ""));
 }
 
+/** @param {Job} job */
+function targetsOf(job) {
+  if (UNIT.test(job.source)) return [unitProgram(job)];
+  return job.daemon ? ["mock"] : ["all", "test-programs", "dev-packages"];
+}
+
 /**
  * @param {Job[]} jobs
  * @param {number} cores
  */
 function buildAll(jobs, cores) {
   return [...new Set(jobs.map((job) => job.build))].every((build) => {
-    const targets = jobs
-      .filter((job) => job.build === build)
-      .flatMap((job) =>
-        UNIT.test(job.source) ? [unitProgram(job)] : ["all", "test-programs", "dev-packages"],
-      );
+    const targets = jobs.filter((job) => job.build === build).flatMap(targetsOf);
     console.log(`Building in ${build.folder}/`);
     const args = [`-j${cores}`, ...new Set(targets)];
     return make(build.sanitize, args, ["ignore", "ignore", "inherit"]).status === 0;
@@ -80,14 +83,20 @@ function buildAll(jobs, cores) {
 
 /** @param {Job} job */
 function program(job) {
-  const { source, build } = job;
+  const { source, build, daemon = build } = job;
   const command = UNIT.test(source)
     ? [unitProgram(job)]
     : [process.execPath, `--test-reporter=${REPORTER}`, source];
   return {
     title: build.sanitize ? `${source} (${build.sanitize})` : source,
     command: [...build.prefix, ...command],
-    env: { ...process.env, ...build.env, SAMEGEAR_BUILD: build.folder },
+    env: {
+      ...process.env,
+      ...build.env,
+      ...daemon.env,
+      SAMEGEAR_BUILD: daemon.folder,
+      SAMEGEAR_HOOK_BUILD: build.folder,
+    },
   };
 }
 
