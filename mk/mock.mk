@@ -6,12 +6,13 @@
 ifneq ($(SYSTEM),darwin)
 MOCK := $(OUT)/tests/metal/libmock-metal.so
 MOCK_APP := $(OUT)/tests/metal/app
+MOCK_SETTINGS := $(OUT)/obj/tests/metal/sanitizers.o
 objc_objects = $(patsubst %.m,$(OUT)/obj/%.o,$(wildcard $(1)))
 
 # Only clang has blocks. $(CC) links, so that the hook, the mock and the app share one sanitizer
 # runtime. UBSan is left out, since the two compilers' checks need different runtimes.
 OBJC := $(filter ccache,$(CC)) clang
-OBJC_FLAGS = -x objective-c -std=gnu11 -D_GNU_SOURCE -I. -fobjc-runtime=gcc -fblocks \
+OBJC_FLAGS = -x objective-c -std=gnu11 -D_GNU_SOURCE -I. -Iclients/lib -fobjc-runtime=gcc -fblocks \
     -fconstant-string-class=NSConstantString -fno-objc-exceptions \
     -idirafter $(shell gcc -print-file-name=include) $(WARNINGS) -Wno-unused-parameter
 OBJC_SANITIZER := $(addprefix -fsanitize=,$(filter address thread,$(subst $(comma), ,$(SANITIZE))))
@@ -29,7 +30,7 @@ $(MOCK): $(call objc_objects,tests/metal/mock/*.m)
 	@echo "  LINK  $@"
 	@$(LINK) -shared -Wl,-soname,$(@F) -o $@ $^ $(OBJC_LIBRARIES)
 
-$(MOCK_APP): $(call objc_objects,tests/metal/app/*.m)
+$(MOCK_APP): $(call objc_objects,tests/metal/app/*.m) $(MOCK_SETTINGS)
 $(OUT)/tests/bench/metal: $(OUT)/obj/tests/bench/metal.o
 $(MOCK_APP) $(OUT)/tests/bench/metal: $(MOCK)
 	@mkdir -p $(@D)
@@ -37,10 +38,10 @@ $(MOCK_APP) $(OUT)/tests/bench/metal: $(MOCK)
 	@$(LINK) -o $@ $(filter %.o,$^) $(MOCK) -Wl,-rpath,'$$ORIGIN/../metal' $(OBJC_LIBRARIES)
 
 # The mock comes first, so that the hook hides none of its names, as on iOS.
-$(OUT)/tests/metal/editor: $(OUT)/obj/tests/metal/editor.o $(MOCK) $(METAL_HOOK)
+$(OUT)/tests/metal/editor: $(OUT)/obj/tests/metal/editor.o $(MOCK_SETTINGS) $(MOCK) $(METAL_HOOK)
 	@echo "  LINK  $@"
-	@$(LINK) -o $@ $< $(MOCK) $(abspath $(METAL_HOOK)) -Wl,-rpath,'$$ORIGIN' $(OBJC_LIBRARIES)
-$(OUT)/obj/tests/metal/editor.o: OBJC_FLAGS += -Iclients/lib
+	@$(LINK) -o $@ $(filter %.o,$^) $(MOCK) $(abspath $(METAL_HOOK)) \
+	    -Wl,-rpath,'$$ORIGIN' $(OBJC_LIBRARIES)
 
 mock: $(MOCK_APP) $(METAL_HOOK) $(OUT)/tests/metal/editor
 test-programs: mock
@@ -49,7 +50,7 @@ bench: bench-metal
 bench-metal: $(OUT)/samegeard $(METAL_HOOK) $(OUT)/tests/bench/metal
 	@SAMEGEAR_BUILD=$(OUT) node tests/bench/metal.js
 
-# clang-tidy also gives clang's warnings. Its analyzer is off: it expects Apple's Foundation.
+# clang-tidy also gives clang's warnings.
 lint-c: $(patsubst %.m,build/lint/%.m.ok,$(call linted,%.m))
 build/lint/%.m.ok: %.m $(wildcard tests/metal/*/*.h) .clang-tidy mk/mock.mk
 	@mkdir -p $(@D)

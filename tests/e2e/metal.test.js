@@ -157,11 +157,12 @@ describe("the Metal hook", ON_MOCK, () => {
     assert.match(run.warnings.join(), /counters ran out/);
   });
 
-  test("keeps buffer times when the app holds every sample buffer", async () => {
+  test("gives its sample buffers up when the app wants them all", async () => {
     const run = await record("hoarding");
     assert.equal(find(run, "sum").total_ns, FRAMES * 57_000);
-    const timedPasses = find(run, "sum/scan").count;
-    assert.ok(timedPasses === FRAMES || /counters ran out/.test(run.warnings.join()));
+    assert.equal(find(run, "sum/scan").count, 1);
+    assert.match(run.stdout, /holds 32 sample buffers/);
+    assert.match(run.warnings.join(), /counters ran out/);
   });
 
   test("shares a pass with the app's own counters", async () => {

@@ -25,7 +25,7 @@ struct scene {
 /* Each table ends with an empty row. */
 extern const struct scene SCENES[], MISUSES[];
 
-/* A NULL label leaves the object without one. */
+/* A nil label leaves the object without one. */
 id<MTLCommandBuffer> app_begin(struct app *app, NSString *label);
 void app_draw(id<MTLRenderCommandEncoder> encoder, NSString *label, id pipeline);
 void app_render(struct app *app, id<MTLCommandBuffer> buffer, NSString *label, id pipeline);

@@ -15,13 +15,6 @@ enum {
     PAUSE_MS = 1
 };
 
-/* A preloaded hook comes before ASan's runtime, which is harmless as it replaces no allocator. */
-const char *__asan_default_options(void);
-const char *__asan_default_options(void)
-{
-    return "verify_asan_link_order=0";
-}
-
 static int loads(const char *way)
 {
     const char *chosen = getenv("APP_LOADS");

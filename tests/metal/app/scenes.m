@@ -8,8 +8,7 @@
 enum {
     THREADS = 3,
     BUFFERS_EACH = 20,
-    CROWD = 9000,
-    MOST_SAMPLE_BUFFERS = 64
+    CROWD = 9000
 };
 
 static id<MTLCommandBuffer> encode_game(struct app *app)
@@ -115,11 +114,13 @@ static void profiling(struct app *app, long number)
     printf("reduce took %lu ns\n", (unsigned long)(stamps[1] - stamps[0]));
 }
 
-/* Holds every sample buffer that the device will give. */
+/* After its first frame, holds every sample buffer that the device will give. */
 static void hoarding(struct app *app, long number)
 {
-    for (int i = 0; i < MOST_SAMPLE_BUFFERS && app_sample_buffer(app, 1); i++) {
-    }
+    int held = 0;
+    while (number > 0 && app_sample_buffer(app, 1))
+        held++;
+    printf("holds %d sample buffers\n", held);
     compute(app, number);
 }
 

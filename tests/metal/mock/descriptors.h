@@ -78,7 +78,7 @@ enum {
     BOOL isPrecise;
 }
 - (void)setFastMathEnabled:(BOOL)enabled; /* without it, stated costs double */
-- (id)preprocessorMacros; /* always nil */
+- (id)preprocessorMacros;                 /* always nil */
 - (id)copy;
 @end
 

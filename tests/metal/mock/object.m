@@ -72,8 +72,10 @@ void mock_pin(id object, int change)
 
 id mock_expect(id object, const char *class_name)
 {
-    REQUIRE([object isKindOfClass:objc_getClass(class_name)], "expected %s, but got %s", class_name,
-            object_getClassName(object));
+    Class level = object_getClass(object);
+    while (level && strcmp(class_getName(level), class_name) != 0)
+        level = class_getSuperclass(level);
+    REQUIRE(level, "expected %s, but got %s", class_name, object_getClassName(object));
     return object;
 }
 
