@@ -9,6 +9,8 @@ METAL_LIBS := -lobjc -framework Metal -framework CoreGraphics
 all: $(METAL_HOOK)
 else
 METAL_HOOK := $(OUT)/libsamegear-metal.so
+# A preloaded library can reach its thread-local state without a call.
+$(METAL_OBJECTS): PROJECT_FLAGS += -ftls-model=initial-exec
 METAL_FLAGS := -shared -Wl,-z,nodelete,-Bsymbolic-functions
 METAL_LIBS := -lobjc -lBlocksRuntime -ldl
 test-programs: $(METAL_HOOK)

@@ -23,10 +23,8 @@ static void end_encoding(id self, SEL selector)
     ENTER(self, end_encoding);
     struct work *work = call.from_app ? registry_take(&metal.encoders, self) : NULL;
     if (work && work->encoder == self) {
-        void *pool = objc_pool_open();
         work->passes[work->pass_count - 1].label = name_of_label(self);
         work->encoder = NULL;
-        objc_pool_close(pool);
     } else if (work) {
         atomic_fetch_sub(&work->open_children, 1);
     }

@@ -10,6 +10,18 @@ enum {
     USES_SEARCHED = 64
 };
 
+/* Like ARRAY_PUSH, but the first allocation serves most buffers. The caller fills the new item. */
+static void *with_room(void *items, size_t count, size_t item_size)
+{
+    enum {
+        FIRST_ITEMS = 16
+    };
+    if (count == 0 && !items)
+        return malloc(FIRST_ITEMS * item_size);
+    bool is_full = count >= FIRST_ITEMS && (count & (count - 1)) == 0;
+    return is_full ? realloc(items, 2 * count * item_size) : items;
+}
+
 struct work *work_new(id queue, const struct queue_record *record)
 {
     struct work *work = malloc(sizeof *work);
@@ -84,9 +96,11 @@ static void take_slots(struct work *work, struct pass *pass)
 
 struct pass *work_add_pass(struct work *work, enum pass_type type, bool timed)
 {
-    struct pass *pass = ARRAY_PUSH(work->passes, work->pass_count);
-    if (!pass)
+    struct pass *passes = with_room(work->passes, work->pass_count, sizeof *passes);
+    if (!passes)
         return NULL;
+    work->passes = passes;
+    struct pass *pass = &passes[work->pass_count++];
     *pass = (struct pass){.type = type, .group = work->open_group, .first_use = work->use_count};
     if (timed)
         take_slots(work, pass);
@@ -99,14 +113,20 @@ static void note_use(struct work *work, const struct pass *pass, const struct sh
         if (work->uses[--i] == shader)
             return;
     }
-    /* NOLINTNEXTLINE(bugprone-sizeof-expression): the items are pointers */
-    if (work->use_count < WORK_MAX_USES && ARRAY_PUSH(work->uses, work->use_count))
-        work->uses[work->use_count - 1] = shader;
+    if (work->use_count == WORK_MAX_USES)
+        return;
+    const struct shader **uses = with_room(work->uses, work->use_count, sizeof(struct shader *));
+    if (!uses)
+        return;
+    work->uses = uses;
+    uses[work->use_count++] = shader;
 }
 
 void work_bind(struct work *work, const struct pipeline *pipeline)
 {
-    pthread_mutex_lock(&work->bind_lock);
+    bool is_shared = atomic_load(&work->open_children) > 0;
+    if (is_shared)
+        pthread_mutex_lock(&work->bind_lock);
     struct pass *pass = &work->passes[work->pass_count - 1];
     const char *last_stage = NULL;
     for (size_t i = 0; i < PIPELINE_MAX_FUNCTIONS; i++) {
@@ -119,5 +139,6 @@ void work_bind(struct work *work, const struct pipeline *pipeline)
     if (!pass->function)
         pass->function = last_stage;
     pass->has_several_pipelines |= pass->function != last_stage;
-    pthread_mutex_unlock(&work->bind_lock);
+    if (is_shared)
+        pthread_mutex_unlock(&work->bind_lock);
 }
