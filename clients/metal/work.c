@@ -14,7 +14,7 @@ enum {
 static void *with_room(void *items, size_t count, size_t item_size)
 {
     enum {
-        FIRST_ITEMS = 16
+        FIRST_ITEMS = 8
     };
     if (count == 0 && !items)
         return malloc(FIRST_ITEMS * item_size);
