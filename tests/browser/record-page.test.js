@@ -6,6 +6,7 @@ import { join } from "node:path";
 import { after, before, test } from "node:test";
 import { output, refused, saved } from "../support/cli.js";
 import { Daemon, launch, scratch, until } from "../support/daemon.js";
+import { intelSysfs, onlyLinux } from "../support/machine.js";
 import { openSite } from "../support/webgpu.js";
 
 // A name that is not loopback to the daemon, which would refuse such a page's own requests.
@@ -251,4 +252,16 @@ test("refuses what it can before it starts a browser", async () => {
   await refused(record(page, ["--warmup=-1"]).finished, /--warmup is "-1"/);
   await refused(record(page, ["--chrome=/no/chrome"]).finished, /"\/no\/chrome".*SAMEGEAR_CHROME/);
   await refused(record(page, ["--chrome=false"]).finished, /the browser did not start/);
+});
+
+test("the GPU's state is recorded beside a page", onlyLinux, async () => {
+  const flags = ["--locked", "medium", "--sampler", "card0"];
+  const env = { SAMEGEAR_SYSFS: intelSysfs(1100) };
+  const page = (script) => serve("/states.html", script);
+  const { states, file } = await recordFrames(page, flags, { env });
+  assert.deepEqual(
+    states.map(({ label }) => label),
+    ["medium, locked"],
+  );
+  assert.ok(file.states.some((state) => state.clock_mhz === 1100));
 });

@@ -11,13 +11,16 @@ import { BUILD, Daemon, run, scratch } from "../support/daemon.js";
 import { intelSysfs, onlyLinux } from "../support/machine.js";
 import { HOOK, ON_MOCK } from "../support/metal.js";
 
+// A preloaded hook comes before the sanitizer's own library.
+const ASAN_OPTIONS = `${process.env.ASAN_OPTIONS ?? ""}:verify_asan_link_order=0`;
+
 let daemon;
 before(async () => (daemon = await Daemon.start()));
 after(() => daemon?.stop());
 
 /** The checks by name, each as "STATUS: TEXT", from a doctor that must end with `status`. */
 async function examine(status, { hook = "none", env, program = "samegear" } = {}) {
-  const options = { env: { SAMEGEAR_URL: daemon.url, ...env } };
+  const options = { env: { SAMEGEAR_URL: daemon.url, ASAN_OPTIONS, ...env } };
   const command = run(program, ["doctor", "--json", "--hook", hook], options);
   const { ok, checks } = JSON.parse(await output(command, status));
   assert.equal(ok, status === 0);

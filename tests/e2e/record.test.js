@@ -107,15 +107,13 @@ test("a program that is killed leaves an interrupted run at once", async () => {
   assert.deepEqual([signal, (await stored(stdout)).status], ["SIGKILL", "interrupted"]);
 });
 
-test("--seconds ends the program, which is no failure", async () => {
-  const { status, stdout } = await (await recording(["--seconds", "2"])).finished;
-  assert.deepEqual([status, (await stored(stdout)).status], [0, "complete"]);
-});
-
-test("a program that ignores SIGTERM is killed, once its time and its grace are up", async () => {
-  const started = await recording(["--seconds", "2"], shell('trap "" TERM; exec "$@"'));
-  const { status, stdout } = await started.finished;
-  assert.deepEqual([status, (await stored(stdout)).status], [0, "complete"]);
+test("--seconds ends the program, by force if need be, which is no failure", async () => {
+  const programs = [RECORDER, shell('trap "" TERM; exec "$@"')];
+  const started = await Promise.all(programs.map((one) => recording(["--seconds", "3"], one)));
+  for (const { finished } of started) {
+    const { status, stdout } = await finished;
+    assert.deepEqual([status, (await stored(stdout)).status], [0, "complete"]);
+  }
 });
 
 test("a program that reports nothing leaves no run, and the user is told why", async () => {
