@@ -16,7 +16,8 @@ OBJC_FLAGS = -x objective-c -std=gnu11 -D_GNU_SOURCE -I. -Iclients/lib -fobjc-ru
     -fconstant-string-class=NSConstantString -fno-objc-exceptions \
     -idirafter $(shell gcc -print-file-name=include) $(WARNINGS) -Wno-unused-parameter
 OBJC_SANITIZER := $(addprefix -fsanitize=,$(filter address thread,$(subst $(comma), ,$(SANITIZE))))
-OBJC_CHECKS := -misc-unused-parameters
+# A method's parameters are fixed by its selector, and a macro that defines one cannot bracket it.
+OBJC_CHECKS := -misc-unused-parameters,-bugprone-macro-parentheses
 OBJC_LIBRARIES := -lobjc -lBlocksRuntime -lm
 
 $(OUT)/obj/%.o: %.m

@@ -44,8 +44,11 @@ describe("the Metal hook", ON_MOCK, () => {
 
   /** Also checks that the app saw and printed what it does without the hook. */
   async function record(scene, env = {}, frames = FRAMES) {
-    const run = await recordApp(daemon, scene, frames, { env });
-    assert.equal(run.stdout, await runApp(scene, frames, { env }));
+    const [run, unhooked] = await Promise.all([
+      recordApp(daemon, scene, frames, { env }),
+      runApp(scene, frames, { env }),
+    ]);
+    assert.equal(run.stdout, unhooked);
     return run;
   }
 

@@ -1,7 +1,9 @@
 /* Settings for the sanitizers, linked into each program that runs on the mock. */
+#include <objc/runtime.h>
+#include <stdlib.h>
+
+__attribute__((weak)) void __lsan_ignore_object(const void *memory);
 const char *__asan_default_options(void);
-const char *__lsan_default_options(void);
-const char *__lsan_default_suppressions(void);
 const char *__tsan_default_options(void);
 
 /* A preloaded hook comes before ASan's runtime, which is harmless as it replaces no allocator. */
@@ -10,15 +12,14 @@ const char *__asan_default_options(void)
     return "verify_asan_link_order=0";
 }
 
-const char *__lsan_default_options(void)
+/* GCC's runtime loses some of its own tables as it loads classes. No object is allocated so.
+ * A suppression would do, but has every process read its debug information at exit. */
+void *objc_malloc(size_t size)
 {
-    return "print_suppressions=0";
-}
-
-/* GCC's runtime loses some of its own tables as it loads classes. No object is allocated so. */
-const char *__lsan_default_suppressions(void)
-{
-    return "leak:^objc_malloc$";
+    void *memory = malloc(size);
+    if (__lsan_ignore_object)
+        __lsan_ignore_object(memory);
+    return memory;
 }
 
 /* The driver's threads never end, so each exit would wait a whole second for them. */

@@ -43,6 +43,7 @@ static void early_release(struct app *app, long number)
 
 static void over_release(struct app *app, long number)
 {
+    /* NOLINTNEXTLINE(clang-analyzer-osx.cocoa.RetainCount): that is the mistake */
     [[MTLRenderPassDescriptor renderPassDescriptor] release];
 }
 

@@ -52,8 +52,8 @@ uint64_t gpu_duration_ns(uint64_t cost_ns, uint64_t start_ns);
 bool gpu_samples_stages(void);
 bool gpu_samples_zeros(void);
 
-/* Runs `job` in a pool on one of the driver's threads. Jobs of one lane run in order. */
-void gpu_later(unsigned lane, void (^job)(void));
+/* Calls `run` in a pool on one of the driver's threads. Jobs of one lane index run in order. */
+void gpu_later(unsigned index, void (^run)(void));
 unsigned gpu_next_lane(void);
 
 #endif

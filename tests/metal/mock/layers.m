@@ -4,6 +4,8 @@
 
 #include "tests/metal/mock/driver.h"
 
+#define CONSUMED __attribute__((ns_consumed))
+
 @interface MTLToolsObject : NSObject <MTLLabelled> {
     id inner;
     MTLToolsObject *parent;
@@ -42,7 +44,7 @@ static Class layer_class(const char *prefix, const char *kind)
 /* clang-format on */
 
 @implementation MTLToolsObject
-+ (id)newAround:(id)object prefix:(const char *)layer parent:(id)owner
++ (id)newAround:(id)CONSUMED object prefix:(const char *)layer parent:(id)owner
 {
     MTLToolsObject *wrapper = [self new];
     wrapper->inner = object;
@@ -51,14 +53,14 @@ static Class layer_class(const char *prefix, const char *kind)
     return wrapper;
 }
 
-- (id)adopt:(id)object as:(const char *)kind
+- (id)newWrapper:(id)CONSUMED object as:(const char *)kind
 {
     return [layer_class(prefix, kind) newAround:object prefix:prefix parent:self];
 }
 
 - (id)wrap:(id)object as:(const char *)kind
 {
-    return [[self adopt:[object retain] as:kind] autorelease];
+    return [[self newWrapper:[object retain] as:kind] autorelease];
 }
 
 - (id)device
@@ -83,12 +85,13 @@ PASS1(void, setLabel, NSString *)
 @implementation MTLToolsDevice
 - (id)newCommandQueue
 {
-    return [self adopt:[inner newCommandQueue] as:"CommandQueue"];
+    return [self newWrapper:[inner newCommandQueue] as:"CommandQueue"];
 }
 
 - (id)newCommandQueueWithMaxCommandBufferCount:(NSUInteger)count
 {
-    return [self adopt:[inner newCommandQueueWithMaxCommandBufferCount:count] as:"CommandQueue"];
+    return [self newWrapper:[inner newCommandQueueWithMaxCommandBufferCount:count]
+                         as:"CommandQueue"];
 }
 
 PASS0(NSString *, name)
