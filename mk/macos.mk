@@ -13,7 +13,7 @@ cross-macos:
 	@zig=$$($(FIND_ZIG)) && $(MAKE) $(PARALLEL) ZIG="$$zig" $(MACOS_ARCHES:%=cross-macos-%)
 
 ifdef ZIG
-ZIG_LIB := $(shell "$(ZIG)" env | sed -n 's/.*lib_dir[" :=]*"\([^"]*\)".*/\1/p')
+ZIG_LIB := $(abspath $(shell "$(ZIG)" env | sed -n 's/.*lib_dir[" :=]*"\([^"]*\)".*/\1/p'))
 export ZIG_GLOBAL_CACHE_DIR := $(CURDIR)/build/macos/cache
 export ZIG_LOCAL_CACHE_DIR := $(ZIG_GLOBAL_CACHE_DIR)
 
