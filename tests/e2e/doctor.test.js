@@ -13,6 +13,9 @@ import { HOOK, ON_MOCK } from "../support/metal.js";
 
 // A preloaded hook comes before the sanitizer's own library.
 const ASAN_OPTIONS = `${process.env.ASAN_OPTIONS ?? ""}:verify_asan_link_order=0`;
+// GCC's Objective-C runtime leaks as it loads classes.
+const SUPPRESSIONS = saved("lsan.supp", "leak:objc_malloc\n");
+const LSAN_OPTIONS = `${process.env.LSAN_OPTIONS ?? ""}:suppressions=${SUPPRESSIONS}:print_suppressions=0`;
 
 let daemon;
 before(async () => (daemon = await Daemon.start()));
@@ -20,7 +23,7 @@ after(() => daemon?.stop());
 
 /** The checks by name, each as "STATUS: TEXT", from a doctor that must end with `status`. */
 async function examine(status, { hook = "none", env, program = "samegear" } = {}) {
-  const options = { env: { SAMEGEAR_URL: daemon.url, ASAN_OPTIONS, ...env } };
+  const options = { env: { SAMEGEAR_URL: daemon.url, ASAN_OPTIONS, LSAN_OPTIONS, ...env } };
   const command = run(program, ["doctor", "--json", "--hook", hook], options);
   const { ok, checks } = JSON.parse(await output(command, status));
   assert.equal(ok, status === 0);

@@ -213,3 +213,11 @@ test(
     assert.deepEqual(await clocks("--sampler", "none"), []);
   },
 );
+
+test("a run that names no GPU takes the sampler's name for it", onlyLinux, async () => {
+  const options = { input: FRAMES, env: { SAMEGEAR_SYSFS: intelSysfs(1100) } };
+  const gpuOf = async (program) =>
+    (await stored(await output(record([], program, options)))).device.gpu;
+  assert.match(await gpuOf(RECORDER), /Intel/);
+  assert.equal(await gpuOf(shell('SAMEGEAR_GPU="Intel Own" "$@"')), "Intel Own");
+});

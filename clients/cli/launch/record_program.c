@@ -116,15 +116,18 @@ static void ask_for_gpu(struct session *session, bool is_last_chance)
 {
     struct api *api = session->wanted->destination->api;
     int64_t now_ns = system_monotonic_ns();
-    if (!api || !sampling_wants_gpu(session->sampling) ||
-        (now_ns < session->next_asking_ns && !is_last_chance))
+    bool is_due = sampling_wants_gpu(session->sampling) && now_ns >= session->next_asking_ns;
+    if (!api || !(is_due || is_last_chance))
         return;
     session->next_asking_ns = now_ns + ASKING_NS;
     json_t *head;
     struct error ignored;
     if (!api_get_head(api, wire_id_text(session->run).text, &head, &ignored))
         return;
-    sampling_learn_gpu(session->sampling, reply_text(json_object_get(head, "device"), "gpu"));
+    const char *gpu = reply_text(json_object_get(head, "device"), "gpu");
+    sampling_learn_gpu(session->sampling, gpu);
+    if (is_last_chance && !*gpu)
+        sampling_name_gpu(session->sampling);
     json_decref(head);
 }
 
@@ -204,6 +207,8 @@ bool record_program(const struct program_recording *recording, struct program_re
     *out = (struct program_result){0};
     struct session session = {.wanted = recording, .run = system_random_id()};
     bool has_run = prepare(&session, err);
+    if (has_run && !recording->destination->api) /* a file cannot be asked what the program said */
+        sampling_name_gpu(session.sampling);
     out->ran = has_run && launch(&session, err);
     if (out->ran)
         follow(&session, &out->end);

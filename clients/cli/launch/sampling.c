@@ -163,6 +163,14 @@ bool sampling_wants_gpu(const struct sampling *sampling)
     return sampling->wants_gpu;
 }
 
+void sampling_name_gpu(struct sampling *sampling)
+{
+    if (!sampling->gpu.source || sampling->choice.gpu)
+        return;
+    gear_set(sampling->run, field_name(FIELD_GPU), sampling->gpu.source->gpu);
+    gear_flush(sampling->run, GREETING_MS);
+}
+
 void sampling_close(struct sampling *sampling)
 {
     if (!sampling)

@@ -34,6 +34,10 @@ bool sampling_open(const struct sampling_options *options, struct sampling **out
 void sampling_learn_gpu(struct sampling *sampling, const char *name);
 bool sampling_wants_gpu(const struct sampling *sampling);
 
+/* Gives the run the name of the GPU that is being read, unless the user named one. It returns once
+ * that is stored, so a name that the program gives later still holds. */
+void sampling_name_gpu(struct sampling *sampling);
+
 /* If no sampler could be chosen among several, the run gets a warning. Accepts NULL. */
 void sampling_close(struct sampling *sampling);
 
