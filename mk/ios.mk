@@ -25,7 +25,8 @@ $(OUT)/tests/kit.dylib: $(OUT)/tests/kit.o
 else
 $(OUT)/tests/kit.o: KIT_FLAGS = -DTARGET_OS_IPHONE=1
 $(OUT)/tests/programs/kit-app: $(OUT)/tests/kit.o $(call objects,tests/programs/kit_host.c) \
-    $(patsubst %.m,$(OUT)/obj/%.o,$(wildcard tests/metal/app/*.m)) $(OUT)/tests/metal/libmock-metal.so
+    $(patsubst %.m,$(OUT)/obj/%.o,$(wildcard tests/metal/app/*.m) tests/metal/sanitizers.m) \
+    $(OUT)/tests/metal/libmock-metal.so
 	@mkdir -p $(@D)
 	@$(LINK) -o $@ $^ -Wl,-rpath,'$$ORIGIN/../metal' $(OBJC_LIBRARIES)
 
