@@ -59,8 +59,9 @@ function report(rounds, index) {
   const added = (clock) =>
     median(rounds.map((round) => each(round, "hooked", clock) - each(round, "plain", clock)));
   const figures = [typical("plain"), typical("hooked"), added("process"), added("thread")];
-  const verdict = added("process") <= targetNs ? "met" : "MISSED";
-  console.log(row(name, [...figures.map(Math.round), targetNs, verdict]));
+  const met = added("process") <= targetNs;
+  if (!met) process.exitCode = 1;
+  console.log(row(name, [...figures.map(Math.round), targetNs, met ? "met" : "MISSED"]));
 }
 
 const row = (name, cells) =>
