@@ -23,7 +23,7 @@ enum {
 @implementation AGXG99ZFamilyComputePipeline
 - (NSUInteger)maxTotalThreadsPerThreadgroup
 {
-    return 1024;
+    return stages[0].is_narrow ? 512 : 1024;
 }
 
 - (NSUInteger)threadExecutionWidth

@@ -4,6 +4,7 @@
  *         A kernel without one costs 2 µs, and 3 ns a round for each 4,096 threads. Rounds are
  *         the first uint32 given to setBytes, or else the first function constant. A fill costs
  *         1 ns a byte. `// fault` fails the buffer, and `#error TEXT` the compilation.
+ *         `// narrow` halves the threads that a kernel allows in a threadgroup.
  * Output. A dispatch adds its cost to the first uint64 of buffer 0, which shows what really ran.
  * Order.  A queue's buffers run in turn, and queues overlap. A vertex stage runs alongside the
  *         fragment stage before it. An encoder without work is dropped, and samples nothing.

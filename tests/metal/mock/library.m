@@ -58,6 +58,7 @@ static bool read_declaration(const char *line, struct declaration *out)
     if (cost)
         next->behaviour.cost_ns = (uint64_t)(strtod(cost + strlen("// cost:"), NULL) * NS_PER_US);
     next->behaviour.faults |= strstr(line, "// fault") != NULL;
+    next->behaviour.is_narrow |= strstr(line, "// narrow") != NULL;
     count += read_declaration(line, next);
     return YES;
 }
