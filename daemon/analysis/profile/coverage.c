@@ -55,10 +55,24 @@ static int64_t overlap_ns(struct sample a, struct sample b)
     return least_of(sample_end(a), sample_end(b)) - most_of(a.start_ns, b.start_ns);
 }
 
+/* Of the child's time, what the instance's earlier children already cover. */
+static int64_t covered_ns(const struct instance *instance, struct sample child)
+{
+    int64_t until_ns = least_of(instance->children.last_ns, sample_end(child));
+    return instance->children.any ? most_of(until_ns - child.start_ns, 0) : 0;
+}
+
+/* Instances in flight together may each contain the child. It goes to one of its own frame, then
+ * to one that is idle at the time, then to the one that ends first and so has the least choice. */
 static bool holds_better(const struct instance *a, const struct instance *b, struct sample child)
 {
     int64_t gain_ns = overlap_ns(a->sample, child) - overlap_ns(b->sample, child);
-    return gain_ns ? gain_ns > 0 : a->sample.frame == child.frame || b->sample.frame != child.frame;
+    if (gain_ns)
+        return gain_ns > 0;
+    if ((a->sample.frame == child.frame) != (b->sample.frame == child.frame))
+        return a->sample.frame == child.frame;
+    gain_ns = covered_ns(b, child) - covered_ns(a, child);
+    return gain_ns ? gain_ns > 0 : sample_end(a->sample) <= sample_end(b->sample);
 }
 
 static struct instance *holder_of(struct matcher *matcher, struct sample child)

@@ -86,6 +86,18 @@ TEST(overlapping_instances_keep_their_own_children)
     assert_number(summarise(&run), "series.0.unaccounted_ns", 0);
 }
 
+TEST(instances_of_one_frame_that_all_contain_a_child_get_one_each)
+{
+    struct run run = buffer_of_two(TIMED);
+    const int64_t starts_ns[] = {0, 0, 5 * US, 8 * US};
+    for (size_t i = 0; i < COUNT_OF(starts_ns); i++) {
+        add_sample(&run, BUFFER, 0, starts_ns[i], 40 * US);
+        add_sample(&run, FIRST, 0, starts_ns[i] + 10 * US, 20 * US);
+        add_sample(&run, SECOND, 0, starts_ns[i] + 30 * US, 10 * US);
+    }
+    assert_number(summarise(&run), "series.0.unaccounted_ns", 40 * US);
+}
+
 TEST(children_that_run_after_their_frame_are_matched_by_its_number)
 {
     struct run run = {0};
@@ -188,6 +200,7 @@ int main(void)
         cmocka_unit_test(a_lost_reading_is_not_unaccounted_time),
         cmocka_unit_test(the_rest_is_unknown_if_a_child_was_never_read),
         cmocka_unit_test(overlapping_instances_keep_their_own_children),
+        cmocka_unit_test(instances_of_one_frame_that_all_contain_a_child_get_one_each),
         cmocka_unit_test(children_that_run_after_their_frame_are_matched_by_its_number),
         cmocka_unit_test(without_frames_a_child_may_run_many_times),
         cmocka_unit_test(what_cannot_be_timed_is_not_unaccounted),
