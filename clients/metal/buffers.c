@@ -35,12 +35,13 @@ static void commit(id self, SEL selector)
     }
     void *pool = objc_pool_open();
     work_place(work, self);
+    bool may_probe = queues_has_spare_room(work->queue_record) && !metal.captured;
     /* Once committed, the work is freed and the buffer released on another thread. */
-    id queue = work->queue_record->is_tight || metal.captured ? NULL : objc_hold(work->queue);
+    id queue = may_probe ? objc_hold(work->queue) : NULL;
     atomic_fetch_add(&metal.in_flight, 1);
     struct completion completion = {BLOCK(struct completion, on_completed), work};
     SEND(void, self, "addCompletedHandler:", &completion);
-    frames_will_commit(work->presents);
+    frames_will_commit(work->presents, work->has_scheduled_handler);
     ORIGINAL(commit)(self, selector);
     frames_did_commit(queue);
     objc_drop(queue);
@@ -103,6 +104,35 @@ static void present_after(id self, SEL selector, id drawable, double duration)
     ORIGINAL(present_after)(self, selector, drawable, duration);
 }
 
+struct bracket {
+    struct block block;
+    bool opens;
+};
+
+static void on_bracket(struct bracket *bracket, id buffer)
+{
+    (void)buffer;
+    frames_note_handler(bracket->opens);
+}
+
+/* Metal calls a buffer's handlers in order, on one thread. Two of ours around the app's show
+ * whether that one presents, and unlike a wrapper they own nothing if the buffer is dropped. */
+static void add_scheduled_handler(id self, SEL selector, void *handler)
+{
+    ENTER(self, add_scheduled_handler);
+    struct work *work = handler ? work_of(&call, self) : NULL;
+    if (!work) {
+        ORIGINAL(add_scheduled_handler)(self, selector, handler);
+        return;
+    }
+    work->has_scheduled_handler = true;
+    struct bracket before = {BLOCK(struct bracket, on_bracket), true};
+    struct bracket after = {BLOCK(struct bracket, on_bracket), false};
+    ORIGINAL(add_scheduled_handler)(self, selector, &before);
+    ORIGINAL(add_scheduled_handler)(self, selector, handler);
+    ORIGINAL(add_scheduled_handler)(self, selector, &after);
+}
+
 /* Only a buffer that was never committed still has its record. */
 static void dealloc(id self, SEL selector)
 {
@@ -114,6 +144,7 @@ static void dealloc(id self, SEL selector)
 static const struct patch BUFFER_PATCHES[] = {
     PATCH("dealloc", dealloc),
     PATCH("commit", commit),
+    PATCH("addScheduledHandler:", add_scheduled_handler),
     PATCH("pushDebugGroup:", push_group),
     PATCH("popDebugGroup", pop_group),
     PATCH("presentDrawable:", present),
@@ -122,7 +153,7 @@ static const struct patch BUFFER_PATCHES[] = {
     {0},
 };
 
-void buffers_watch(id buffer, id queue, const struct queue_record *record)
+void buffers_watch(id buffer, id queue, struct queue_record *record)
 {
     if (!patch_class(object_getClass(buffer), BUFFER_PATCHES))
         return;

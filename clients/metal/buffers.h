@@ -4,7 +4,7 @@
 #include "clients/metal/work.h"
 
 /* The app has just made this buffer. */
-void buffers_watch(id buffer, id queue, const struct queue_record *record);
+void buffers_watch(id buffer, id queue, struct queue_record *record);
 
 /* From one of Metal's handlers: records committed work with the times of `timed`, and frees it. */
 void buffers_complete(struct work *work, id timed);

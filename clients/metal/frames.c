@@ -9,6 +9,8 @@ enum {
     MAX_OWED = 16
 };
 
+static _Thread_local bool is_in_handler;
+
 static void end_frame(struct frames *frames)
 {
     frames->open = false;
@@ -65,6 +67,7 @@ struct stamp frames_current(void)
 static void present_frame(struct frames *frames)
 {
     frames->presenting = true;
+    frames->has_drawable = false;
     if (!frames->open)
         return;
     end_frame(frames);
@@ -74,14 +77,17 @@ static void present_frame(struct frames *frames)
         session_frame(steer_session(), frames->current, start_ns, frames->presented_ns - start_ns);
 }
 
-void frames_will_commit(unsigned presents)
+void frames_will_commit(unsigned presents, bool has_scheduled_handler)
 {
-    if (!presents)
+    if (!presents && !has_scheduled_handler)
         return;
     struct frames *frames = &metal.frames;
     pthread_mutex_lock(&frames->lock);
+    if (!presents && frames->presents_late && frames->has_drawable)
+        presents = 1;
     frames->owed = frames->owed + presents < MAX_OWED ? frames->owed + presents : MAX_OWED;
-    present_frame(frames);
+    if (presents)
+        present_frame(frames);
     pthread_mutex_unlock(&frames->lock);
 }
 
@@ -103,6 +109,11 @@ static void present(id self, SEL selector);
 static void present_at(id self, SEL selector, double time);
 static void present_after(id self, SEL selector, double duration);
 
+void frames_note_handler(bool enters)
+{
+    is_in_handler = enters;
+}
+
 /* Metal presents a command buffer's drawables by these same methods, later and on any thread. */
 static void saw_present(const struct call *call)
 {
@@ -112,6 +123,7 @@ static void saw_present(const struct call *call)
         return;
     struct frames *frames = &metal.frames;
     pthread_mutex_lock(&frames->lock);
+    frames->presents_late |= is_in_handler;
     if (frames->owed)
         frames->owed--;
     else if (call->from_app)
@@ -159,7 +171,7 @@ static id next_drawable(id self, SEL selector)
     if (drawable && call.from_app) {
         frames_watch_drawable(drawable);
         pthread_mutex_lock(&metal.frames.lock);
-        metal.frames.presenting = true;
+        metal.frames.presenting = metal.frames.has_drawable = true;
         pthread_mutex_unlock(&metal.frames.lock);
     }
     return drawable;

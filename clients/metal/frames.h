@@ -1,7 +1,11 @@
 /* frames: decides where one frame ends and the next begins. Any thread, inside an autorelease pool.
  *
  * A present ends a frame. Without presents a frame ends when one of its command buffers recurs,
- * by queue and label. */
+ * by queue and label.
+ *
+ * A present from a scheduled handler comes late, when the next frame may have begun. Once the app
+ * has made one, the commit of a buffer with such a handler stands for it, once for each drawable.
+ */
 #ifndef GEAR_METAL_FRAMES_H
 #define GEAR_METAL_FRAMES_H
 #include <pthread.h>
@@ -27,7 +31,10 @@ struct frames {
     size_t buffer_count;
 
     int64_t presented_ns; /* when the frame before was, or 0 */
-    unsigned owed;        /* presents that Metal will make for command buffers */
+    unsigned owed;        /* presents to come, which commits have stood for */
+
+    bool presents_late; /* from its scheduled handlers */
+    bool has_drawable;  /* one was taken since the last present */
 
     bool has_untold; /* steer has yet to hear of this frame's end */
     struct stamp untold;
@@ -41,8 +48,11 @@ struct stamp frames_current(void);
 
 /* Call these around the commit of a buffer with that many drawables.
  * `queue` is where probes may run, or NULL. */
-void frames_will_commit(unsigned presents);
+void frames_will_commit(unsigned presents, bool has_scheduled_handler);
 void frames_did_commit(id queue);
+
+/* The calling thread enters, or leaves, one of the app's scheduled handlers. */
+void frames_note_handler(bool enters);
 
 void frames_watch_layers(void);
 void frames_watch_drawable(id drawable);

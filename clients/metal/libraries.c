@@ -17,10 +17,11 @@ struct function function_describe(id function)
         return (struct function){0};
     const struct function *known = registry_get(&metal.functions, function);
     if (known)
-        return (struct function){known->shader, objc_hold(known->constants),
-                                 objc_hold(known->descriptor)};
+        return (struct function){.shader = known->shader,
+                                 .constants = objc_hold(known->constants),
+                                 .descriptor = objc_hold(known->descriptor)};
     const char *name = objc_text(SEND(id, function, "name"));
-    return (struct function){.shader = shader_of(library_unknown(), name)};
+    return (struct function){.shader = shader_of(library_unknown(), name), .is_unseen = true};
 }
 
 void function_release(const struct function *function)

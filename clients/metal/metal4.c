@@ -21,7 +21,7 @@ static void on_feedback(struct feedback_handler *handler, id feedback)
         buffers_complete(work, feedback);
 }
 
-static void expect_feedback(id queue, const struct queue_record *record, id first, id options)
+static void expect_feedback(id queue, struct queue_record *record, id first, id options)
 {
     struct work *work = work_new(queue, record);
     if (!work)
@@ -40,8 +40,8 @@ static void expect_feedback(id queue, const struct queue_record *record, id firs
     objc_pool_close(pool);
 }
 
-static const struct queue_record *record_of(const struct call *call, id queue, const id *buffers,
-                                            ns_uint count)
+static struct queue_record *record_of(const struct call *call, id queue, const id *buffers,
+                                      ns_uint count)
 {
     return call->from_app && buffers && count ? queues_find(queue) : NULL;
 }
@@ -49,7 +49,7 @@ static const struct queue_record *record_of(const struct call *call, id queue, c
 static void commit_with_options(id self, SEL selector, const id *buffers, ns_uint count, id options)
 {
     ENTER(self, commit_with_options);
-    const struct queue_record *record = options ? record_of(&call, self, buffers, count) : NULL;
+    struct queue_record *record = options ? record_of(&call, self, buffers, count) : NULL;
     if (record)
         expect_feedback(self, record, buffers[0], options);
     ORIGINAL(commit_with_options)(self, selector, buffers, count, options);
@@ -58,7 +58,7 @@ static void commit_with_options(id self, SEL selector, const id *buffers, ns_uin
 static void commit(id self, SEL selector, const id *buffers, ns_uint count)
 {
     ENTER(self, commit);
-    const struct queue_record *record = record_of(&call, self, buffers, count);
+    struct queue_record *record = record_of(&call, self, buffers, count);
     id options = record ? objc_make("MTL4CommitOptions") : NULL;
     if (!options) {
         ORIGINAL(commit)(self, selector, buffers, count);

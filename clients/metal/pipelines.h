@@ -21,6 +21,7 @@ struct function {
     const struct shader *shader; /* NULL if the pipeline has no such stage */
     id constants;                /* a copy of its MTLFunctionConstantValues, or NULL */
     id descriptor;               /* a copy of its MTLFunctionDescriptor, or NULL */
+    bool is_unseen;              /* nothing is known of its constants */
 };
 
 enum pipeline_kind {

@@ -12,6 +12,7 @@
 enum {
     LAST_NUMBER = 64, /* shared by any further queues */
     USUAL_BUFFERS = 64,
+    SPARE_BUFFERS = 32, /* the probes have at most 24 in flight */
 };
 
 static unsigned take_number(void)
@@ -24,11 +25,29 @@ static unsigned take_number(void)
     return number;
 }
 
+struct queue_record *queues_hold(struct queue_record *record)
+{
+    atomic_fetch_add(&record->holds, 1);
+    return record;
+}
+
+void queues_drop(struct queue_record *record)
+{
+    if (record && atomic_fetch_sub(&record->holds, 1) == 1)
+        free(record);
+}
+
+bool queues_has_spare_room(const struct queue_record *record)
+{
+    return record->room >= USUAL_BUFFERS &&
+           atomic_load(&record->holds) + SPARE_BUFFERS <= record->room;
+}
+
 static void free_record(struct queue_record *record)
 {
     if (record && record->number)
         atomic_fetch_and(&metal.queue_numbers, ~(UINT64_C(1) << (record->number - 1)));
-    free(record);
+    queues_drop(record);
 }
 
 static void add_record(id queue, struct device *device, ns_uint buffers)
@@ -36,11 +55,11 @@ static void add_record(id queue, struct device *device, ns_uint buffers)
     struct queue_record *record = calloc(1, sizeof *record);
     if (record && device) {
         record->device = device;
-        record->is_tight = buffers < USUAL_BUFFERS;
+        record->room = buffers;
         record->number = take_number();
         record->unlabelled = name_numbered("queue", record->number);
     }
-    if (record && !registry_add(&metal.queues, queue, record))
+    if (record && !registry_add(&metal.queues, queue, queues_hold(record)))
         free_record(record);
 }
 
@@ -51,11 +70,11 @@ static ns_uint guess_buffers(id queue)
                                                     : USUAL_BUFFERS;
 }
 
-const struct queue_record *queues_find(id queue)
+struct queue_record *queues_find(id queue)
 {
     if (!hook_is_recording())
         return NULL;
-    const struct queue_record *record = registry_get(&metal.queues, queue);
+    struct queue_record *record = registry_get(&metal.queues, queue);
     if (!record) {
         void *pool = objc_pool_open();
         add_record(queue, hook_use_device(SEND(id, queue, "device")), guess_buffers(queue));
@@ -80,7 +99,7 @@ const char *queues_track(const struct queue_record *record, id queue)
 
 static id made_buffer(const struct call *call, id queue, id buffer)
 {
-    const struct queue_record *record = buffer && call->from_app ? queues_find(queue) : NULL;
+    struct queue_record *record = buffer && call->from_app ? queues_find(queue) : NULL;
     if (record)
         buffers_watch(buffer, queue, record);
     return buffer;

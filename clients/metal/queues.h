@@ -7,7 +7,8 @@ struct queue_record {
     struct device *device; /* NULL if its work is not the app's, or not on an attached device */
     unsigned number;       /* from 1: the lowest that no other live queue has */
     const char *unlabelled;
-    bool is_tight; /* it holds so few buffers that asking for one more could block */
+    ns_uint room;      /* for command buffers; asking for one more blocks */
+    atomic_uint holds; /* by the queue, and by each of its buffers that has not completed */
 };
 
 void queues_watch_device(id device);
@@ -16,7 +17,13 @@ void queues_watch_device(id device);
 void queues_watch_earlier(id device);
 
 /* The record of a queue that the app is using, while recording. Else NULL. */
-const struct queue_record *queues_find(id queue);
+struct queue_record *queues_find(id queue);
+
+struct queue_record *queues_hold(struct queue_record *record); /* returns it */
+void queues_drop(struct queue_record *record);                 /* accepts NULL */
+
+/* False if the probes' buffers might have to wait for room, or leave the app too little. */
+bool queues_has_spare_room(const struct queue_record *record);
 
 /* The name of its track. Needs an autorelease pool. */
 const char *queues_track(const struct queue_record *record, id queue);

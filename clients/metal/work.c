@@ -22,13 +22,13 @@ static void *with_room(void *items, size_t count, size_t item_size)
     return is_full ? realloc(items, 2 * count * item_size) : items;
 }
 
-struct work *work_new(id queue, const struct queue_record *record)
+struct work *work_new(id queue, struct queue_record *record)
 {
     struct work *work = malloc(sizeof *work);
     if (!work)
         return NULL;
     *work = (struct work){.queue = queue,
-                          .queue_record = record,
+                          .queue_record = queues_hold(record),
                           .device = record->device,
                           .bind_lock = PTHREAD_MUTEX_INITIALIZER};
     return work;
@@ -44,6 +44,7 @@ void work_free(struct work *work)
     if (atomic_load(&work->open_children))
         return;
     steer_done(&work->steering);
+    queues_drop(work->queue_record);
     counters_return(&work->device->counters, work->ranges);
     pthread_mutex_destroy(&work->bind_lock);
     free(work->groups);

@@ -32,13 +32,14 @@ struct group {
 };
 
 struct work {
-    id queue; /* the buffer keeps it, and so its record, alive */
-    const struct queue_record *queue_record;
+    id queue; /* the buffer keeps it alive */
+    struct queue_record *queue_record;
     struct device *device;
     struct buffer_name name;
     bool has_frame;
     struct steering steering;
     unsigned presents;
+    bool has_scheduled_handler; /* of the app's */
 
     struct group *groups;
     size_t group_count, open_group, depth;
@@ -53,8 +54,8 @@ struct work {
     size_t use_count;
 };
 
-struct work *work_new(id queue, const struct queue_record *record); /* or NULL */
-void work_free(struct work *work);                                  /* accepts NULL */
+struct work *work_new(id queue, struct queue_record *record); /* or NULL */
+void work_free(struct work *work);                            /* accepts NULL */
 
 /* Reads the label as it is now. The first call also fixes the track and the frame. Needs a pool. */
 void work_place(struct work *work, id buffer);

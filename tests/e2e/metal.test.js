@@ -86,6 +86,19 @@ describe("the Metal hook", ON_MOCK, () => {
     });
   }
 
+  test("keeps frames apart when scheduled handlers present after the next has begun", async () => {
+    const run = await record("late");
+    assertTimes(run, GAME_US, 2 * FRAMES);
+    // The first two are one frame: nothing has yet shown how the app presents.
+    assert.equal(run.frames, 2 * FRAMES - 1);
+  });
+
+  test("runs no probes on a queue that has no room for them", async () => {
+    const run = await record("reserving", { SAMEGEAR_PROBES: "1" }, 500);
+    assertTimes(run, GAME_US, 500);
+    assert.ok(ofKind(run, "probe").every((series) => series.count === 0));
+  });
+
   test("works without presents, and keeps the dispatch type", async () => {
     const run = await record("compute");
     assertTimes(run, COMPUTE_US);
@@ -221,6 +234,7 @@ describe("the Metal hook", ON_MOCK, () => {
     const jobs = run.series.filter((series) => series.path.join("/") === "job/reduce");
     const total = jobs.reduce((sum, series) => sum + series.total_ns, 0);
     assert.equal(total, FRAMES * 60 * 30_000);
+    assert.equal(find(run, "job").unaccounted_ns, FRAMES * 60 * 10_000);
     assert.equal(find(run, "main/scene/lighting/fragment").total_ns, FRAMES * 3_000_000);
   });
 

@@ -1,6 +1,7 @@
 /* What the app can draw. Each frame's work has completed when its function returns. */
 #include <pthread.h>
 #include <sched.h>
+#include <semaphore.h>
 #include <stdio.h>
 
 #include "tests/metal/app/app.h"
@@ -8,7 +9,8 @@
 enum {
     THREADS = 3,
     BUFFERS_EACH = 20,
-    CROWD = 9000
+    CROWD = 9000,
+    RESERVED_BUFFERS = 62, /* of a queue's 64 */
 };
 
 static id<MTLCommandBuffer> encode_game(struct app *app)
@@ -44,6 +46,35 @@ static void direct(struct app *app, long number)
     [buffer waitUntilScheduled];
     [drawable present];
     [buffer waitUntilCompleted];
+}
+
+/* Two frames that present from their scheduled handlers, which run once both are committed. */
+static void late(struct app *app, long number)
+{
+    sem_t storage, *committed = &storage;
+    sem_init(committed, 0, 0);
+    id<MTLCommandBuffer> buffer = nil;
+    for (int i = 0; i < 2; i++) {
+        id<MTLDrawable> drawable = [app->layer nextDrawable];
+        buffer = encode_game(app);
+        [buffer addScheduledHandler:^(id scheduled) {
+          sem_wait(committed);
+          [drawable present];
+        }];
+        app_commit(app, buffer);
+    }
+    sem_post(committed);
+    sem_post(committed);
+    [buffer waitUntilCompleted];
+    sem_destroy(committed);
+}
+
+/* Keeps its queue all but full of buffers that it has yet to commit. */
+static void reserving(struct app *app, long number)
+{
+    for (int i = 0; i < RESERVED_BUFFERS; i++)
+        [app->queue commandBuffer];
+    game(app, number);
 }
 
 static void compute(struct app *app, long number)
@@ -193,5 +224,6 @@ const struct scene SCENES[] = {
     {"parallel", parallel},   {"abandoning", abandoning},
     {"profiling", profiling}, {"hoarding", hoarding},
     {"crowded", crowded},     {"threaded", threaded},
-    {"metal4", metal4},       {NULL, NULL},
+    {"metal4", metal4},       {"late", late},
+    {"reserving", reserving}, {NULL, NULL},
 };

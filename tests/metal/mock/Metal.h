@@ -181,6 +181,10 @@ typedef void (^MTLReflectionHandler)(id result, id reflection, NSError *error);
 - (void)newRenderPipelineStateWithDescriptor:(id)descriptor
                                      options:(NSUInteger)options
                            completionHandler:(MTLReflectionHandler)handler;
+- (id)newRenderPipelineStateWithTileDescriptor:(id)descriptor
+                                       options:(NSUInteger)options
+                                    reflection:(id *)reflection
+                                         error:(NSError **)error;
 - (id)newComputePipelineStateWithFunction:(id)function error:(NSError **)error;
 - (id)newComputePipelineStateWithFunction:(id)function
                                   options:(NSUInteger)options

@@ -9,6 +9,10 @@ enum {
 };
 
 @implementation MockPipeline
+- (NSUInteger)maxTotalThreadsPerThreadgroup
+{
+    return stages[0].is_narrow ? 512 : 1024;
+}
 @end
 
 @interface AGXG99ZFamilyRenderPipeline : MockPipeline
@@ -21,11 +25,6 @@ enum {
 @end
 
 @implementation AGXG99ZFamilyComputePipeline
-- (NSUInteger)maxTotalThreadsPerThreadgroup
-{
-    return stages[0].is_narrow ? 512 : 1024;
-}
-
 - (NSUInteger)threadExecutionWidth
 {
     return 32;
@@ -127,6 +126,18 @@ static MockPipeline *new_pipeline(Class kind, NSString *label, id *reflection)
                              completionHandler:^(id pipeline, NSError *error) {
                                handler(pipeline, nil, error);
                              }];
+}
+
+- (id)newRenderPipelineStateWithTileDescriptor:(id)descriptor
+                                       options:(NSUInteger)options
+                                    reflection:(id *)reflection
+                                         error:(NSError **)error
+{
+    MTLTileRenderPipelineDescriptor *wanted =
+        mock_expect(descriptor, "MTLTileRenderPipelineDescriptor");
+    MockPipeline *made = new_pipeline([AGXG99ZFamilyRenderPipeline class], nil, reflection);
+    made->stages[0] = behaviour_of(wanted.tileFunction, MTLFunctionTypeKernel);
+    return made;
 }
 
 - (id)newComputePipelineStateWithFunction:(id)function error:(NSError **)error

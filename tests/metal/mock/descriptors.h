@@ -109,6 +109,13 @@ enum {
 - (id)copy;
 @end
 
+@interface MTLTileRenderPipelineDescriptor : NSObject {
+    id tileFunction;
+}
+@property(nonatomic, retain) id tileFunction;
+- (id)copy;
+@end
+
 @interface MTLComputePipelineDescriptor : NSObject {
     NSString *label;
     id computeFunction;

@@ -219,6 +219,23 @@ INDEX_PROPERTY(endOfEncoderSampleIndex, setEndOfEncoderSampleIndex, 1)
 }
 @end
 
+@implementation MTLTileRenderPipelineDescriptor
+@synthesize tileFunction;
+
+- (id)copy
+{
+    MTLTileRenderPipelineDescriptor *copy = [MTLTileRenderPipelineDescriptor new];
+    copy.tileFunction = tileFunction;
+    return copy;
+}
+
+- (void)dealloc
+{
+    [tileFunction release];
+    [super dealloc];
+}
+@end
+
 @implementation MTLComputePipelineDescriptor
 @synthesize label, computeFunction;
 

@@ -39,7 +39,7 @@
 struct behaviour {
     uint64_t cost_ns; /* 0 when the source gives none */
     uint32_t constant;
-    bool faults, is_narrow;
+    bool faults, is_narrow, has_constants;
 };
 
 @interface MockPipeline : _MTLObjectWithLabel {

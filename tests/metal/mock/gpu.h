@@ -5,6 +5,7 @@
  *         the first uint32 given to setBytes, or else the first function constant. A fill costs
  *         1 ns a byte. `// fault` fails the buffer, and `#error TEXT` the compilation.
  *         `// narrow` halves the threads that a kernel allows in a threadgroup.
+ *         `// constants` says that a function has function constants.
  * Output. A dispatch adds its cost to the first uint64 of buffer 0, which shows what really ran.
  * Order.  A queue's buffers run in turn, and queues overlap. A vertex stage runs alongside the
  *         fragment stage before it. An encoder without work is dropped, and samples nothing.

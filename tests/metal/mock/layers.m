@@ -117,6 +117,7 @@ PASS3(void, newRenderPipelineStateWithDescriptor, id, options, NSUInteger, compl
 PASS2(id, newComputePipelineStateWithFunction, id, error, NSError **)
 PASS2(void, newComputePipelineStateWithFunction, id, completionHandler, MTLResultHandler)
 PASS_PIPELINE(newRenderPipelineStateWithDescriptor)
+PASS_PIPELINE(newRenderPipelineStateWithTileDescriptor)
 PASS_PIPELINE(newComputePipelineStateWithFunction)
 PASS_PIPELINE(newComputePipelineStateWithDescriptor)
 @end

@@ -18,6 +18,12 @@ enum {
     return name;
 }
 
+/* An array stands for the dictionary, which the mock's Foundation lacks. */
+- (id)functionConstantsDictionary
+{
+    return [NSArray arrayWithObjects:(id *)&name count:behaviour.has_constants];
+}
+
 - (NSUInteger)functionType
 {
     return type;
@@ -59,6 +65,7 @@ static bool read_declaration(const char *line, struct declaration *out)
         next->behaviour.cost_ns = (uint64_t)(strtod(cost + strlen("// cost:"), NULL) * NS_PER_US);
     next->behaviour.faults |= strstr(line, "// fault") != NULL;
     next->behaviour.is_narrow |= strstr(line, "// narrow") != NULL;
+    next->behaviour.has_constants |= strstr(line, "// constants") != NULL;
     count += read_declaration(line, next);
     return YES;
 }
