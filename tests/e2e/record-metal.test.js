@@ -44,8 +44,8 @@ test(
 test("each save of a swapped shader gets a verdict, or its compile error", ON_MOCK, async () => {
   const source = readFileSync(SHADERS, "utf8");
   const file = saved("game.metal", source);
-  const flags = ["--swap", file, "--tag", "tuning"];
-  const env = { SAMEGEAR_URL: daemon.url };
+  const flags = ["--swap", file, "--tag", "tuning", "--locked", "medium", "--sampler", "card0"];
+  const env = { SAMEGEAR_URL: daemon.url, SAMEGEAR_SYSFS: intelSysfs(1100) };
   const { child, output: seen, finished } = launch("samegear", game(flags, "0", file), { env });
   const save = (text, pattern) => {
     writeFileSync(file, text);
@@ -67,5 +67,7 @@ test("each save of a swapped shader gets a verdict, or its compile error", ON_MO
     runs.map(({ status }) => status),
     Array(3).fill("complete"),
   );
-  assert.ok(runs.some((run) => run.id === id));
+  assert.equal(runs.find((run) => run.id === id).state, "medium, locked");
+  const { states } = await daemon.get(`/runs/${id}/export`);
+  assert.deepEqual(states.map((state) => state.clock_mhz).filter(Boolean), [1100]);
 });

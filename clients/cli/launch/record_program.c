@@ -78,6 +78,7 @@ static void begin_experiment(struct session *session, const char *id)
     if (!wire_id_parse(id, &run) || !(slot = ARRAY_PUSH(session->swap_runs, session->swap_count)))
         return;
     *slot = run;
+    sampling_move(session->sampling, run);
     const struct program_recording *wanted = session->wanted;
     experiment_conclude(&session->experiment);
     session->experiment = (struct experiment){

@@ -23,7 +23,9 @@ struct station {
 struct sampling {
     struct sampling_choice choice;
     struct survey *survey; /* NULL with --sampler none */
+    const char *endpoint;
     struct gear_run *run;
+    int64_t began_ns;
     struct station machine, gpu;
     bool wants_gpu;
     struct error doubt; /* why the GPU is not read; its message is "" if there is nothing to say */
@@ -52,7 +54,7 @@ static void staff(struct sampling *sampling, struct station *station, const stru
         gear_warn(sampling->run, err.message);
 }
 
-/* A reading holds until the next, so those of the wrong GPU have to be taken back. */
+/* A reading holds until the next, so those that we no longer follow have to be taken back. */
 static void dismiss(struct sampling *sampling, struct station *station)
 {
     feed_stop(station->feed);
@@ -80,28 +82,45 @@ static const struct sampler *pick(struct sampling *sampling, const char *gpu)
     return found ? picked : NULL;
 }
 
+/* Dated to our start, since we hear of a later run only after its first frames. */
+static void declare_lock(const struct sampling *sampling)
+{
+    if (!sampling->choice.locked)
+        return;
+    gear_state(sampling->run, GEAR_LEVEL, sampling->began_ns, sampling->choice.level);
+    gear_state(sampling->run, GEAR_LOCKED, sampling->began_ns, 1);
+}
+
+static struct gear_run *open_writer(const struct sampling *sampling, uint64_t run)
+{
+    const struct run_id id = wire_id_text(run);
+    return gear_open(&(struct gear_options){.endpoint = sampling->endpoint, .run_id = id.text});
+}
+
+static void close_writer(const struct sampling *sampling, struct gear_run *run)
+{
+    if (*sampling->doubt.message)
+        gear_warn(run, sampling->doubt.message);
+    gear_close(run, NULL);
+}
+
 static void describe(struct gear_run *run, const struct sampling_options *options)
 {
     if (options->title)
         gear_set(run, field_name(FIELD_TITLE), options->title);
     for (size_t i = 0; options->settings && i < options->settings->count; i++)
         gear_set(run, options->settings->items[i].key, options->settings->items[i].value);
-    if (options->choice.locked) {
-        int64_t now_ns = gear_now();
-        gear_state(run, GEAR_LEVEL, now_ns, options->choice.level);
-        gear_state(run, GEAR_LOCKED, now_ns, 1);
-    }
 }
 
 static bool join_run(struct sampling *sampling, const struct sampling_options *options,
                      struct error *err)
 {
-    const struct run_id id = wire_id_text(options->run);
-    sampling->run =
-        gear_open(&(struct gear_options){.endpoint = options->endpoint, .run_id = id.text});
+    sampling->run = open_writer(sampling, options->run);
     if (!sampling->run)
         return error_memory(err);
+    sampling->began_ns = gear_now();
     describe(sampling->run, options);
+    declare_lock(sampling);
     if (gear_flush(sampling->run, GREETING_MS))
         return true;
     struct gear_stats stats;
@@ -139,6 +158,7 @@ bool sampling_open(const struct sampling_options *options, struct sampling **out
     if (!sampling)
         return error_memory(err);
     sampling->choice = options->choice;
+    sampling->endpoint = options->endpoint;
     if (!start(sampling, options, err)) {
         sampling_close(sampling);
         return false;
@@ -171,15 +191,28 @@ void sampling_name_gpu(struct sampling *sampling)
     gear_flush(sampling->run, GREETING_MS);
 }
 
+void sampling_move(struct sampling *sampling, uint64_t run)
+{
+    struct gear_run *last = sampling->run, *next = open_writer(sampling, run);
+    if (!next)
+        return;
+    const struct sampler *machine = sampling->machine.source, *gpu = sampling->gpu.source;
+    dismiss(sampling, &sampling->machine);
+    dismiss(sampling, &sampling->gpu);
+    sampling->run = next;
+    declare_lock(sampling);
+    staff(sampling, &sampling->machine, machine);
+    staff(sampling, &sampling->gpu, gpu);
+    close_writer(sampling, last);
+}
+
 void sampling_close(struct sampling *sampling)
 {
     if (!sampling)
         return;
     feed_stop(sampling->machine.feed);
     feed_stop(sampling->gpu.feed);
-    if (*sampling->doubt.message)
-        gear_warn(sampling->run, sampling->doubt.message);
-    gear_close(sampling->run, NULL);
+    close_writer(sampling, sampling->run);
     survey_close(sampling->survey);
     free(sampling);
 }

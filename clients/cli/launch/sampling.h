@@ -26,7 +26,8 @@ struct sampling_options {
 
 struct sampling;
 
-/* Returns once the run exists at the endpoint, so what the program says later outranks us. */
+/* Returns once the run exists at the endpoint, so what the program says later outranks us. The
+ * endpoint is borrowed until sampling_close. */
 bool sampling_open(const struct sampling_options *options, struct sampling **out,
                    struct error *err);
 
@@ -37,6 +38,9 @@ bool sampling_wants_gpu(const struct sampling *sampling);
 /* Gives the run the name of the GPU that is being read, unless the user named one. It returns once
  * that is stored, so a name that the program gives later still holds. */
 void sampling_name_gpu(struct sampling *sampling);
+
+/* The program's frames now go to another run, so the readings and the declared level do too. */
+void sampling_move(struct sampling *sampling, uint64_t run);
 
 /* If no sampler could be chosen among several, the run gets a warning. Accepts NULL. */
 void sampling_close(struct sampling *sampling);
