@@ -28,3 +28,41 @@ size_t arrival_whole_frames(const struct reel *reel)
     }
     return count;
 }
+
+/* The last frame that has all of the series' calls, or INT64_MAX if it skips frames. */
+static int64_t last_full_frame(const struct samples *samples)
+{
+    int64_t first = INT64_MAX, last = INT64_MIN, calls = 0, last_calls = 0;
+    for (size_t i = 0; i < samples->count; i++) {
+        int64_t frame = samples->frames[i];
+        if (frame == FRAME_NONE)
+            continue;
+        calls++;
+        last_calls = frame > last ? 1 : last_calls + (frame == last);
+        first = frame < first ? frame : first;
+        last = frame > last ? frame : last;
+    }
+    int64_t earlier_frames = last - first, earlier_calls = calls - last_calls;
+    if (earlier_frames < FRAMES_IN_FLIGHT || earlier_calls < earlier_frames)
+        return INT64_MAX;
+    bool steady = earlier_calls % earlier_frames == 0;
+    return steady && last_calls < earlier_calls / earlier_frames ? last - 1 : last;
+}
+
+size_t arrival_uncut_frames(const struct reel *reel)
+{
+    size_t count = reel->count;
+    size_t most = count / 8 < FRAMES_IN_FLIGHT ? count / 8 : FRAMES_IN_FLIGHT;
+    for (size_t i = 0; most > 0 && i < reel->run->series_count; i++) {
+        const struct series *series = &reel->run->series[i];
+        if (!kind_is_gpu(series->kind) || reel_is_in_step(reel, series) ||
+            !series_is_numbered(series))
+            continue;
+        int64_t last = last_full_frame(&series->samples);
+        if (last < reel->frames[reel->count - 1 - most])
+            continue;
+        while (reel->frames[count - 1] > last)
+            count--;
+    }
+    return count;
+}

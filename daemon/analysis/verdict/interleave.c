@@ -196,6 +196,44 @@ void interleave_wager(const struct blocks *blocks, const struct sketch *pair[SID
         dearer[side] = on[side].peak;
 }
 
+/* How many of the points from `*at` on lie in this block. It moves past them. */
+static double block_frames(const struct blocks *blocks, const struct costs *costs, size_t block,
+                           size_t *at)
+{
+    size_t first = *at;
+    while (*at < costs->count && blocks->block_of[costs->slots[*at]] == block)
+        ++*at;
+    return (double)(*at - first);
+}
+
+/* The error of the logarithm of the ratio of the arms' rates. Only a block in which one arm ran
+ * the series more often than the other adds to it, and one such is assumed in any case. */
+static struct spread paired_rate_error(const struct blocks *blocks, const struct costs *a,
+                                       const struct costs *b)
+{
+    double squares = 1, seen = 0;
+    for (size_t block = 0, i = 0, k = 0; block <= blocks->count; block++) {
+        double x = block_frames(blocks, a, block, &i), y = block_frames(blocks, b, block, &k);
+        squares += square(y - x);
+        seen += x + y > 0;
+    }
+    return (struct spread){squares / ((double)a->count * (double)b->count), seen - 1};
+}
+
+struct estimate interleave_scale_change(const struct blocks *blocks,
+                                        const struct sketch *pair[SIDES])
+{
+    const struct sketch *a = pair[BASELINE], *b = pair[CANDIDATE];
+    struct estimate change = sketch_scale_change(pair);
+    if (!(a->rate < 1 && b->rate < 1))
+        return change;
+    struct spread paired = spread_sum(paired_rate_error(blocks, &a->body, &b->body),
+                                      spread_sum(a->spike_error, b->spike_error));
+    if (paired.variance < change.spread.variance)
+        change.spread = paired;
+    return change;
+}
+
 bool interleave_compare(const struct blocks *blocks, const struct sketch *pair[SIDES],
                         struct pool *pool, struct outcome *outcome)
 {

@@ -22,6 +22,10 @@ double interleave_order_effect(const struct blocks *blocks, const struct sketch 
 void interleave_wager(const struct blocks *blocks, const struct sketch *pair[SIDES],
                       double dearer[SIDES]);
 
+/* As sketch_scale_change, but a series that comes and goes in both arms at once adds no error. */
+struct estimate interleave_scale_change(const struct blocks *blocks,
+                                        const struct sketch *pair[SIDES]);
+
 /* Leaves *outcome alone if the series ran in both arms of too few blocks. */
 bool interleave_compare(const struct blocks *blocks, const struct sketch *pair[SIDES],
                         struct pool *pool, struct outcome *outcome);

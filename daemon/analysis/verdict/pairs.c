@@ -48,9 +48,13 @@ static bool compare_pair(struct plan *plan, const struct sketch *pair[SIDES],
     } else if (is_replay(pair) && !replay_compare(pair, bands, plan->scratch, out)) {
         return false;
     }
+    bool in_blocks =
+        plan->comparison->evidence == EVIDENCE_INTERLEAVED && out->frames[BASELINE] > 0;
     if (out->frames[BASELINE] == 0)
         *out = matching_compare(pair, curves, bands);
-    out->estimate = estimate_plus(out->estimate, sketch_scale_change(pair));
+    out->estimate =
+        estimate_plus(out->estimate, in_blocks ? interleave_scale_change(&plan->blocks, pair)
+                                               : sketch_scale_change(pair));
     return true;
 }
 

@@ -60,7 +60,12 @@ static bool open_takes(const struct compare_request *request, struct plan *plan,
                        struct everyone *all)
 {
     struct comparison *comparison = plan->comparison;
-    struct round round = {plan, all, {request->from_ns, request->to_ns, request->sequential}};
+    struct round round = {plan,
+                          all,
+                          {.from_ns = request->from_ns,
+                           .to_ns = request->to_ns,
+                           .arrived = request->sequential,
+                           .uncut = true}};
     if (!list_takes(plan, all) ||
         !crew_do((struct crew_work){open_take, &round, all->count, plan->samples}))
         return false;

@@ -327,6 +327,8 @@ bool reel_make(const struct run *run, struct excerpt excerpt, struct pool *pool,
         apply_excerpt(out, excerpt);
     if (excerpt.arrived && run->head.status == RUN_RECORDING)
         out->count = arrival_whole_frames(out);
+    if (excerpt.uncut)
+        out->count = arrival_uncut_frames(out);
     for (size_t i = 0; out->arms && i < out->count; i++)
         out->arm_frames[1] += out->arms[i];
     out->arm_frames[0] = out->count - out->arm_frames[1];

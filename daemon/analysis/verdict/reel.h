@@ -10,6 +10,7 @@
 struct excerpt {
     int64_t from_ns, to_ns; /* TIME_UNKNOWN leaves an end open */
     bool arrived; /* leave out the last frames of a live run, whose readings are not all in */
+    bool uncut;   /* leave out the last few frames of any run, if they lack part of their work */
 };
 
 #define EXCERPT_ALL ((struct excerpt){.from_ns = TIME_UNKNOWN, .to_ns = TIME_UNKNOWN})

@@ -4,10 +4,10 @@
 #include <string.h>
 
 #include "daemon/analysis/stats.h"
+#include "daemon/analysis/verdict/arrival.h"
 #include "daemon/analysis/verdict/trend.h"
 
 enum {
-    FRAMES_IN_FLIGHT = 8, /* timings arrive late, so a recording's ends may lack this many */
     LANES = 4,
     STRIDE = 4 * LANES, /* frames that are taken at once, if they share a cell */
 };
@@ -70,8 +70,8 @@ static void measure_scale(struct sketch *sketch)
     sketch->recurring = factor;
     sketch->scale.range.low += factor;
     sketch->scale.range.high += factor;
-    sketch->scale.spread =
-        spread_sum(sketch->scale.spread, spread_scaled(error, square(-expm1(-factor))));
+    sketch->spike_error = spread_scaled(error, square(-expm1(-factor)));
+    sketch->scale.spread = spread_sum(sketch->scale.spread, sketch->spike_error);
 }
 
 /* The cell that STRIDE frames from `first` on share, or NO_CELL. */

@@ -22,9 +22,10 @@ struct sketch {
 
     double mean_ns; /* per frame, as run */
     double body_ns;
-    double recurring, stray; /* logarithms of the factors that spikes add to the body */
-    double rate;             /* the share of frames in which it runs */
-    struct estimate scale;   /* the logarithm of the cost that counts, over the body */
+    double recurring, stray;   /* logarithms of the factors that spikes add to the body */
+    double rate;               /* the share of frames in which it runs */
+    struct estimate scale;     /* the logarithm of the cost that counts, over the body */
+    struct spread spike_error; /* the part of its error that is not the rate's */
 
     struct cell_cost *cells; /* those in which it ran, from fast to slow; one if not gauged */
     size_t cell_count;

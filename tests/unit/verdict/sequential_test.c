@@ -95,6 +95,33 @@ static void readings_that_are_not_in_yet_are_no_saving(void **state)
     assert_verdict(trial->reply, "same");
 }
 
+static void frames_that_a_signal_cut_short_are_no_saving(void **state)
+{
+    struct trial *trial = *state;
+    struct run *run = trial_baseline(
+        trial, (struct script){.passes = 2, .interleaved = true, .noise = 0.002, .frames = 80});
+    run->series[0].samples.count -= 3;
+    assert_verdict(trial_compare(trial), "same");
+    const json_t *total = json_object_get(trial->reply, "total");
+    assert_near(number_at(total, "baseline_ns"), 2e6, 2e3);
+    assert_near(number_at(total, "candidate_ns"), 2e6, 2e3);
+}
+
+static void a_pass_that_stops_early_in_both_arms_is_still_measured_closely(void **state)
+{
+    struct trial *trial = *state;
+    struct run *run = trial_baseline(
+        trial,
+        (struct script){
+            .passes = 2, .interleaved = true, .noise = 0.002, .change = 0.1, .frames = 1400});
+    run->series[0].samples.count -= 141;
+    trial->sequential = true;
+    const json_t *row = trial_compare(trial);
+    assert_near(number_at(row, "baseline_ns"), 0.9e6, 2e3);
+    assert_near(number_at(row, "low"), 0.095, 0.005);
+    assert_near(number_at(row, "high"), 0.105, 0.005);
+}
+
 static void a_cost_in_few_frames_still_settles(void **state)
 {
     struct trial *trial = *state;
@@ -175,6 +202,8 @@ int main(void)
         cmocka_unit_test(same_waits_for_rare_costs_to_show),
         cmocka_unit_test(a_fair_wager_seldom_pays_twentyfold),
         TRIAL_TEST(readings_that_are_not_in_yet_are_no_saving),
+        TRIAL_TEST(frames_that_a_signal_cut_short_are_no_saving),
+        TRIAL_TEST(a_pass_that_stops_early_in_both_arms_is_still_measured_closely),
         TRIAL_TEST(a_cost_in_few_frames_still_settles),
         TRIAL_TEST(frames_that_wait_for_earlier_work_do_not_reverse_the_verdict),
         TRIAL_TEST(runs_taken_in_turns_can_be_watched_too),
