@@ -1,6 +1,7 @@
 // Whole pages under the overlay: our example, three.js, a worker, and a very long session.
 /* global samegear */
 import assert from "node:assert/strict";
+import { until } from "../support/daemon.js";
 import { EXAMPLE, webgpuTests, withOverlay } from "../support/webgpu.js";
 import { readings } from "./hooked/scenario.js";
 
@@ -135,20 +136,32 @@ function startLongSession() {
 test("memory stays flat over 100,000 recorded frames", async ({ page, daemon }) => {
   await page.addInitScript(startLongSession);
   await page.goto(withOverlay("/blank.html", daemon, { panel: false, probes: false }));
-  await page.evaluate(async () => {
+  const id = await page.evaluate(async () => {
     window.device = await (await navigator.gpu.requestAdapter()).requestDevice();
     window.recording = samegear.record();
+    return window.recording.id;
   });
   const session = await page.context().newCDPSession(page);
-  const bytesAfter = async (frames) => {
-    await page.evaluate((count) => window.playFrames(window.device, count), frames);
+  const bytesNow = async () => {
     await session.send("HeapProfiler.collectGarbage");
     const usage = await session.send("Runtime.getHeapUsage");
     return usage.usedSize + usage.backingStorageSize + usage.embedderHeapUsedSize;
   };
+  // Readings and batches that are still on their way are no growth, so it waits for them.
+  let played = 0;
+  const bytesAfter = async (frames) => {
+    await page.evaluate((count) => window.playFrames(window.device, count), frames);
+    played += frames;
+    const hasArrived = async () => {
+      const { json } = await daemon.request("GET", `/runs/${id}`);
+      return json.series?.find(({ name }) => name === "step")?.count >= played - 1;
+    };
+    await until(hasArrived, "the readings");
+    return Math.min(await bytesNow(), await bytesNow(), await bytesNow());
+  };
   const early = await bytesAfter(20_000);
   const grownBytes = (await bytesAfter(80_000)) - early;
-  const { id } = await page.evaluate(() => window.recording.stop());
+  await page.evaluate(() => window.recording.stop());
   assertInEveryFrame(await daemon.get(`/runs/${id}`), ["step"], 100_000);
   assert.ok(grownBytes < 500_000, `it grew by ${grownBytes} bytes`);
 });
