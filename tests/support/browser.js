@@ -13,6 +13,26 @@ const MAC_APPS = ["Google Chrome", "Chromium"].map(
   (name) => `/Applications/${name}.app/Contents/MacOS/${name}`,
 );
 const FLAGS = ["--disable-gpu", "--disable-quic"];
+// Each new window would load pages for an address bar that nobody sees, at half a second of CPU.
+const UNSEEN = [
+  "WebUIOmniboxPopup",
+  "WebUIOmniboxAimPopup",
+  "WebUIOmniboxFullPopup",
+  "PreloadTopChromeWebUI",
+  "InitialWebUI",
+  "WebUIReloadButton",
+  "SpareRendererForSitePerProcess",
+];
+// Chromium reads only the last such list, so ours repeats what Playwright needs of its own.
+const FOR_PLAYWRIGHT = [
+  "DestroyProfileOnBrowserClose",
+  "HttpsUpgrades",
+  "MediaRouter",
+  "OptimizationHints",
+  "PaintHolding",
+  "RenderDocument",
+  "Translate",
+];
 const TIMEOUT_MS = 30_000;
 
 function findChromium() {
@@ -24,7 +44,8 @@ function findChromium() {
   return found;
 }
 
-export function launchBrowser(args = FLAGS) {
+export function launchBrowser(flags = FLAGS) {
+  const args = [`--disable-features=${[...UNSEEN, ...FOR_PLAYWRIGHT]}`, ...flags];
   return load("playwright-core").chromium.launch({ executablePath: findChromium(), args });
 }
 
