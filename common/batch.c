@@ -164,7 +164,8 @@ static bool take_samples(struct cursor *in, struct batch_reader *reader, struct 
 
 static bool take_field(struct cursor *in, struct field_record *out)
 {
-    return take_name(in, "the key", &out->key) && take_text(in, "the value", &out->value) &&
+    return take_name(in, "the key", &out->key) &&
+           take_long_text(in, "the value", field_limit(out->key), &out->value) &&
            field_check(out->key, out->value, in->err);
 }
 

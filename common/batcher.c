@@ -1,5 +1,6 @@
 #include "common/batcher.h"
 
+#include "common/fields.h"
 #include "common/samples.h"
 #include "common/utf8.h"
 
@@ -9,6 +10,8 @@ enum {
     SIZE_BYTES = 3,
     SMALL_RECORD_MOST_BYTES = 3 * MODEL_MAX_NAME_BYTES + 128,
 };
+
+_Static_assert(MODEL_MAX_CONFIG_BYTES <= 2 * MODEL_MAX_NAME_BYTES, "a field is a small record");
 
 static uint8_t *put_uint(uint8_t *out, uint64_t value)
 {
@@ -97,7 +100,8 @@ static uint8_t *put_parts(uint8_t *out, const struct record *record)
 {
     switch (record->type) {
     case RECORD_FIELD:
-        return put_text(put_text(out, record->field.key), record->field.value);
+        return put_long_text(put_text(out, record->field.key), record->field.value,
+                             field_limit(record->field.key));
     case RECORD_CLOCK:
         return put_int(out, record->origin_unix_ns);
     case RECORD_SERIES:

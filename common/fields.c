@@ -1,8 +1,10 @@
 #include "common/fields.h"
 
 #include <string.h>
+#include <strings.h>
 
 #include "common/model.h"
+#include "common/units.h"
 #include "common/utf8.h"
 
 static const struct {
@@ -14,6 +16,8 @@ static const struct {
     [FIELD_VARIANT] = {"variant", "SAMEGEAR_VARIANT", "such as baseline or modified"},
     [FIELD_BRANCH] = {"branch", "SAMEGEAR_BRANCH", "the branch that was built"},
     [FIELD_COMMIT] = {"commit", "SAMEGEAR_COMMIT", "the commit that was built"},
+    [FIELD_PARENT_COMMIT] = {"parent_commit", "SAMEGEAR_PARENT_COMMIT", "its first parent"},
+    [FIELD_COMMITTED_AT] = {"committed_at", "SAMEGEAR_COMMITTED_AT", "its time, in RFC 3339"},
     [FIELD_DIRTY] = {"dirty", "SAMEGEAR_DIRTY", "true if the build had uncommitted changes"},
     [FIELD_TIMING] = {"timing", "SAMEGEAR_TIMING", "live, or capture from a replaying debugger"},
     [FIELD_GPU] = {"gpu", "SAMEGEAR_GPU", "the GPU's name"},
@@ -25,6 +29,7 @@ static const struct {
     [FIELD_BROWSER] = {"browser", "SAMEGEAR_BROWSER", "the browser and its version"},
     [FIELD_NOTES] = {"notes", "SAMEGEAR_NOTES", "free text"},
     [FIELD_BUDGET_NS] = {"budget_ns", "SAMEGEAR_BUDGET_NS", "the frame budget in nanoseconds"},
+    [FIELD_CONFIG] = {"config", "SAMEGEAR_CONFIG", "the samegear.json that sets the gate"},
 };
 
 const char *field_name(enum field field)
@@ -72,6 +77,21 @@ bool field_shapes_analysis(const char *key)
                                        field == FIELD_GPU || field == FIELD_API);
 }
 
+static bool is_hex(const char *text)
+{
+    return text[strspn(text, "0123456789abcdefABCDEF")] == '\0';
+}
+
+bool field_same_commit(const char *one, const char *other)
+{
+    if (!one || !other)
+        return false;
+    size_t shorter = strnlen(one, strlen(other));
+    if (shorter >= FIELD_SHORTEST_COMMIT && is_hex(one) && is_hex(other))
+        return strncasecmp(one, other, shorter) == 0;
+    return strcmp(one, other) == 0;
+}
+
 static bool check_either(const char *key, const char *value, const char *one, const char *other,
                          struct error *err)
 {
@@ -83,9 +103,8 @@ static bool check_either(const char *key, const char *value, const char *one, co
 bool field_check(const char *key, const char *value, struct error *err)
 {
     size_t size = strlen(value);
-    if (size > MODEL_MAX_NAME_BYTES || strlen(key) > MODEL_MAX_NAME_BYTES)
-        return error_limit(err, "%.80s is too long; the limit is %d bytes", key,
-                           MODEL_MAX_NAME_BYTES);
+    if (size > field_limit(key) || strlen(key) > MODEL_MAX_NAME_BYTES)
+        return error_limit(err, "%.80s is too long; the limit is %zu bytes", key, field_limit(key));
     if (!utf8_valid(value, size) || !utf8_valid(key, strlen(key)))
         return error_input(err, "%.80s is not valid UTF-8", key);
 
@@ -96,6 +115,8 @@ bool field_check(const char *key, const char *value, struct error *err)
         return check_either(key, value, "true", "false", err);
     if (field == FIELD_TIMING)
         return check_either(key, value, "live", "capture", err);
+    if (field == FIELD_COMMITTED_AT)
+        return timestamp_parse(value, &(int64_t){0}, err) || error_at(err, "%s", key);
     if (field == FIELD_BUDGET_NS &&
         (strspn(value, "0123456789") != size || value[0] == '0' || size > 15))
         return error_input(err, "budget_ns is \"%.80s\"; use a whole number such as 16666667",

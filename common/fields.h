@@ -2,7 +2,10 @@
  * parameters, the wire and the database, so a field has the same name everywhere. */
 #ifndef GEAR_FIELDS_H
 #define GEAR_FIELDS_H
+#include <stddef.h>
+
 #include "common/error.h"
+#include "common/model.h"
 
 enum field {
     FIELD_PROJECT,
@@ -11,8 +14,10 @@ enum field {
     FIELD_VARIANT,
     FIELD_BRANCH,
     FIELD_COMMIT,
-    FIELD_DIRTY,  /* "true" or "false" */
-    FIELD_TIMING, /* "live" or "capture" */
+    FIELD_PARENT_COMMIT, /* the first parent */
+    FIELD_COMMITTED_AT,  /* RFC 3339; the store keeps it in UTC */
+    FIELD_DIRTY,         /* "true" or "false" */
+    FIELD_TIMING,        /* "live" or "capture" */
     FIELD_GPU,
     FIELD_MACHINE,
     FIELD_HOST,
@@ -22,6 +27,7 @@ enum field {
     FIELD_BROWSER,
     FIELD_NOTES,
     FIELD_BUDGET_NS, /* the frame budget, as decimal digits */
+    FIELD_CONFIG,    /* the text of samegear.json */
     FIELD_COUNT,
 };
 
@@ -45,6 +51,24 @@ bool field_key_is_known(const char *key);
 
 /* False for mere labels, such as the title, whose change leaves a summary as it was. */
 bool field_shapes_analysis(const char *key);
+
+/* The most bytes in the value for any key. The overlay's core, which has no C library, uses it. */
+static inline size_t field_limit(const char *key)
+{
+    static const char CONFIG[] = "config";
+    size_t same = 0;
+    while (key && same < sizeof CONFIG && key[same] == CONFIG[same])
+        same++;
+    return same == sizeof CONFIG ? MODEL_MAX_CONFIG_BYTES : MODEL_MAX_NAME_BYTES;
+}
+
+/* Whether two commit ids name one commit: they are equal, or one is an abbreviation of the other,
+ * of at least FIELD_SHORTEST_COMMIT hex digits. False if either is NULL. */
+enum {
+    FIELD_SHORTEST_COMMIT = 7,
+};
+
+bool field_same_commit(const char *one, const char *other);
 
 /* Checks the value for any known key. An empty value is valid, and clears the field. */
 bool field_check(const char *key, const char *value, struct error *err);

@@ -10,6 +10,7 @@
 /* Limits of one run. docs/limits.md lists them for users. */
 enum {
     MODEL_MAX_NAME_BYTES = 4096,         /* a name, a track or a field's value */
+    MODEL_MAX_CONFIG_BYTES = 8192,       /* the config field */
     MODEL_MAX_SOURCE_BYTES = 768 * 1024, /* a shader's source */
     MODEL_MAX_DEPTH = 256,               /* names in a path */
     MODEL_MAX_SERIES = 100000,

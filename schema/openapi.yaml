@@ -402,9 +402,9 @@ components:
       schema: { type: object, additionalProperties: { type: string } }
       description: |
         Each a parameter of its own: `project`, `benchmark`, `title`, `variant`, `branch`, `commit`,
-        `dirty`, `timing`, `gpu`, `machine`, `host`, `os`, `driver`, `api`, `browser`, `notes`,
-        `budget_ns`, `tag` (repeatable) and `condition.NAME`. As filters, `gpu` and `machine` match
-        any spelling, and `commit` matches from its start.
+        `parent_commit`, `committed_at`, `dirty`, `timing`, `gpu`, `machine`, `host`, `os`, `driver`,
+        `api`, `browser`, `notes`, `budget_ns`, `config`, `tag` (repeatable) and `condition.NAME`. As
+        filters, `gpu` and `machine` match any spelling, and `commit` matches from its start.
     ImportOptions:
       name: options
       in: query
@@ -533,6 +533,11 @@ components:
         variant: { $ref: "#/components/schemas/Text" }
         branch: { $ref: "#/components/schemas/Text" }
         commit: { $ref: "#/components/schemas/Text" }
+        parent_commit: { $ref: "#/components/schemas/Text" }
+        committed_at: { type: [string, "null"], format: date-time }
+        config:
+          type: [string, "null"]
+          description: The text of samegear.json. Lists and comparisons leave it out.
         dirty: { type: [boolean, "null"] }
         timing: { enum: [live, capture] }
         device:

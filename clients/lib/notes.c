@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "common/buffer.h"
+#include "common/fields.h"
 #include "common/utf8.h"
 
 /* Where a record keeps its texts. The list ends with NULL. */
@@ -34,6 +35,8 @@ static size_t copy_text(const struct record *record, const char *const *member, 
 {
     bool is_source = record->type == RECORD_SHADER && member == &record->shader.source;
     size_t limit = is_source ? MODEL_MAX_SOURCE_BYTES : MODEL_MAX_NAME_BYTES;
+    if (record->type == RECORD_FIELD && member == &record->field.value)
+        limit = field_limit(record->field.key);
     const char *text = *member ? *member : "";
     size_t size = utf8_repair(text, strnlen(text, limit + 4), out, limit);
     if (out)

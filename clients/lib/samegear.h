@@ -90,8 +90,9 @@ GEAR_API void gear_read_stats(struct gear_run *run, struct gear_stats *stats);
 GEAR_API int64_t gear_now(void); /* CLOCK_MONOTONIC, in nanoseconds */
 
 /* Describes the run, at any time. Keys: project, benchmark, title, variant, branch, commit, dirty,
- * timing, gpu, machine, host, os, driver, api, browser, notes, budget_ns; "tag", which adds one;
- * and "condition.NAME", for what must be equal in a fair comparison, such as the resolution. */
+ * parent_commit, committed_at, timing, gpu, machine, host, os, driver, api, browser, notes,
+ * budget_ns, config; "tag", which adds one; and "condition.NAME", for what must be equal in a fair
+ * comparison, such as the resolution. */
 GEAR_API void gear_set(struct gear_run *run, const char *key, const char *value);
 
 /* Shows a message with the run, such as "counters ran out, so only buffers were timed". */

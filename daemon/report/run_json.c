@@ -41,6 +41,7 @@ json_t *report_run_fields(const struct run_head *head)
 json_t *report_run_head(const struct run_head *head)
 {
     json_t *run = value_merge(json_pack("{s:s}", "id", head->id), report_run_fields(head));
+    json_object_del(run, field_name(FIELD_CONFIG));
     if (head->device != 0)
         json_object_set_new(json_object_get(run, "device"), "id", value_id(head->device));
     return value_merge(run, json_pack("{s:o, s:b, s:I, s:I}", "received_at",

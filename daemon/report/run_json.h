@@ -10,7 +10,7 @@
  * What is not known is null. */
 json_t *report_run_fields(const struct run_head *head);
 
-/* Those, with the id and what else the daemon knows. */
+/* Those but the config, which is long, with the id and what else the daemon knows. */
 json_t *report_run_head(const struct run_head *head);
 
 json_t *report_shaders(const struct run *run); /* {NAME: {"language", "hash", "source"}} */

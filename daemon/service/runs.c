@@ -101,6 +101,7 @@ static bool describe(struct service *service, int64_t row, json_t **out, struct 
     load_head(db, row, &run.head);
     load_warnings(db, &run);
     json_t *value = db_ok(db, err) ? listed_run(db, &run.head) : NULL;
+    value_set(&value, "config", value_text(run.head.fields[FIELD_CONFIG]));
     value_set(&value, "warnings", value_texts(run.warnings, run.warning_count));
     run_free(&run);
     return service_finish_read(service, db, true, value, out, err);

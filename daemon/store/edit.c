@@ -5,6 +5,7 @@
 #include "common/buffer.h"
 #include "common/fields.h"
 #include "common/model.h"
+#include "common/units.h"
 #include "daemon/analysis/device.h"
 #include "daemon/store/load.h"
 
@@ -53,6 +54,13 @@ static void assign_device(struct db *db, int64_t run)
 
 static void set_field(struct db *db, int64_t run, enum field field, const char *value)
 {
+    /* In one zone, so that queries can order commits by it. */
+    int64_t unix_ns;
+    struct short_text in_utc;
+    if (field == FIELD_COMMITTED_AT && timestamp_parse(value, &unix_ns, &(struct error){0})) {
+        in_utc = timestamp_text(unix_ns);
+        value = in_utc.text;
+    }
     /* OR REPLACE puts a column's default in place of a NULL that it does not allow. */
     char sql[96];
     snprintf(sql, sizeof sql, "UPDATE OR REPLACE runs SET \"%s\" = nullif(?, '') WHERE id = ?",

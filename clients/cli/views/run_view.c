@@ -95,8 +95,10 @@ static void write_gpu_time(const json_t *run, struct buffer *out)
 static void print_fields(struct printer *printer, const json_t *run)
 {
     print_fact(printer, "run", reply_text(run, "id"));
-    for (enum field field = 0; field < FIELD_COUNT; field++)
-        print_fact(printer, field_name(field), reply_text(run, field_name(field)));
+    for (enum field field = 0; field < FIELD_COUNT; field++) {
+        if (field != FIELD_CONFIG)
+            print_fact(printer, field_name(field), reply_text(run, field_name(field)));
+    }
     print_fact(printer, "dirty", reply_is_true(run, "dirty") ? "true" : "");
     print_written(printer, "device", prose_device, json_object_get(run, "device"));
     print_written(printer, "conditions", write_conditions, json_object_get(run, "conditions"));

@@ -174,7 +174,7 @@ bool builder_field(struct builder *builder, const char *key, const char *value, 
 {
     buffer_clear(&builder->scratch);
     if (!builder_keep_text(builder, "a field's name", key, MODEL_MAX_NAME_BYTES, err) ||
-        !builder_keep_text(builder, key, value, MODEL_MAX_NAME_BYTES, err))
+        !builder_keep_text(builder, key, value, field_limit(key), err))
         return false;
     key = builder->scratch.bytes;
     value = key + strlen(key) + 1;

@@ -35,7 +35,9 @@ static bool has_room(const struct tape *tape, size_t size)
 
 static bool add(struct tape *tape, const struct record *record)
 {
-    size_t most_bytes = record->type == RECORD_SHADER ? TAPE_TEXT_BYTES : 2 * MODEL_MAX_NAME_BYTES;
+    size_t most_bytes = record->type == RECORD_SHADER
+                            ? TAPE_TEXT_BYTES
+                            : MODEL_MAX_NAME_BYTES + MODEL_MAX_CONFIG_BYTES;
     return has_room(tape, most_bytes) && batcher_add(&tape->batcher, record);
 }
 
