@@ -20,6 +20,8 @@ const char OPTIONS_HELP[] =
     "  --http HOST:PORT          dashboard and API (" DEFAULT_HTTP "); port 0 picks one\n"
     "  --zmq ENDPOINT            where clients send (" WIRE_DEFAULT_ENDPOINT "); port * picks\n"
     "                            one, and ipc://PATH uses a Unix socket\n"
+    "  --access FILE             let in only the tokens and keys in FILE, which `samegear token`\n"
+    "                            makes; needed for any address but loopback\n"
     "  --allow-origin ORIGIN     let pages from there record, as those on localhost may;\n"
     "                            such as https://example.com, and can be repeated\n"
     "  --client-timeout SECONDS  silence after which a live run is interrupted (10)\n"
@@ -50,6 +52,9 @@ static bool take_option(int letter, const char *argument, struct options *out, s
     case 'z':
         out->zmq = optarg;
         return true;
+    case 'a':
+        out->access = optarg;
+        return true;
     case 'o':
         return origins_add(&out->allowed, optarg, err) || error_at(err, "--allow-origin");
     case 't':
@@ -73,6 +78,7 @@ bool options_parse(int argc, char **argv, struct options *out, struct error *err
         {"db", required_argument, NULL, 'd'},
         {"http", required_argument, NULL, 'w'},
         {"zmq", required_argument, NULL, 'z'},
+        {"access", required_argument, NULL, 'a'},
         {"allow-origin", required_argument, NULL, 'o'},
         {"client-timeout", required_argument, NULL, 't'},
         {"until-stdin-closes", no_argument, NULL, 's'},

@@ -15,6 +15,6 @@ CLI_PARTS := $(CLI) $(IMPORTER) $(STATE) $(LIBRARY_PARTS)
 
 all: $(OUT)/samegear
 $(OUT)/samegear: $(call objects,clients/cli/main.c) $(CLI_PARTS) $(COMMON)
-	$(call link,libcurl jansson libzmq $(IMPORTER_LIBRARIES))
+	$(call link,libcurl jansson libzmq libsodium $(IMPORTER_LIBRARIES))
 
 UNIT_LINKS_cli = $(CLI_PARTS)

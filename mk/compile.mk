@@ -16,7 +16,7 @@ WARNINGS := -Wall -Wextra -Wshadow -Wconversion -Wstrict-prototypes -Wmissing-pr
 SANITIZER := $(if $(SANITIZE),-fsanitize=$(SANITIZE) -fno-sanitize-recover=all \
     -fno-omit-frame-pointer -O1 -Wno-uninitialized -DSAMEGEAR_SANITIZED)
 
-LIBRARIES := libzmq libmicrohttpd jansson sqlite3 libzstd zlib libcurl expat
+LIBRARIES := libzmq libmicrohttpd jansson sqlite3 libzstd zlib libcurl expat libsodium
 libs = $(if $(1),$(shell pkg-config --libs $(1) 2>/dev/null))
 LIBRARY_FLAGS := $(patsubst -I%,-isystem%,$(shell pkg-config --cflags $(LIBRARIES) 2>/dev/null) \
     $(shell pkg-config --cflags cmocka 2>/dev/null))

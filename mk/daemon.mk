@@ -17,6 +17,6 @@ UNIT_LINKS_store = $(STORE) $(ANALYSIS)
 
 $(OUT)/samegeard: $(STORE) $(WEB_ASSETS) $(ANALYSIS) $(COMMON) \
     $(call objects,daemon/main.c $(call sources,daemon daemon/http daemon/ingest daemon/service))
-	$(call link,libzmq libmicrohttpd jansson sqlite3 libzstd)
+	$(call link,libzmq libmicrohttpd jansson sqlite3 libzstd libsodium)
 
 all: $(OUT)/samegeard

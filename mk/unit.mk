@@ -12,7 +12,7 @@ unit_helpers = $(call objects,$(filter-out %_test.c,$(wildcard tests/unit/$(1)/*
 .SECONDEXPANSION:
 $(UNIT_TESTS): $(OUT)/tests/unit/%: $(OUT)/obj/tests/unit/%.o $$(call unit_helpers,$$(*D)) \
     $$(UNIT_LINKS_$$(*D)) $(COMMON)
-	$(call link,cmocka jansson libzmq sqlite3 libzstd zlib expat)
+	$(call link,cmocka jansson libzmq sqlite3 libzstd zlib expat libsodium)
 
 .PHONY: unit-tests
 unit-tests: $(UNIT_TESTS)

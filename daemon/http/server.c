@@ -236,7 +236,7 @@ static bool start(struct server *server, const char *place, struct error *err)
 {
     struct address address;
     int fd;
-    if (!address_parse(place, &address, err))
+    if (!address_parse(place, false, &address, err))
         return error_at(err, "--http");
     if (!listen_on(&address, &fd, err))
         return false;

@@ -24,7 +24,7 @@ static bool bind_to(void *socket, const char *endpoint, struct error *err)
 static bool bind_tcp(void *socket, const char *place, struct error *err)
 {
     struct address address;
-    if (!address_parse(place, &address, err))
+    if (!address_parse(place, false, &address, err))
         return error_at(err, "--zmq");
     char endpoint[80];
     if (address.port == 0)

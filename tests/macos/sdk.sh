@@ -6,7 +6,7 @@
 set -eu
 
 HEADERS='cmocka.h curl/curl.h expat.h expat_external.h jansson.h jansson_config.h microhttpd.h
-    sqlite3.h zconf.h zlib.h zmq.h zstd.h zstd_errors.h'
+    sodium.h sodium/core.h sqlite3.h zconf.h zlib.h zmq.h zstd.h zstd_errors.h'
 
 sdk=$1
 shift
