@@ -13,7 +13,10 @@ struct token {
 
 bool token_make(struct token *out, struct error *err);
 
-/* Takes any text, and ignores the white space that pasting leaves around it. */
+/* Drops the white space that pasting leaves around it. Fails for what no header could carry. */
+bool token_parse(const char *text, struct token *out, struct error *err);
+
+/* Takes any text, and ignores the white space around it. */
 void token_hash(const char *text, uint8_t out[ROSTER_ID_BYTES]);
 
 #endif

@@ -70,6 +70,8 @@ static bool serve(const struct options *options, struct error *err)
               server_open(&(struct server_options){.service = service,
                                                    .ingest = ingest,
                                                    .allowed = &options->allowed,
+                                                   .hosts = &options->hosts,
+                                                   .access = options->access,
                                                    .address = options->http},
                           &server, err) &&
               (!options->until_stdin_closes || watch_input(err));

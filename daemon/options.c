@@ -22,6 +22,8 @@ const char OPTIONS_HELP[] =
     "                            one, and ipc://PATH uses a Unix socket\n"
     "  --access FILE             let in only the tokens and keys in FILE, which `samegear token`\n"
     "                            makes; needed for any address but loopback\n"
+    "  --allow-host NAME         also answer to this name, as behind a reverse proxy; needs\n"
+    "                            --access, and can be repeated\n"
     "  --allow-origin ORIGIN     let pages from there record, as those on localhost may;\n"
     "                            such as https://example.com, and can be repeated\n"
     "  --client-timeout SECONDS  silence after which a live run is interrupted (10)\n"
@@ -55,6 +57,8 @@ static bool take_option(int letter, const char *argument, struct options *out, s
     case 'a':
         out->access = optarg;
         return true;
+    case 'n':
+        return hosts_add(&out->hosts, optarg, err) || error_at(err, "--allow-host");
     case 'o':
         return origins_add(&out->allowed, optarg, err) || error_at(err, "--allow-origin");
     case 't':
@@ -79,6 +83,7 @@ bool options_parse(int argc, char **argv, struct options *out, struct error *err
         {"http", required_argument, NULL, 'w'},
         {"zmq", required_argument, NULL, 'z'},
         {"access", required_argument, NULL, 'a'},
+        {"allow-host", required_argument, NULL, 'n'},
         {"allow-origin", required_argument, NULL, 'o'},
         {"client-timeout", required_argument, NULL, 't'},
         {"until-stdin-closes", no_argument, NULL, 's'},
@@ -93,6 +98,9 @@ bool options_parse(int argc, char **argv, struct options *out, struct error *err
         if (!take_option(letter, argv[at], out, err))
             return false;
     }
+    if (out->hosts.count > 0 && !out->access)
+        return error_input(err, "with --allow-host others could read and delete runs; add --access "
+                                "FILE, a file that `samegear token create` makes");
     return optind == argc || error_input(err, "unexpected argument %s; see --help", argv[optind]);
 }
 

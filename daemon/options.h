@@ -10,7 +10,7 @@ struct options {
     const char *db; /* NULL selects the user's own database */
     const char *http, *zmq;
     const char *access; /* the access file; NULL for a daemon that only this machine can reach */
-    struct origins allowed;
+    struct origins allowed, hosts;
     int64_t client_timeout_ns;
     bool until_stdin_closes;
     bool help, version;

@@ -23,7 +23,7 @@ static bool ends_with(const char *text, size_t size, const char *ending)
 static const char *skip_host(const char *host)
 {
     if (*host == '[')
-        return after(host + 1 + strspn(host + 1, DIGITS "abcdef:"), "]");
+        return after(host + 1 + strspn(host + 1, DIGITS "abcdef:."), "]");
     size_t size = strspn(host, NAME_BYTES);
     return size > 0 ? host + size : NULL;
 }
@@ -44,24 +44,57 @@ static void cut_ending(char *text, const char *ending)
         text[strlen(text) - strlen(ending)] = '\0';
 }
 
+bool origin_normalise(const char *text, char out[ORIGIN_MAX_BYTES + 1])
+{
+    snprintf(out, ORIGIN_MAX_BYTES + 1, "%s", text);
+    for (char *at = out; *at; at++)
+        *at = (char)tolower((unsigned char)*at);
+    cut_ending(out, "/");
+    if (after(out, "http://") || after(out, "https://"))
+        cut_ending(out, after(out, "http://") ? ":80" : ":443");
+    return strlen(text) <= ORIGIN_MAX_BYTES && origin_is_valid(out);
+}
+
 bool origins_add(struct origins *origins, const char *text, struct error *err)
 {
     if (origins->count == ORIGINS_MAX)
         return error_limit(err, "name at most %d origins", ORIGINS_MAX);
-    char *origin = origins->items[origins->count];
-    snprintf(origin, sizeof origins->items[0], "%s", text);
-    for (char *at = origin; *at; at++)
-        *at = (char)tolower((unsigned char)*at);
-    cut_ending(origin, "/");
-    if (after(origin, "http://") || after(origin, "https://"))
-        cut_ending(origin, after(origin, "http://") ? ":80" : ":443");
-    if (strlen(text) > ORIGIN_MAX_BYTES || !origin_is_valid(origin))
+    if (!origin_normalise(text, origins->items[origins->count]))
         return error_input(err,
                            "\"%.80s\" is not the origin of one site; write it as "
                            "https://example.com or http://10.0.0.5:8080, with no path and no *",
                            text);
     origins->count++;
     return true;
+}
+
+bool hosts_add(struct origins *hosts, const char *text, struct error *err)
+{
+    char origin[ORIGIN_MAX_BYTES + 2];
+    snprintf(origin, sizeof origin, "%s%s", strstr(text, "://") ? "" : "https://", text);
+    if (origins_add(hosts, origin, err))
+        return true;
+    return err->kind == ERROR_INPUT &&
+           error_input(err,
+                       "\"%.80s\" is not the name of one host; write it as perf.example.com, with "
+                       "no path and no *",
+                       text);
+}
+
+static bool is_same_host(const char *origin, const char *other)
+{
+    const char *a = strstr(origin, "://") + strlen("://"),
+               *b = strstr(other, "://") + strlen("://");
+    return skip_host(a) - a == skip_host(b) - b && strncmp(a, b, (size_t)(skip_host(a) - a)) == 0;
+}
+
+bool hosts_allow(const struct origins *hosts, const char *origin)
+{
+    for (size_t i = 0; i < hosts->count; i++) {
+        if (is_same_host(hosts->items[i], origin))
+            return true;
+    }
+    return false;
 }
 
 /* Browsers keep every name under .localhost on this machine, without asking DNS. */

@@ -7,12 +7,18 @@ info:
     Times are nanoseconds; those that name a moment count from the run's start. What is not known
     is null, never 0. Ids are strings. Later releases may add members, routes and finding types.
 
-    An unknown query parameter is an error. Every route needs a loopback `Host` header, and refuses
-    a foreign `Origin`, except that pages on loopback or named with `--allow-origin` may post
-    batches and compare the runs that they created.
+    An unknown query parameter is an error. Every route needs a `Host` header that is loopback (on a
+    shared daemon also any address, or a name from `--allow-host`), and refuses a foreign `Origin`,
+    except that pages on loopback or named with `--allow-origin` may post batches and compare the
+    runs that they created.
+
+    A daemon started with `--access` answers 401 on every route without a token or a session. A
+    token that may only read gets 403 from whatever would change stored data. While the access file
+    cannot be read, the answer is 503.
   license: { name: MIT, identifier: MIT }
 servers:
   - url: http://127.0.0.1:4327/api/v1
+security: [{}, { token: [] }, { session: [] }]
 
 paths:
   /health:
@@ -30,6 +36,28 @@ paths:
                 properties:
                   version: { type: string }
                   zmq: { type: string, examples: ["tcp://127.0.0.1:4328"] }
+        default: { $ref: "#/components/responses/Error" }
+
+  /session:
+    get:
+      operationId: showSession
+      summary: Who is asking, and what they may do
+      responses:
+        "200": { $ref: "#/components/responses/Visitor" }
+        default: { $ref: "#/components/responses/Error" }
+    post:
+      operationId: logIn
+      summary: Exchange a token for the dashboard's cookie
+      description: The session ends after 30 days, when the token is revoked, or at a restart.
+      security: [{}, { token: [] }]
+      responses:
+        "200": { $ref: "#/components/responses/Visitor" }
+        default: { $ref: "#/components/responses/Error" }
+    delete:
+      operationId: logOut
+      summary: End the cookie's session
+      responses:
+        "204": { description: It has ended. }
         default: { $ref: "#/components/responses/Error" }
 
   /batches:
@@ -387,6 +415,14 @@ paths:
         default: { $ref: "#/components/responses/Error" }
 
 components:
+  securitySchemes:
+    token: { type: http, scheme: bearer, description: From `samegear token create` }
+    session:
+      type: apiKey
+      in: cookie
+      name: samegear
+      description: The name ends with the port, if any, and over https starts with `__Host-`.
+
   parameters:
     Id:
       name: id
@@ -484,6 +520,16 @@ components:
         "*/*": {}
 
   responses:
+    Visitor:
+      description: The token that let this request in.
+      content:
+        application/json:
+          schema:
+            type: object
+            required: [name, write]
+            properties:
+              name: { type: [string, "null"], description: Null if the daemon has no login }
+              write: { type: boolean }
     Stored:
       description: It is on disk.
       content:
@@ -497,7 +543,8 @@ components:
               warnings: { $ref: "#/components/schemas/Sentences" }
     Error:
       description: |
-        400 `bad_input`; 403 `forbidden_host` or `forbidden_origin`; 404 `not_found`;
+        400 `bad_input`; 401 `unauthorized`;
+        403 `forbidden_host`, `forbidden_origin` or `read_only`; 404 `not_found`;
         405 `method_not_allowed`; 413 `too_large`; 500 `internal`; 503 `busy`.
       content:
         application/json:

@@ -6,6 +6,7 @@
 #include <string.h>
 #include <strings.h>
 
+#include "clients/cli/credential.h"
 #include "clients/cli/interrupt.h"
 #include "clients/cli/reply.h"
 #include "common/utf8.h"
@@ -100,6 +101,18 @@ static bool take_url(struct api *api, const char *text, struct error *err)
                              "\"%.200s\" is not a daemon's address; write --url or SAMEGEAR_URL "
                              "like " API_DEFAULT_URL,
                              text);
+}
+
+static bool take_token(struct api *api, struct error *err)
+{
+    struct token token;
+    if (!credential_read(&token, err))
+        return false;
+    if (token.text[0]) {
+        curl_easy_setopt(api->curl, CURLOPT_HTTPAUTH, CURLAUTH_BEARER);
+        curl_easy_setopt(api->curl, CURLOPT_XOAUTH2_BEARER, token.text);
+    }
+    return true;
 }
 
 static long status_of(CURL *curl)
@@ -222,7 +235,8 @@ bool api_open(const char *url, struct api **out, struct error *err)
     if (!api)
         return error_memory(err);
     api->curl = curl_global_init(CURL_GLOBAL_DEFAULT) == CURLE_OK ? curl_easy_init() : NULL;
-    bool ok = (api->curl || error_set(err, "cannot start libcurl")) && take_url(api, url, err);
+    bool ok = (api->curl || error_set(err, "cannot start libcurl")) && take_url(api, url, err) &&
+              take_token(api, err);
     if (ok)
         configure(api);
     if (!ok || !greet(api, err)) {

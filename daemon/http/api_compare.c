@@ -43,7 +43,7 @@ static json_t *page_url(const struct request *request, const struct comparison_q
                         const json_t *comparison)
 {
     struct buffer url = {0};
-    buffer_print(&url, "http://%s/compare", request->host);
+    buffer_print(&url, "%s/compare", request->site);
     print_ids(&url, query->candidate.count > 0 ? "?baseline=" : "?run=",
               json_object_get(comparison, "baseline"));
     print_ids(&url, "&candidate=", json_object_get(comparison, "candidate"));

@@ -31,7 +31,7 @@ static const char *id_of(const json_t *run)
 /* Adds the address of the run's page. */
 static bool add_url(const struct request *request, json_t **run, struct error *err)
 {
-    value_set(run, "url", json_sprintf("http://%s/runs/%s", request->host, id_of(*run)));
+    value_set(run, "url", json_sprintf("%s/runs/%s", request->site, id_of(*run)));
     return *run || error_memory(err);
 }
 

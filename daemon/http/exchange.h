@@ -5,17 +5,37 @@
 
 #include "common/buffer.h"
 #include "common/fields.h"
+#include "common/roster.h"
 #include "daemon/ingest/uploads.h"
+#include "daemon/origins.h"
 #include "daemon/report/top.h"
 #include "daemon/service/service.h"
+
+enum standing {
+    VISITOR_STRANGER,  /* showed nothing */
+    VISITOR_UNKNOWN,   /* showed a token that is not listed */
+    VISITOR_UNCHECKED, /* showed one while the list could not be read */
+    VISITOR_READER,
+    VISITOR_WRITER,
+};
+
+struct visitor {
+    enum standing standing;
+    struct roster_entry token; /* of a reader or a writer, where there is a login */
+    bool bearer;               /* the token itself came with the request */
+    const char *session;       /* the cookie, or NULL */
+};
 
 /* All borrowed for the handler's call. */
 struct request {
     struct service *service;
     struct uploads *uploads;
     struct ingest *ingest;
+    struct access *access; /* NULL if the daemon has no login */
 
-    const char *host; /* the checked Host header */
+    struct visitor visitor;
+    char site[ORIGIN_MAX_BYTES + 1]; /* the daemon's origin as this client sees it, for links */
+    const char *host;                /* the checked Host header */
     const char *page; /* the origin of the page that asks; NULL for the dashboard or a program */
     const char *path;
     char id[64]; /* the part of the path in the place of the route's `*` */
@@ -39,7 +59,7 @@ struct reply {
     bool immutable;           /* this path will never give anything else */
     const char *reader;       /* another origin that may read it, "*" for all, or NULL */
     bool preflight;
-    char header_name[32], header_value[160];
+    char header_name[32], header_value[256];
 };
 
 /* On failure the server sends *err, with the status that suits its kind. */

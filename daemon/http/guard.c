@@ -6,20 +6,47 @@
 #include "daemon/address.h"
 #include "daemon/http/routes.h"
 
-static bool is_own_origin(const char *origin, const char *host)
+/* A site can point its own name at our address, but cannot make the browser send our name. */
+static bool check_host(const struct guard *guard, const struct request *request, struct error *err)
 {
-    const size_t scheme = strlen("http://");
-    return strncmp(origin, "http://", scheme) == 0 && strcasecmp(origin + scheme, host) == 0;
+    const char *host = request->host;
+    if (address_is_loopback(host) ||
+        (request->access && (address_is_numeric(host) || hosts_allow(guard->hosts, request->site))))
+        return true;
+    return error_input(err, "the Host header is \"%.80s\"; reach the daemon %s", host,
+                       request->access ? "by its address, or start it with --allow-host NAME"
+                                       : "as localhost or 127.0.0.1");
 }
 
-/* A site can point its own name at 127.0.0.1, but cannot make the browser send ours. */
-static bool admits_host(const char *host, struct reply *reply)
+/* Anyone may claim the scheme, but it changes only the links and the cookie in their own reply. */
+static bool find_site(const struct guard_headers *headers, struct request *request,
+                      struct error *err)
 {
-    if (host && address_is_loopback(host))
-        return true;
+    bool secure = headers->scheme && strncasecmp(headers->scheme, "https", strlen("https")) == 0;
+    char given[sizeof request->site + 1];
+    snprintf(given, sizeof given, "http%s://%s", secure ? "s" : "", request->host);
+    return origin_normalise(given, request->site) ||
+           error_input(err, "the Host header is \"%.80s\", which is not a name or an address",
+                       request->host);
+}
+
+static bool check_proxy(const struct guard_headers *headers, const struct request *request,
+                        struct error *err)
+{
+    return request->access || !headers->proxied ||
+           error_input(err, "this request came through a proxy, and the daemon has no login; start "
+                            "it with --access FILE");
+}
+
+static bool admits_host(const struct guard *guard, const struct guard_headers *headers,
+                        struct request *request, struct reply *reply)
+{
     struct error err;
-    error_input(&err, "the Host header is \"%.80s\"; reach the daemon as localhost or 127.0.0.1",
-                host ? host : "");
+    if (!request->host)
+        request->host = "";
+    if (find_site(headers, request, &err) && check_host(guard, request, &err) &&
+        check_proxy(headers, request, &err))
+        return true;
     reply_error(reply, 403, "forbidden_host", err.message);
     return false;
 }
@@ -61,23 +88,36 @@ static bool admits_page(const struct origins *allowed, const char *method, const
     return refuse_origin(&err, reply);
 }
 
-bool guard_admits(const struct origins *allowed, const char *method, const char *origin,
+static void explain_foreigner(const struct guard_headers *headers, const struct request *request,
+                              bool reads, struct error *err)
+{
+    if (request->access && origin_is_valid(headers->origin))
+        error_input(err,
+                    "a page from %.80s may not use the daemon at %.80s; if that page is the "
+                    "dashboard, its proxy must pass on Host and set X-Forwarded-Proto",
+                    headers->origin, request->site);
+    else
+        error_input(err,
+                    "a page from %.80s may not %s here; use the dashboard itself, or a client that "
+                    "is not a browser",
+                    headers->origin, reads ? "read this" : "change anything");
+}
+
+bool guard_admits(const struct guard *guard, const struct guard_headers *headers,
                   struct request *request, struct reply *reply)
 {
-    if (!admits_host(request->host, reply))
+    if (!admits_host(guard, headers, request, reply))
         return false;
+    const char *method = headers->method, *origin = headers->origin;
     bool reads = strcmp(method, "GET") == 0 || strcmp(method, "HEAD") == 0;
-    if (!origin || is_own_origin(origin, request->host) ||
+    if (!origin || strcasecmp(origin, request->site) == 0 ||
         (reads && pages_is_public(request->path)))
         return true;
 
     request->page = origin;
     if (routes_open_to_pages(method, request))
-        return admits_page(allowed, method, origin, reply);
+        return admits_page(guard->origins, method, origin, reply);
     struct error err;
-    error_input(&err,
-                "a page from %.80s may not %s here; use the dashboard itself, or a client that "
-                "is not a browser",
-                origin, reads ? "read this" : "change anything");
+    explain_foreigner(headers, request, reads, &err);
     return refuse_origin(&err, reply);
 }

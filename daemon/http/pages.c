@@ -74,6 +74,9 @@ bool pages_serve(const struct request *request, struct reply *reply, struct erro
     }
     if (!asset)
         return error_set(err, "this daemon was built without its dashboard");
+    /* The document is the same for all. For a stranger it draws the login in the page's place. */
+    if (strstr(asset->path, ".html") && request->visitor.standing < VISITOR_READER)
+        access_challenge(reply);
     reply->reader = pages_is_public(request->path) ? "*" : NULL;
     reply->bytes = asset->bytes;
     reply->size = asset->size;

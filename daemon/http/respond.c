@@ -13,7 +13,7 @@ static const struct setting HEADERS[] = {
 };
 
 static const struct setting PREFLIGHT_HEADERS[] = {
-    {"Access-Control-Allow-Headers", "Content-Type"},
+    {"Access-Control-Allow-Headers", "Authorization, Content-Type"},
     {"Access-Control-Allow-Private-Network", "true"},
     {"Access-Control-Max-Age", "7200"},
 };

@@ -1,7 +1,7 @@
 /* routes: which handler answers which request. schema/openapi.yaml describes them for users. */
 #ifndef GEAR_ROUTES_H
 #define GEAR_ROUTES_H
-#include "daemon/http/exchange.h"
+#include "daemon/http/access.h"
 
 enum body {
     BODY_NONE,
@@ -16,6 +16,7 @@ struct route {
     handler *handle;
     const char *parameters; /* those it takes, as "a, b"; NULL if the handler checks them */
     enum body body;
+    enum right right;
 };
 
 /* Finds the route, fills in the request's id, and refuses unknown parameters, since a misspelt
@@ -27,6 +28,9 @@ bool routes_open_to_pages(const char *method, struct request *request);
 
 /* api_batches.c */
 handler api_post_batches;
+
+/* api_session.c */
+handler api_show_session, api_log_in, api_log_out;
 
 /* api_runs.c */
 handler api_list_runs, api_post_run, api_show_run, api_run_head, api_edit_run, api_delete_run,

@@ -29,7 +29,7 @@ enum {
 
 struct server {
     struct request shared; /* the members that are the same for every request */
-    const struct origins *allowed;
+    struct guard guard;
     struct MHD_Daemon *daemon;
     char url[80];
 };
@@ -37,8 +37,8 @@ struct server {
 struct exchange {
     struct request request;
     struct reply reply;
-    const struct route *route; /* NULL once the request is refused */
-    uint64_t body_bytes;
+    const struct route *route;            /* NULL once the request is refused */
+    uint64_t body_bytes, most_body_bytes; /* past the most, the connection is cut */
 };
 
 static void refuse(struct exchange *exchange, const struct error *err)
@@ -118,19 +118,40 @@ static bool prepare_upload(struct MHD_Connection *connection, struct request *re
            store_scratch_file(request->service->store, &request->upload_fd, err);
 }
 
+static bool pass_guard(const struct server *server, struct exchange *exchange,
+                       struct MHD_Connection *connection, const char *method)
+{
+    const struct guard_headers headers = {
+        .method = method,
+        .origin = header(connection, "Origin"),
+        .scheme = header(connection, "X-Forwarded-Proto"),
+        .proxied = header(connection, "X-Forwarded-For") || header(connection, "Forwarded"),
+    };
+    struct request *request = &exchange->request;
+    if (!guard_admits(&server->guard, &headers, request, &exchange->reply))
+        return false;
+    access_identify(
+        request, header(connection, "Authorization"),
+        MHD_lookup_connection_value(connection, MHD_COOKIE_KIND, access_cookie_name(request).text));
+    return true;
+}
+
 static void admit(const struct server *server, struct exchange *exchange,
                   struct MHD_Connection *connection, const char *method, uint64_t declared_bytes)
 {
     struct request *request = &exchange->request;
     struct error err;
-    if (!guard_admits(server->allowed, method, header(connection, "Origin"), request,
-                      &exchange->reply))
+    if (!pass_guard(server, exchange, connection, method))
         return;
-    if (!read_parameters(connection, request, &err)) {
+    const struct route *route = NULL;
+    if (read_parameters(connection, request, &err))
+        route = routes_find(method, request, &exchange->reply);
+    else
         refuse(exchange, &err);
+    /* A stranger is told to get a token, whatever else is wrong. */
+    if (!access_permits(request, route ? route->right : RIGHT_READ, &exchange->reply))
         return;
-    }
-    const struct route *route = exchange->route = routes_find(method, request, &exchange->reply);
+    exchange->route = route;
     if (route && (!check_body_size(route, declared_bytes, &err) ||
                   (route->body == BODY_FILE && !prepare_upload(connection, request, &err))))
         refuse(exchange, &err);
@@ -149,6 +170,7 @@ static enum MHD_Result begin(const struct server *server, struct MHD_Connection 
     const char *length = header(connection, "Content-Length");
     uint64_t declared_bytes = length ? strtoull(length, NULL, 10) : 0;
     admit(server, exchange, connection, method, declared_bytes);
+    exchange->most_body_bytes = MAX_DRAINED_BYTES + (exchange->route ? MAX_UPLOAD_BYTES : 0);
     /* A reply can be queued only now, or after the whole body. */
     bool now = declared_bytes > MAX_DRAINED_BYTES || header(connection, "Expect");
     return !exchange->route && now ? respond(connection, &exchange->reply) : MHD_YES;
@@ -181,7 +203,7 @@ static enum MHD_Result on_request(void *context, struct MHD_Connection *connecti
         if (exchange->route && !keep_body(exchange, bytes, *size, &err))
             refuse(exchange, &err);
         *size = 0;
-        return exchange->body_bytes <= MAX_UPLOAD_BYTES + MAX_DRAINED_BYTES ? MHD_YES : MHD_NO;
+        return exchange->body_bytes <= exchange->most_body_bytes ? MHD_YES : MHD_NO;
     }
     if (exchange->route && !exchange->route->handle(&exchange->request, &exchange->reply, &err))
         refuse(exchange, &err);
@@ -236,7 +258,7 @@ static bool start(struct server *server, const char *place, struct error *err)
 {
     struct address address;
     int fd;
-    if (!address_parse(place, false, &address, err))
+    if (!address_parse(place, server->shared.access != NULL, &address, err))
         return error_at(err, "--http");
     if (!listen_on(&address, &fd, err))
         return false;
@@ -264,8 +286,9 @@ bool server_open(const struct server_options *options, struct server **out, stru
         return error_memory(err);
     server->shared =
         (struct request){.service = options->service, .ingest = options->ingest, .upload_fd = -1};
-    server->allowed = options->allowed;
-    if (!uploads_open(options->service, options->ingest, &server->shared.uploads, err) ||
+    server->guard = (struct guard){.origins = options->allowed, .hosts = options->hosts};
+    if ((options->access && !access_open(options->access, &server->shared.access, err)) ||
+        !uploads_open(options->service, options->ingest, &server->shared.uploads, err) ||
         !start(server, options->address, err)) {
         server_close(server);
         return false;
@@ -283,6 +306,7 @@ void server_close(struct server *server)
         MHD_stop_daemon(server->daemon);
     }
     uploads_close(server->shared.uploads);
+    access_close(server->shared.access);
     free(server);
 }
 

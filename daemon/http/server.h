@@ -8,10 +8,11 @@
 
 struct server;
 struct server_options {
-    struct service *service; /* these three are borrowed until server_close */
+    struct service *service; /* all are borrowed until server_close */
     struct ingest *ingest;
-    const struct origins *allowed;
-    const char *address; /* HOST:PORT on loopback */
+    const struct origins *allowed, *hosts;
+    const char *access;  /* the access file, or NULL for no login */
+    const char *address; /* HOST:PORT; on loopback unless there is an access file */
 };
 
 bool server_open(const struct server_options *options, struct server **out, struct error *err);

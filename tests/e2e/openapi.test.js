@@ -145,6 +145,7 @@ test("real replies of every route match the description", () =>
     await api.call("GET /benchmark");
     await api.call("POST /batches");
     await api.call("GET /health");
+    for (const method of ["POST", "GET", "DELETE"]) await api.call(`${method} /session`);
     await api.call("GET /devices");
     await api.call("GET /runs");
     await api.call("GET /runs", { query: "limit=1" });

@@ -64,13 +64,13 @@ export async function until(probe, what = String(probe), timeoutMs = 60_000) {
 
 export class Daemon {
   /** Pass an earlier daemon's `db` and `zmq` to restart it. */
-  static async start({ db = join(scratch(), "runs.db"), zmq, http, args = [], env, cwd } = {}) {
+  static async start({ db = join(scratch(), "runs.db"), zmq, http, args = [], token, ...place } = {}) {
     const addresses = ["--http", http ?? "127.0.0.1:0", "--zmq", zmq ?? "tcp://127.0.0.1:*"];
     const daemon = new Daemon();
     Object.assign(
       daemon,
-      { db },
-      launch("samegeard", ["--db", db, ...addresses, ...args], { env, cwd }),
+      { db, token },
+      launch("samegeard", ["--db", db, ...addresses, ...args], place),
     );
     const line = await Promise.race([
       once(createInterface(daemon.child.stdout), "line").then(([text]) => text),
@@ -97,7 +97,8 @@ export class Daemon {
   }
 
   async #expect(status, method, path, body) {
-    const reply = await this.request(method, path, { body });
+    const headers = this.token ? { Authorization: `Bearer ${this.token}` } : {};
+    const reply = await this.request(method, path, { body, headers });
     if (reply.status !== status)
       throw new Error(`${method} ${path}: ${reply.status} ${reply.text}`);
     return reply.json;
@@ -115,7 +116,8 @@ export class Daemon {
 
   /** Runs the command line against this daemon. */
   cli(args, options = {}) {
-    return run("samegear", args, { ...options, env: { SAMEGEAR_URL: this.url, ...options.env } });
+    const env = { SAMEGEAR_URL: this.url, SAMEGEAR_TOKEN: this.token, ...options.env };
+    return run("samegear", args, { ...options, env });
   }
 
   /** SIGTERM, which must end it cleanly. Under a sanitizer that includes having leaked nothing. */

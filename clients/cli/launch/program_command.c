@@ -61,6 +61,7 @@ static bool prepare(struct invocation *call, struct holdings *held, struct progr
     if (id_file && !held->destination.api)
         return error_input(err, "a run in a file gets its id from `samegear import`; leave out "
                                 "--id-file, or unset SAMEGEAR_ENDPOINT");
+    credential_withhold();
     out->argv = held->argv;
     out->destination = &held->destination;
     out->hook = held->hook.bytes;
