@@ -545,7 +545,8 @@ components:
       description: |
         400 `bad_input`; 401 `unauthorized`;
         403 `forbidden_host`, `forbidden_origin` or `read_only`; 404 `not_found`;
-        405 `method_not_allowed`; 413 `too_large`; 500 `internal`; 503 `busy`.
+        405 `method_not_allowed`; 413 `too_large`; 500 `internal`;
+        503 `busy` or `access_unreadable`.
       content:
         application/json:
           schema:

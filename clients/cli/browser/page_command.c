@@ -10,6 +10,7 @@
 #include "clients/cli/browser/locate.h"
 #include "clients/cli/browser/record_page.h"
 #include "clients/cli/browser/take.h"
+#include "clients/cli/credential.h"
 #include "clients/cli/interrupt.h"
 #include "clients/cli/launch/destination.h"
 #include "clients/cli/launch/sampling.h"
@@ -108,6 +109,7 @@ static bool prepare(struct invocation *call, struct holdings *held, struct page_
         !invocation_connect(call, err) ||
         !api_get_file(call->api, "/overlay.js", &held->overlay, err))
         return false;
+    credential_withhold();
     out->chrome = (struct chrome_options){
         held->program.bytes, arguments_switch(arguments, "headless"),
         arguments_switch(arguments, "software"), held->flags, held->flag_count};

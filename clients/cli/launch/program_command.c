@@ -8,6 +8,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "clients/cli/credential.h"
 #include "clients/cli/interrupt.h"
 #include "clients/cli/launch/injection.h"
 #include "clients/cli/launch/record_program.h"
