@@ -34,9 +34,10 @@ cross-macos-%: $(MACOS_SDK)/made build/assets.c build/migrations.c build/browser
 	@tests/macos/check.sh build/macos/$*
 	@echo "  MACOS $*: compiled, linked and checked"
 
-# The kit is the same sources again, so one kind of Mac will do for it.
+# One kind of Mac will do for the tests, and for the kit, which is the same sources again.
+MACOS_FIRST := $(filter %/aarch64,$(OUT))
 .PHONY: macos-products
-macos-products: all $(filter %/aarch64/tests/kit.dylib,$(OUT)/tests/kit.dylib) \
+macos-products: all $(MACOS_FIRST:%=%/tests/kit.dylib) \
     $(call objects,$(filter-out $(FOREIGN_SOURCES), \
-    $(shell find clients common daemon examples tests -name '*.c')))
+    $(shell find clients common daemon examples $(if $(MACOS_FIRST),tests) -name '*.c')))
 endif

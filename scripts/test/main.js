@@ -20,6 +20,7 @@ const UNIT = /^tests\/unit\/[^/]+\/[^/]+_test\.c$/;
 const END_TO_END = /^tests\/e2e\/[^/]+\.test\.js$/;
 const BROWSER = /^tests\/browser\/[^/]+\.test\.js$/;
 const THREADED = /^tests\/unit\/lib(rary)?\//;
+const SIMULATION = /^tests\/unit\/[^/]+\/(coverage|sequential|\w+_simulation)_test\.c$/;
 const HOOKED = /^tests\/e2e\/metal(-swap)?\.test\.js$/;
 
 /**
@@ -42,8 +43,10 @@ function findTests(path) {
  * @returns {Job[]}
  */
 function plan(sources, totals) {
-  const jobs = sources.filter((s) => BROWSER.test(s)).map((source) => ({ source, build: PLAIN }));
-  const others = sources.filter((source) => !BROWSER.test(source));
+  const isPlain = (/** @type {string} */ source) =>
+    BROWSER.test(source) || (SIMULATION.test(source) && process.env.SANITIZE === undefined);
+  const jobs = sources.filter(isPlain).map((source) => ({ source, build: PLAIN }));
+  const others = sources.filter((source) => !isPlain(source));
   if (!others.length) return jobs;
   const usual = sanitizedBuild(process.env.SANITIZE ?? "address,undefined") ?? PLAIN;
   jobs.push(...others.map((source) => ({ source, build: usual })));

@@ -9,6 +9,8 @@ import { until, withDaemon } from "./daemon.js";
 import { load, locate } from "./packages.js";
 
 const NAMES = ["chromium", "chromium-browser", "google-chrome"];
+// Chromium without its windows and menus takes a third less CPU. Benchmarks use the whole browser.
+if (process.argv[1]?.endsWith(".test.js")) NAMES.unshift("chromium-headless-shell");
 const MAC_APPS = ["Google Chrome", "Chromium"].map(
   (name) => `/Applications/${name}.app/Contents/MacOS/${name}`,
 );
