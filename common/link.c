@@ -1,11 +1,11 @@
 #include "common/link.h"
 
 #include <errno.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <zmq.h>
 
+#include "common/dial.h"
 #include "common/system.h"
 #include "common/units.h"
 #include "common/wire.h"
@@ -30,10 +30,8 @@ struct pending {
 };
 
 struct link {
-    char *endpoint;
-    void *context, *own_context, *socket;
-    void *failures; /* hears of each failed attempt to connect, after link_seek_daemon */
-    bool absent;
+    struct dial dial;
+    void *own_context;
     size_t window_bytes;
     int patience_ms;
 
@@ -45,36 +43,18 @@ struct link {
     int64_t heard_at_ns, pinged_at_ns, rewound_at_ns;
 };
 
-static bool connect_socket(struct link *link, struct error *err)
-{
-    /* Without IMMEDIATE, batches would pile up in ZeroMQ's queue while the daemon is away. */
-    const int linger_ms = 0, immediate = 1;
-    link->socket = link->context ? zmq_socket(link->context, ZMQ_DEALER) : NULL;
-    if (!link->socket || zmq_setsockopt(link->socket, ZMQ_LINGER, &linger_ms, sizeof linger_ms) ||
-        zmq_setsockopt(link->socket, ZMQ_IMMEDIATE, &immediate, sizeof immediate))
-        return error_set(err, "cannot make a ZeroMQ socket: %s", zmq_strerror(errno));
-
-    const int ipv6 = strchr(link->endpoint, '[') != NULL;
-    if (zmq_setsockopt(link->socket, ZMQ_IPV6, &ipv6, sizeof ipv6) ||
-        zmq_connect(link->socket, link->endpoint))
-        return error_input(err, "cannot use the endpoint \"%s\" (%s); write it like %s",
-                           link->endpoint, zmq_strerror(errno), WIRE_DEFAULT_ENDPOINT);
-    return true;
-}
-
 bool link_open(const struct link_options *options, struct link **out, struct error *err)
 {
     struct link *link = calloc(1, sizeof *link);
     if (!link)
         return error_memory(err);
-    link->endpoint = strdup(options->endpoint);
     link->window_bytes = options->window_bytes ? options->window_bytes : DEFAULT_WINDOW_BYTES;
     link->patience_ms = options->patience_ms ? options->patience_ms : DEFAULT_PATIENCE_MS;
     link->own_context = options->context ? NULL : zmq_ctx_new();
     link->pinged_at_ns = system_monotonic_ns();
 
-    link->context = options->context ? options->context : link->own_context;
-    if (!(link->endpoint ? connect_socket(link, err) : error_memory(err))) {
+    void *context = options->context ? options->context : link->own_context;
+    if (!dial_open(&link->dial, context, options->endpoint, err)) {
         link_close(link);
         return false;
     }
@@ -101,15 +81,9 @@ void link_close(struct link *link)
     if (!link)
         return;
     forget_through(link, UINT32_MAX);
-    if (link->failures) {
-        zmq_socket_monitor(link->socket, NULL, 0); /* first, or an event could block for ever */
-        zmq_close(link->failures);
-    }
-    if (link->socket)
-        zmq_close(link->socket);
+    dial_close(&link->dial);
     while (link->own_context && zmq_ctx_term(link->own_context) != 0 && errno == EINTR)
         continue;
-    free(link->endpoint);
     free(link);
 }
 
@@ -147,7 +121,7 @@ static bool may_send(const struct link *link)
 static void send_what_fits(struct link *link)
 {
     while (may_send(link) &&
-           zmq_send(link->socket, link->unsent->bytes, link->unsent->size, ZMQ_DONTWAIT) >= 0)
+           zmq_send(link->dial.socket, link->unsent->bytes, link->unsent->size, ZMQ_DONTWAIT) >= 0)
         link->unsent = link->unsent->next;
 
     int64_t now_ns = system_monotonic_ns();
@@ -155,7 +129,7 @@ static void send_what_fits(struct link *link)
         now_ns - link->pinged_at_ns >= PING_AFTER_NS) {
         uint8_t ping[WIRE_HEADER_BYTES];
         wire_header_write(&link->ping, ping);
-        if (zmq_send(link->socket, ping, sizeof ping, ZMQ_DONTWAIT) >= 0)
+        if (zmq_send(link->dial.socket, ping, sizeof ping, ZMQ_DONTWAIT) >= 0)
             link->pinged_at_ns = now_ns;
     }
 }
@@ -202,7 +176,7 @@ static bool take_replies(struct link *link, struct error *err)
 {
     char bytes[MAX_REPLY_BYTES + 1];
     int size;
-    while ((size = zmq_recv(link->socket, bytes, MAX_REPLY_BYTES, ZMQ_DONTWAIT)) >= 0) {
+    while ((size = zmq_recv(link->dial.socket, bytes, MAX_REPLY_BYTES, ZMQ_DONTWAIT)) >= 0) {
         size_t kept = size < MAX_REPLY_BYTES ? (size_t)size : MAX_REPLY_BYTES;
         bytes[kept] = '\0';
         struct wire_header reply;
@@ -217,11 +191,11 @@ static bool take_replies(struct link *link, struct error *err)
 bool link_poll(struct link *link, int timeout_ms, struct error *err)
 {
     send_what_fits(link);
-    zmq_pollitem_t item = {.socket = link->socket,
+    zmq_pollitem_t item = {.socket = link->dial.socket,
                            .events = may_send(link) ? ZMQ_POLLIN | ZMQ_POLLOUT : ZMQ_POLLIN};
     if (zmq_poll(&item, 1, timeout_ms) < 0 && errno != EINTR)
         return error_set(err, "the connection to the daemon failed: %s", zmq_strerror(errno));
-    if (!take_replies(link, err))
+    if (!take_replies(link, err) || !dial_check(&link->dial, err))
         return false;
     send_what_fits(link);
     return true;
@@ -234,43 +208,18 @@ bool link_is_full(const struct link *link)
 
 bool link_is_connected(const struct link *link)
 {
-    int events = 0;
-    size_t size = sizeof events;
-    return zmq_getsockopt(link->socket, ZMQ_EVENTS, &events, &size) == 0 && events & ZMQ_POLLOUT;
-}
-
-static void *watch_failures(const struct link *link)
-{
-    char address[64];
-    snprintf(address, sizeof address, "inproc://link-%s", wire_id_text(system_random_id()).text);
-    const int unlimited = 0; /* a full queue of events would block ZeroMQ's own thread */
-    void *failures = zmq_socket(link->context, ZMQ_PAIR);
-    if (failures && (zmq_setsockopt(failures, ZMQ_RCVHWM, &unlimited, sizeof unlimited) ||
-                     zmq_connect(failures, address) ||
-                     zmq_socket_monitor(link->socket, address, ZMQ_EVENT_CONNECT_RETRIED))) {
-        zmq_close(failures);
-        return NULL;
-    }
-    return failures;
+    return dial_is_connected(&link->dial);
 }
 
 void link_seek_daemon(struct link *link)
 {
-    if (!link->failures)
-        link->failures = watch_failures(link);
-    if (link_is_connected(link))
-        return;
-    /* ZeroMQ's own next attempt could be 200 ms away. */
-    zmq_disconnect(link->socket, link->endpoint);
-    link->absent = zmq_connect(link->socket, link->endpoint) != 0;
-    link->unsent = link->oldest;
+    if (dial_now(&link->dial))
+        link->unsent = link->oldest;
 }
 
-bool link_is_absent(struct link *link)
+bool link_is_absent(const struct link *link)
 {
-    while (link->failures && zmq_recv(link->failures, NULL, 0, ZMQ_DONTWAIT) >= 0)
-        link->absent = true;
-    return link->absent;
+    return link->dial.absent;
 }
 
 size_t link_pending(const struct link *link)
@@ -292,7 +241,7 @@ static bool wait_until_below(struct link *link, size_t bytes, struct error *err)
         int64_t since_ns = link->heard_at_ns > began_ns ? link->heard_at_ns : began_ns;
         if (system_monotonic_ns() - since_ns > link->patience_ms * NS_PER_MS)
             return error_set(err, "the daemon at %s has not answered for %d s; is it running?",
-                             link->endpoint, link->patience_ms / 1000);
+                             link->dial.endpoint, link->patience_ms / 1000);
     }
     return true;
 }

@@ -9,7 +9,7 @@
 
 struct link;
 struct link_options {
-    const char *endpoint; /* required; borrowed during link_open only */
+    const char *endpoint; /* required, and may name a key (see curve.h); borrowed during link_open */
     void *context;        /* a ZeroMQ context to share, as inproc needs; NULL makes one */
     size_t window_bytes;  /* unacknowledged bytes at which link_is_full; 0 selects 4 MiB */
     int patience_ms;      /* how long link_push and link_drain bear silence; 0 selects 30 s */
@@ -23,8 +23,8 @@ void link_close(struct link *link); /* at once, dropping what is pending; accept
 bool link_queue(struct link *link, const uint8_t *batch, size_t size, struct error *err);
 
 /* Sends what it can, then waits up to `timeout_ms` for replies. Call it at least once a second.
- * It fails for good when the daemon refuses a batch or no longer has the run; an import also
- * fails when the daemon cannot write. An absent daemon is no failure. */
+ * It fails for good when the daemon refuses the client or a batch, or no longer has the run; an
+ * import also fails when the daemon cannot write. An absent daemon is no failure. */
 bool link_poll(struct link *link, int timeout_ms, struct error *err);
 
 bool link_is_full(const struct link *link);
@@ -33,9 +33,9 @@ size_t link_pending(const struct link *link);        /* batches not yet acknowle
 uint32_t link_acknowledged(const struct link *link); /* the last sequence that is on disk */
 
 /* For a sender that will not wait for a daemon to be started. link_seek_daemon tries to connect
- * now, and link_is_absent turns true once that attempt, or any later one, has failed. */
+ * now, and link_is_absent turns true once link_poll finds that this or a later attempt failed. */
 void link_seek_daemon(struct link *link);
-bool link_is_absent(struct link *link);
+bool link_is_absent(const struct link *link);
 
 /* For senders that may wait: link_queue once there is room, and wait until nothing is pending. */
 bool link_push(struct link *link, const uint8_t *batch, size_t size, struct error *err);

@@ -16,7 +16,7 @@ s|<\(samegear[a-z_]*\.h\)>|"\1"|'
 condition() {
     case $1 in
     *_no_zmq.c) echo '#ifndef SAMEGEAR_ZMQ' ;;
-    *_zmq.c | common/link.c) echo '#ifdef SAMEGEAR_ZMQ' ;;
+    *_zmq.c | common/link.c | common/dial.c | common/curve.c) echo '#ifdef SAMEGEAR_ZMQ' ;;
     *_darwin.c) echo '#ifdef __APPLE__' ;;
     *_linux.c) echo '#ifdef __linux__' ;;
     esac
