@@ -116,8 +116,9 @@ bool curve_pair_of_client(struct curve_pair *out, struct error *err)
     if (secret && *secret)
         return parse_secret(secret, out, err) || error_at(err, "SAMEGEAR_KEY");
     if (!path || !*path)
-        return error_input(err, "no key is set; put one from `samegear key create` in "
-                                "SAMEGEAR_KEY, or name its file in SAMEGEAR_KEY_FILE");
+        return error_of(err, ERROR_NOT_FOUND,
+                        "no key is set; put one from `samegear key create` in "
+                        "SAMEGEAR_KEY, or name its file in SAMEGEAR_KEY_FILE");
     if (strstr(path, SECRET_PREFIX))
         return error_input(err, "SAMEGEAR_KEY_FILE holds a key, not a path; use SAMEGEAR_KEY");
     return curve_pair_read(path, out, err) || error_at(err, "SAMEGEAR_KEY_FILE");

@@ -113,8 +113,8 @@ static int next_event(const struct dial *dial)
 
 bool dial_now(struct dial *dial)
 {
-    while (next_event(dial))
-        continue; /* a refusal that still holds comes again */
+    for (int event; (event = next_event(dial));) /* a refusal that still holds comes again */
+        dial->just_hung_up = event == ZMQ_EVENT_HANDSHAKE_FAILED_NO_DETAIL;
     dial->hurried = true;
     dial->hang_ups = 0;
     if (dial_is_connected(dial))

@@ -9,10 +9,11 @@
 
 struct link;
 struct link_options {
-    const char *endpoint; /* required, and may name a key (see curve.h); borrowed during link_open */
-    void *context;        /* a ZeroMQ context to share, as inproc needs; NULL makes one */
-    size_t window_bytes;  /* unacknowledged bytes at which link_is_full; 0 selects 4 MiB */
-    int patience_ms;      /* how long link_push and link_drain bear silence; 0 selects 30 s */
+    const char
+        *endpoint;       /* required, and may name a key (see curve.h); borrowed during link_open */
+    void *context;       /* a ZeroMQ context to share, as inproc needs; NULL makes one */
+    size_t window_bytes; /* unacknowledged bytes at which link_is_full; 0 selects 4 MiB */
+    int patience_ms;     /* how long link_push and link_drain bear silence; 0 selects 30 s */
 };
 
 /* Succeeds whether or not a daemon is there. */

@@ -65,6 +65,8 @@ static bool serve(const struct options *options, struct error *err)
     bool ok = options_prepare_db(options, &db, err) && service_open(db.bytes, &service, err) &&
               ingest_open(&(struct ingest_options){.service = service,
                                                    .endpoint = options->zmq,
+                                                   .access = options->access,
+                                                   .db = db.bytes,
                                                    .client_timeout_ns = options->client_timeout_ns},
                           &ingest, err) &&
               server_open(&(struct server_options){.service = service,

@@ -9,4 +9,6 @@ void os_tune_memory(void);
 /* Appends the folder in which programs keep this user's data. False if there is no home. */
 bool os_data_folder(struct buffer *path);
 
+double os_resident_bytes(void); /* NAN if unknown */
+
 #endif

@@ -1,5 +1,7 @@
 #include "daemon/os.h"
 
+#include <mach/mach.h>
+#include <math.h>
 #include <stdlib.h>
 
 void os_tune_memory(void)
@@ -14,4 +16,13 @@ bool os_data_folder(struct buffer *path)
         return false;
     buffer_print(path, "%s/Library/Application Support", home);
     return true;
+}
+
+double os_resident_bytes(void)
+{
+    struct mach_task_basic_info info;
+    mach_msg_type_number_t count = MACH_TASK_BASIC_INFO_COUNT;
+    if (task_info(mach_task_self(), MACH_TASK_BASIC_INFO, (task_info_t)&info, &count) != 0)
+        return NAN;
+    return (double)info.resident_size;
 }

@@ -1,7 +1,11 @@
 #include "daemon/os.h"
 
 #include <malloc.h>
+#include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
 
 void os_tune_memory(void)
 {
@@ -24,4 +28,14 @@ bool os_data_folder(struct buffer *path)
     else
         return false;
     return true;
+}
+
+double os_resident_bytes(void)
+{
+    char line[128];
+    FILE *file = fopen("/proc/self/statm", "re");
+    const char *pages = file && fgets(line, sizeof line, file) ? strchr(line, ' ') : NULL;
+    if (file)
+        fclose(file);
+    return pages ? strtod(pages, NULL) * (double)sysconf(_SC_PAGESIZE) : NAN;
 }

@@ -35,7 +35,30 @@ paths:
                 required: [version, zmq]
                 properties:
                   version: { type: string }
-                  zmq: { type: string, examples: ["tcp://127.0.0.1:4328"] }
+                  zmq:
+                    type: string
+                    description: A socket on every address is named by the request's `Host`.
+                    examples: ["tcp://127.0.0.1:4328"]
+                  zmq_key:
+                    type: string
+                    pattern: "^[0-9a-f]{64}$"
+                    description: A shared daemon's CURVE public key. Absent if it needs no keys.
+        default: { $ref: "#/components/responses/Error" }
+
+  /metrics:
+    servers:
+      - url: http://127.0.0.1:4327
+    get:
+      operationId: metrics
+      summary: The daemon's health and the newest results, for Prometheus
+      parameters:
+        - { name: project, in: query, description: Only its results, schema: { type: string } }
+        - { name: branch, in: query, description: Only its results, schema: { type: string } }
+      responses:
+        "200":
+          description: Prometheus's text format, version 0.0.4
+          content:
+            text/plain: {}
         default: { $ref: "#/components/responses/Error" }
 
   /session:

@@ -9,6 +9,7 @@
 #include "clients/cli/credential.h"
 #include "clients/cli/interrupt.h"
 #include "clients/cli/reply.h"
+#include "common/curve.h"
 #include "common/utf8.h"
 #include "common/version.h"
 
@@ -33,6 +34,7 @@ struct api {
     struct buffer url; /* without a password, so that messages can quote it */
     bool on_loopback;
     json_t *health;
+    struct buffer zmq;
     char detail[CURL_ERROR_SIZE];
 };
 
@@ -224,9 +226,11 @@ static bool greet(struct api *api, struct error *err)
     struct buffer path = {0};
     buffer_print(&path, "/health");
     bool ok = api_call(api, "GET", &path, &api->health, err) &&
-              (*api_zmq_endpoint(api) || fail_as_stranger(api, err));
+              (*reply_text(api->health, "zmq") || fail_as_stranger(api, err));
     buffer_free(&path);
-    return ok;
+    curve_print_endpoint(reply_text(api->health, "zmq"), reply_text(api->health, "zmq_key"),
+                         &api->zmq);
+    return ok && (!api->zmq.failed || error_memory(err));
 }
 
 bool api_open(const char *url, struct api **out, struct error *err)
@@ -254,6 +258,7 @@ void api_close(struct api *api)
     curl_easy_cleanup(api->curl);
     curl_global_cleanup();
     json_decref(api->health);
+    buffer_free(&api->zmq);
     buffer_free(&api->url);
     free(api);
 }
@@ -270,7 +275,7 @@ const char *api_version(const struct api *api)
 
 const char *api_zmq_endpoint(const struct api *api)
 {
-    return reply_text(api->health, "zmq");
+    return buffer_text(&api->zmq);
 }
 
 static void append_escaped(struct buffer *path, char separator, const char *text)

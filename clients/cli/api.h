@@ -17,7 +17,7 @@ void api_close(struct api *api); /* accepts NULL */
 
 const char *api_url(const struct api *api);
 const char *api_version(const struct api *api);
-const char *api_zmq_endpoint(const struct api *api);
+const char *api_zmq_endpoint(const struct api *api); /* with the daemon's key, if it has one */
 
 /* A `path` is what follows /api/v1. Build it with these two, which escape users' text. */
 void api_path_run(struct buffer *path, const char *id); /* appends /runs/ID */

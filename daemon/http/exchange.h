@@ -6,6 +6,7 @@
 #include "common/buffer.h"
 #include "common/fields.h"
 #include "common/roster.h"
+#include "daemon/http/traffic.h"
 #include "daemon/ingest/uploads.h"
 #include "daemon/origins.h"
 #include "daemon/report/top.h"
@@ -32,6 +33,7 @@ struct request {
     struct uploads *uploads;
     struct ingest *ingest;
     struct access *access; /* NULL if the daemon has no login */
+    struct traffic *traffic;
 
     struct visitor visitor;
     char site[ORIGIN_MAX_BYTES + 1]; /* the daemon's origin as this client sees it, for links */

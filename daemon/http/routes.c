@@ -8,13 +8,17 @@
 
 static bool api_health(const struct request *request, struct reply *reply, struct error *err)
 {
-    reply->json = json_pack("{s:s, s:s}", "version", SAMEGEAR_VERSION, "zmq",
-                            ingest_endpoint(request->ingest));
+    struct buffer zmq = {0};
+    ingest_endpoint(request->ingest, request->host, &zmq);
+    reply->json = json_pack("{s:s, s:s, s:s*}", "version", SAMEGEAR_VERSION, "zmq", zmq.bytes,
+                            "zmq_key", ingest_public_key(request->ingest));
+    buffer_free(&zmq);
     return reply->json || error_memory(err);
 }
 
 static const struct route ROUTES[] = {
     {"GET", API "/health", api_health, "", BODY_NONE, RIGHT_READ},
+    {"GET", "/metrics", api_metrics, "project, branch", BODY_NONE, RIGHT_READ},
     {"GET", API "/session", api_show_session, "", BODY_NONE, RIGHT_READ},
     {"POST", API "/session", api_log_in, "", BODY_NONE, RIGHT_READ},
     {"DELETE", API "/session", api_log_out, "", BODY_NONE, RIGHT_READ},
@@ -109,7 +113,9 @@ static void refuse_path(const char *method, const char *path, const char *allowe
 const struct route *routes_find(const char *method, struct request *request, struct reply *reply)
 {
     const char *wanted = strcmp(method, "HEAD") == 0 ? "GET" : method;
-    if (strncmp(request->path, "/api/", strlen("/api/")) != 0 && strcmp(wanted, "GET") == 0)
+    bool is_api =
+        strncmp(request->path, "/api/", strlen("/api/")) == 0 || matches("/metrics", request);
+    if (!is_api && strcmp(wanted, "GET") == 0)
         return &PAGES;
 
     const struct route *found = NULL;

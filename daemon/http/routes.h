@@ -48,6 +48,9 @@ bool request_sides(const struct request *request, struct id_list *baseline,
 handler api_run_chart, api_run_distribution, api_compare_chart, api_run_timeline, api_run_search,
     api_benchmark;
 
+/* api_metrics.c */
+handler api_metrics;
+
 /* pages.c: the dashboard, for every path outside the API */
 handler pages_serve;
 bool pages_is_public(const char *path); /* the overlay's files, which any site may load */

@@ -31,6 +31,7 @@ struct server {
     struct request shared; /* the members that are the same for every request */
     struct guard guard;
     struct MHD_Daemon *daemon;
+    struct traffic traffic;
     char url[80];
 };
 
@@ -166,6 +167,7 @@ static enum MHD_Result begin(const struct server *server, struct MHD_Connection 
     *exchange = (struct exchange){.request = server->shared, .reply = {.status = 200, .fd = -1}};
     exchange->request.host = header(connection, "Host");
     exchange->request.path = path;
+    server->shared.traffic->in_flight++;
 
     const char *length = header(connection, "Content-Length");
     uint64_t declared_bytes = length ? strtoull(length, NULL, 10) : 0;
@@ -217,6 +219,8 @@ static void on_done(void *context, struct MHD_Connection *connection, void **sta
     struct exchange *exchange = *state;
     if (!exchange)
         return;
+    exchange->request.traffic->in_flight--;
+    exchange->request.traffic->replies[exchange->reply.status]++;
     if (exchange->request.upload_fd >= 0)
         close(exchange->request.upload_fd);
     if (exchange->reply.fd >= 0)
@@ -286,6 +290,8 @@ bool server_open(const struct server_options *options, struct server **out, stru
         return error_memory(err);
     server->shared =
         (struct request){.service = options->service, .ingest = options->ingest, .upload_fd = -1};
+    server->shared.traffic = &server->traffic;
+    server->traffic.opened_at_ns = system_unix_ns();
     server->guard = (struct guard){.origins = options->allowed, .hosts = options->hosts};
     if ((options->access && !access_open(options->access, &server->shared.access, err)) ||
         !uploads_open(options->service, options->ingest, &server->shared.uploads, err) ||

@@ -21,10 +21,10 @@ static bool bind_to(void *socket, const char *endpoint, struct error *err)
                                          : zmq_strerror(errno));
 }
 
-static bool bind_tcp(void *socket, const char *place, struct error *err)
+static bool bind_tcp(void *socket, const char *place, bool guarded, struct error *err)
 {
     struct address address;
-    if (!address_parse(place, false, &address, err))
+    if (!address_parse(place, guarded, &address, err))
         return error_at(err, "--zmq");
     char endpoint[80];
     if (address.port == 0)
@@ -66,13 +66,13 @@ static bool bind_ipc(void *socket, const char *path, struct error *err)
     return check_path_is_free(path, err) && bind_to(socket, endpoint, err);
 }
 
-bool endpoint_bind(void *socket, const char *endpoint, char *bound, size_t capacity,
+bool endpoint_bind(void *socket, const char *endpoint, bool guarded, char *bound, size_t capacity,
                    struct error *err)
 {
     const size_t scheme = strlen("tcp://");
     bool ok;
     if (strncmp(endpoint, "tcp://", scheme) == 0)
-        ok = bind_tcp(socket, endpoint + scheme, err);
+        ok = bind_tcp(socket, endpoint + scheme, guarded, err);
     else if (strncmp(endpoint, "ipc://", scheme) == 0)
         ok = bind_ipc(socket, endpoint + scheme, err);
     else
@@ -80,4 +80,19 @@ bool endpoint_bind(void *socket, const char *endpoint, char *bound, size_t capac
                          WIRE_DEFAULT_ENDPOINT);
     return ok && (zmq_getsockopt(socket, ZMQ_LAST_ENDPOINT, bound, &capacity) == 0 ||
                   error_set(err, "cannot read the bound endpoint: %s", zmq_strerror(errno)));
+}
+
+static bool opens_with(const char *text, const char *start)
+{
+    return strncmp(text, start, strlen(start)) == 0;
+}
+
+void endpoint_advertise(const char *bound, const char *host, struct buffer *out)
+{
+    if (!opens_with(bound, "tcp://0.0.0.0:") && !opens_with(bound, "tcp://[::]:")) {
+        buffer_print(out, "%s", bound);
+        return;
+    }
+    size_t name_size = *host == '[' ? strcspn(host, "]") + 1 : strcspn(host, ":");
+    buffer_print(out, "tcp://%.*s%s", (int)name_size, host, strrchr(bound, ':'));
 }

@@ -3,10 +3,14 @@
 #define GEAR_ENDPOINT_H
 #include <stddef.h>
 
-#include "common/error.h"
+#include "common/buffer.h"
 
-/* Fills `bound` with the endpoint that clients should connect to. */
-bool endpoint_bind(void *socket, const char *endpoint, char *bound, size_t capacity,
+/* Fills `bound` with where it listens. Only a `guarded` socket may leave loopback. */
+bool endpoint_bind(void *socket, const char *endpoint, bool guarded, char *bound, size_t capacity,
                    struct error *err);
+
+/* Appends `bound`. If that is every address, which no client can connect to, the name in `host`,
+ * a Host header, takes its place. */
+void endpoint_advertise(const char *bound, const char *host, struct buffer *out);
 
 #endif

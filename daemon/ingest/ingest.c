@@ -1,11 +1,14 @@
 #include "daemon/ingest/ingest.h"
 
 #include <errno.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <zmq.h>
 
+#include "common/system.h"
+#include "daemon/ingest/doorman.h"
 #include "daemon/ingest/endpoint.h"
 #include "daemon/log.h"
 #include "daemon/origins.h"
@@ -27,18 +30,37 @@ enum {
 struct ingest {
     void *context, *socket;
     char endpoint[256];
+    struct doorman *doorman; /* NULL unless the daemon is shared */
     struct intake *intake;
     pthread_t thread;
     bool started, failing;
+    atomic_uint_fast64_t replies[INGEST_STATUS_COUNT], bytes, commits, busy_ns;
 
     zmq_msg_t senders[GROUP_MESSAGES];
     struct receipt receipts[GROUP_MESSAGES];
 };
 
-/* Every peer outside the process has named its socket's type in ZeroMQ's handshake. */
+/* ZeroMQ gives a peer outside the process some of these in its handshake. A stranger can leave out
+ * the first, but not the doorman's user id. */
 static bool is_from_inside(zmq_msg_t *frame)
 {
-    return !zmq_msg_gets(frame, "Socket-Type");
+    return !zmq_msg_gets(frame, "Socket-Type") && !zmq_msg_gets(frame, "Peer-Address") &&
+           !zmq_msg_gets(frame, "User-Id");
+}
+
+/* Fills in the receipt of a message that must not reach the store. */
+static bool turns_away(struct ingest *ingest, zmq_msg_t *frame, struct receipt *receipt)
+{
+    if (!ingest->doorman || is_from_inside(frame))
+        return false;
+    enum wire_status status = doorman_check(ingest->doorman, frame, &receipt->refusal);
+    if (status == WIRE_STORED)
+        return false;
+    struct wire_header sent = {0};
+    wire_header_read(zmq_msg_data(frame), zmq_msg_size(frame), &sent);
+    receipt->header = (struct wire_header){
+        .type = WIRE_REPLY, .flags = (uint8_t)status, .run = sent.run, .writer = sent.writer};
+    return true;
 }
 
 /* Receives a message's last frame, and returns how many came before it besides an origin. */
@@ -69,11 +91,15 @@ static long take_message(struct ingest *ingest, zmq_msg_t *sender, struct receip
     int frames = take_frames(ingest->socket, &frame, origin);
 
     size_t size = frames == 0 ? zmq_msg_size(&frame) : 0;
-    intake_take(ingest->intake, *origin ? origin : NULL, zmq_msg_data(&frame), size, receipt);
-    if (frames > 0)
-        error_input(&receipt->refusal,
-                    "the message has %d frames; send each batch as one frame from a DEALER socket",
-                    frames + 1);
+    if (!turns_away(ingest, &frame, receipt)) {
+        intake_take(ingest->intake, *origin ? origin : NULL, zmq_msg_data(&frame), size, receipt);
+        if (frames > 0)
+            error_input(&receipt->refusal,
+                        "the message has %d frames; send each batch as one frame from a DEALER "
+                        "socket",
+                        frames + 1);
+    }
+    ingest->bytes += size;
     zmq_msg_close(&frame);
     return (long)size;
 }
@@ -94,7 +120,10 @@ static void reply(void *socket, zmq_msg_t *sender, struct receipt *receipt)
 static void take_group(struct ingest *ingest)
 {
     size_t count = 0;
+    int64_t began_ns = system_monotonic_ns();
     intake_begin(ingest->intake);
+    if (ingest->doorman)
+        doorman_forget(ingest->doorman);
     for (long bytes = 0, size; count < GROUP_MESSAGES && bytes < GROUP_BYTES; bytes += size) {
         size = take_message(ingest, &ingest->senders[count], &ingest->receipts[count]);
         if (size < 0)
@@ -107,8 +136,12 @@ static void take_group(struct ingest *ingest)
         log_error("storing samples", &err);
     if (count > 0)
         ingest->failing = !ok;
-    for (size_t i = 0; i < count; i++)
+    ingest->commits += ok && count > 0;
+    ingest->busy_ns += (uint64_t)(system_monotonic_ns() - began_ns);
+    for (size_t i = 0; i < count; i++) {
+        ingest->replies[ingest->receipts[i].header.flags]++;
         reply(ingest->socket, &ingest->senders[i], &ingest->receipts[i]);
+    }
 }
 
 static void *serve(void *context)
@@ -123,7 +156,20 @@ static void *serve(void *context)
     }
 }
 
-static bool open_socket(struct ingest *ingest, const char *endpoint, struct error *err)
+static bool post_doorman(struct ingest *ingest, const struct ingest_options *options,
+                         struct error *err)
+{
+    struct buffer key_path = {0};
+    buffer_print(&key_path, "%s.key", options->db);
+    const struct doorman_options doorman = {ingest->context, ingest->socket, options->access,
+                                            key_path.bytes};
+    bool ok = key_path.failed ? error_memory(err) : doorman_open(&doorman, &ingest->doorman, err);
+    buffer_free(&key_path);
+    return ok;
+}
+
+static bool open_socket(struct ingest *ingest, const struct ingest_options *options,
+                        struct error *err)
 {
     const int linger_ms = 0, queued = QUEUED_PER_CLIENT;
     const int64_t max_frame = MAX_FRAME_BYTES;
@@ -138,7 +184,9 @@ static bool open_socket(struct ingest *ingest, const char *endpoint, struct erro
         zmq_setsockopt(socket, ZMQ_MAXMSGSIZE, &max_frame, sizeof max_frame) ||
         zmq_bind(socket, INGEST_INNER_ENDPOINT))
         return error_set(err, "cannot make a ZeroMQ socket: %s", zmq_strerror(errno));
-    return endpoint_bind(socket, endpoint, ingest->endpoint, sizeof ingest->endpoint, err);
+    return (!options->access || post_doorman(ingest, options, err)) &&
+           endpoint_bind(socket, options->endpoint, options->access != NULL, ingest->endpoint,
+                         sizeof ingest->endpoint, err);
 }
 
 bool ingest_open(const struct ingest_options *options, struct ingest **out, struct error *err)
@@ -147,7 +195,7 @@ bool ingest_open(const struct ingest_options *options, struct ingest **out, stru
     if (!ingest)
         return error_memory(err);
     ingest->started =
-        open_socket(ingest, options->endpoint, err) &&
+        open_socket(ingest, options, err) &&
         intake_open(options->service, options->client_timeout_ns, &ingest->intake, err) &&
         (pthread_create(&ingest->thread, NULL, serve, ingest) == 0 ||
          error_set(err, "cannot start a thread"));
@@ -163,21 +211,40 @@ void ingest_close(struct ingest *ingest)
 {
     if (!ingest)
         return;
-    if (ingest->started) {
+    if (ingest->context)
         zmq_ctx_shutdown(ingest->context);
+    if (ingest->started)
         pthread_join(ingest->thread, NULL);
-    }
     if (ingest->socket)
         zmq_close(ingest->socket);
+    doorman_close(ingest->doorman);
     if (ingest->context)
         zmq_ctx_term(ingest->context);
     intake_close(ingest->intake);
     free(ingest);
 }
 
-const char *ingest_endpoint(const struct ingest *ingest)
+void ingest_endpoint(const struct ingest *ingest, const char *host, struct buffer *out)
 {
-    return ingest->endpoint;
+    endpoint_advertise(ingest->endpoint, host, out);
+}
+
+const char *ingest_public_key(const struct ingest *ingest)
+{
+    return ingest->doorman ? doorman_public_key(ingest->doorman) : NULL;
+}
+
+struct ingest_counts ingest_counts(const struct ingest *ingest)
+{
+    struct ingest_counts counts = {
+        .bytes = ingest->bytes,
+        .commits = ingest->commits,
+        .busy_ns = ingest->busy_ns,
+        .strangers = ingest->doorman ? doorman_strangers(ingest->doorman) : 0,
+    };
+    for (size_t status = 0; status < INGEST_STATUS_COUNT; status++)
+        counts.replies[status] = ingest->replies[status];
+    return counts;
 }
 
 void *ingest_context(const struct ingest *ingest)

@@ -192,6 +192,11 @@ bool uploads_open(struct service *service, struct ingest *ingest, struct uploads
     return true;
 }
 
+int uploads_waiting(struct uploads *uploads)
+{
+    return gate_waiting(&uploads->importers);
+}
+
 void uploads_cancel(struct uploads *uploads)
 {
     uploads->cancelled = true;

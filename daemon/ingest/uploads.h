@@ -13,6 +13,8 @@ bool uploads_open(struct service *service, struct ingest *ingest, struct uploads
 void uploads_cancel(struct uploads *uploads); /* imports under way, and later ones, fail soon */
 void uploads_close(struct uploads *uploads);  /* accepts NULL */
 
+int uploads_waiting(struct uploads *uploads); /* files that wait for their turn */
+
 /* Imports the file at `fd`, waiting for its turn, and gives the id of the run once all of it is on
  * disk. After a failure nothing of it is stored. */
 bool uploads_import(struct uploads *uploads, int fd, const struct setting *settings, size_t count,

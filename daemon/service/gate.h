@@ -6,12 +6,13 @@
 struct gate {
     pthread_mutex_t mutex;
     pthread_cond_t freed;
-    int places;
+    int places, waiting;
 };
 
 void gate_init(struct gate *gate, int places);
 void gate_destroy(struct gate *gate);
 void gate_enter(struct gate *gate);
 void gate_leave(struct gate *gate);
+int gate_waiting(struct gate *gate);
 
 #endif

@@ -56,7 +56,8 @@ class Checker {
 
   async call(operation, { id, query = "", body, status } = {}) {
     const [method, path] = operation.split(" ");
-    const url = `${path.replace("{id}", id)}?${query}`;
+    const root = spec.paths[path].servers ? this.daemon.url : "";
+    const url = `${root}${path.replace("{id}", id)}?${query}`;
     const reply = await this.daemon.request(method, url, { body });
     assert.ok(status ? reply.status === status : reply.status < 300, `${url}: ${reply.text}`);
     if (!status) this.answered.add(operation);
@@ -64,6 +65,7 @@ class Checker {
     const { responses } = spec.paths[path][method.toLowerCase()];
     const response = resolve(status ? responses.default : responses[reply.status]);
     const schema = response.content?.["application/json"]?.schema;
+    if (response.content?.["text/plain"]) return assert.match(reply.text, /^# HELP/);
     if (!schema) return assert.equal(reply.text, "");
     const validate = ajv.compile({ ...schema, components: spec.components });
     assert.ok(validate(reply.json), `${url}: ${ajv.errorsText(validate.errors)}`);
@@ -101,7 +103,7 @@ const PHONE = {
 const BARE = { unit: "ms", series: [{ name: "lighting", durations: [2.7] }] };
 
 test("the description has exactly the daemon's routes", () => {
-  const routes = [...read("daemon/http/routes.c").matchAll(/\{"(\w+)", API "([^"]+)"/g)];
+  const routes = [...read("daemon/http/routes.c").matchAll(/\{"(\w+)", (?:API )?"([^"]+)"/g)];
   assert.deepEqual(
     routes.map(([, method, path]) => `${method} ${path.replace("*", "{id}")}`).sort(),
     [...OPERATIONS].sort(),
@@ -145,7 +147,11 @@ test("real replies of every route match the description", () =>
     await api.call("GET /benchmark");
     await api.call("POST /batches");
     await api.call("GET /health");
+<<<<<<< HEAD
     for (const method of ["POST", "GET", "DELETE"]) await api.call(`${method} /session`);
+=======
+    await api.call("GET /metrics");
+>>>>>>> 872d44c (Guard the ZeroMQ socket with CURVE, and serve /metrics)
     await api.call("GET /devices");
     await api.call("GET /runs");
     await api.call("GET /runs", { query: "limit=1" });

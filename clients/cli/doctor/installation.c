@@ -40,9 +40,11 @@ static bool send_round_trip(const char *endpoint, struct error *err)
                               .sink = deliver,
                               .context = &errand};
     const struct link_options options = {.endpoint = endpoint, .patience_ms = PATIENCE_MS};
-    bool ok = (batcher.memory || error_memory(err)) && link_open(&options, &errand.link, err) &&
-              batcher_add(&batcher, &(struct record){RECORD_END, .outcome = OUTCOME_DISCARD}) &&
-              batcher_flush(&batcher);
+    bool ok = (batcher.memory || error_memory(err)) && link_open(&options, &errand.link, err);
+    if (ok)
+        link_seek_daemon(errand.link);
+    ok = ok && batcher_add(&batcher, &(struct record){RECORD_END, .outcome = OUTCOME_DISCARD}) &&
+         batcher_flush(&batcher);
     link_close(errand.link);
     free(batcher.memory);
     return ok;
@@ -55,6 +57,11 @@ static void check_zeromq(struct checkup *checkup, const char *endpoint)
     if (send_round_trip(endpoint, &err))
         checkup_add(checkup, "zeromq", CHECK_OK, "%s acknowledged a batch in %s", endpoint,
                     duration_text((double)(system_monotonic_ns() - began_ns)).text);
+    else if (err.kind == ERROR_NOT_FOUND)
+        checkup_add(checkup, "zeromq", CHECK_ABSENT, "%s. Only live recording needs it",
+                    err.message);
+    else if (err.kind == ERROR_INPUT)
+        checkup_add(checkup, "zeromq", CHECK_FAILED, "%s", err.message);
     else
         checkup_add(checkup, "zeromq", CHECK_FAILED,
                     "%s. Programs must be able to reach %s; samegeard --zmq chooses it",
