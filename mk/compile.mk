@@ -66,6 +66,6 @@ OVERLAY_BUNDLES := $(addprefix build/overlay/,overlay.js overlay.mjs overlay-edi
 NPM_RUNTIME := build/runtime/npm.stamp
 NPM_DEV := build/npm.stamp
 
-$(COMMON): $(call objects,$(call sources,common))
+$(COMMON): $(call objects,$(call sources,common common/config))
 
 -include $(shell find $(OUT)/obj -name '*.d' 2>/dev/null)

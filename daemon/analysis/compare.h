@@ -19,9 +19,11 @@ struct compare_request {
     const struct past_run *history;
     size_t history_count;
 
-    double threshold;       /* a fraction */
-    bool force;             /* give a verdict even where the runs are incomparable */
-    bool sequential;        /* the runs still grow, and this is one look of many */
+    double threshold;      /* a fraction */
+    bool threshold_yields; /* to the default in the config of the first candidate, if it has one */
+    bool alone;            /* there is no baseline: both sides are the candidate, for its budgets */
+    bool force;            /* give a verdict even where the runs are incomparable */
+    bool sequential;       /* the runs still grow, and this is one look of many */
     int64_t from_ns, to_ns; /* use only this part of each run; TIME_UNKNOWN leaves an end open */
 };
 

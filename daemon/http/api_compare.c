@@ -1,3 +1,4 @@
+#include <math.h>
 #include <string.h>
 
 #include "daemon/http/routes.h"
@@ -47,7 +48,7 @@ static json_t *page_url(const struct request *request, const struct comparison_q
     print_ids(&url, query->candidate.count > 0 ? "?baseline=" : "?run=",
               json_object_get(comparison, "baseline"));
     print_ids(&url, "&candidate=", json_object_get(comparison, "candidate"));
-    if (query->threshold != COMPARE_DEFAULT_THRESHOLD)
+    if (!isnan(query->threshold))
         buffer_print(&url, "&threshold=%.15g", query->threshold);
     if (query->force)
         buffer_print(&url, "&force=true");
@@ -64,7 +65,7 @@ static json_t *page_url(const struct request *request, const struct comparison_q
 
 bool api_compare(const struct request *request, struct reply *reply, struct error *err)
 {
-    struct comparison_query query = {.threshold = COMPARE_DEFAULT_THRESHOLD, .page = request->page};
+    struct comparison_query query = {.threshold = NAN, .page = request->page};
     if (!request_real(request, "threshold", 0, 0.99, &query.threshold, err))
         return error_at(err, "the threshold is a fraction, such as 0.02 for 2%%");
     if (!request_sides(request, &query.baseline, &query.candidate, err) ||

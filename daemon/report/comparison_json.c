@@ -3,10 +3,10 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "common/names.h"
 #include "daemon/report/comparison_words.h"
+#include "daemon/report/gate_json.h"
 #include "daemon/report/values.h"
 
 typedef void speaker(const struct comparison *comparison, struct buffer *text);
@@ -29,9 +29,8 @@ static json_t *listed(const struct comparison *comparison, speaker *say)
 {
     struct buffer list = {0};
     say(comparison, &list);
-    json_t *array = list.failed ? NULL : json_array();
-    for (size_t at = 0; array && at < list.size; at += strlen(list.bytes + at) + 1)
-        value_append(&array, value_text(list.bytes + at));
+    json_t *array = json_array();
+    value_append_list(&array, &list);
     buffer_free(&list);
     return array;
 }
@@ -118,7 +117,7 @@ static json_t *report_series_ids(const struct comparison *comparison, const stru
     return ids;
 }
 
-static json_t *report_identity(const struct row *row)
+json_t *report_row_identity(const struct row *row)
 {
     const char *name = words_row_name(row);
     return row->run ? value_series_identity(row->run, row->series)
@@ -142,6 +141,8 @@ static json_t *report_row(const struct comparison *comparison, const struct row 
         {"low", value_number(row->low)},
         {"high", value_number(row->high)},
         {"raw_change", value_number(row->raw_change)},
+        {"threshold", value_number(row->threshold)},
+        {"ignored", json_boolean(row->ignored)},
         {"tolerance", value_number(row->tolerance)},
         {"reason", take_text(&reason)},
         {"baseline_ns", value_number(a->mean_ns)},
@@ -151,7 +152,7 @@ static json_t *report_row(const struct comparison *comparison, const struct row 
         {"states", report_states(comparison, row)},
         {"tail", report_tail(row)},
     };
-    return with_members(report_identity(row), members, COUNT_OF(members));
+    return with_members(report_row_identity(row), members, COUNT_OF(members));
 }
 
 static json_t *report_with_rows(const struct comparison *comparison, json_t *rows)
@@ -165,6 +166,7 @@ static json_t *report_with_rows(const struct comparison *comparison, json_t *row
         "advice", listed(comparison, words_advice), "total",
         comparison->has_total ? report_row(comparison, &comparison->total) : json_null(), "series",
         rows);
+    value_set(&report, "gate", report_gate(comparison));
     if (comparison->sequential)
         value_set(&report, "settled", json_boolean(comparison->settled));
     return report;
@@ -176,6 +178,15 @@ json_t *report_comparison(const struct comparison *comparison)
     for (size_t i = 0; rows && i < comparison->row_count; i++)
         value_append(&rows, report_row(comparison, &comparison->rows[i]));
     return report_with_rows(comparison, rows);
+}
+
+json_t *report_comparison_alone(const struct comparison *comparison, const char *why, bool allowed)
+{
+    return json_pack("{s:s, s:o, s:o, s:o, s:o, s:[], s:n, s:[], s:o}", "verdict",
+                     words_verdict(VERDICT_INCOMPARABLE), "summary", value_text(why), "reason",
+                     value_text(why), "threshold", value_number(comparison->threshold), "warnings",
+                     listed(comparison, words_config_warnings), "advice", "total", "series", "gate",
+                     report_gate_alone(comparison, why, allowed));
 }
 
 /* Real changes outrank doubtful ones, and then the time gained or lost decides. The dashboard

@@ -12,4 +12,10 @@ json_t *report_comparison(const struct comparison *comparison);
 /* The same with only the largest effects, and every series that is slower. */
 json_t *report_comparison_top(const struct comparison *comparison, const struct top *top);
 
+/* For a request that was `alone`: no series, and a gate that rests on budgets. See gate_json.h. */
+json_t *report_comparison_alone(const struct comparison *comparison, const char *why, bool allowed);
+
+struct row;
+json_t *report_row_identity(const struct row *row); /* {"name", "path", "kind", "track"} */
+
 #endif

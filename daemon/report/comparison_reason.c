@@ -1,5 +1,6 @@
 #include <math.h>
 
+#include "daemon/analysis/verdict/leeway.h"
 #include "daemon/report/comparison_words.h"
 
 static struct short_text share_used(const struct row *row, enum side side)
@@ -67,11 +68,10 @@ static void say_evidence(const struct comparison *comparison, const struct row *
         buffer_print(text, " The runs show the same replay, and were paired frame by frame.");
 }
 
-static void say_parts(const struct comparison *comparison, const struct row *row,
-                      struct buffer *text)
+static void say_parts(const struct row *row, struct buffer *text)
 {
     const struct row_side *a = &row->sides[BASELINE], *b = &row->sides[CANDIDATE];
-    double notable = fmax(comparison->threshold / 2, 0.001);
+    double notable = fmax(row->threshold / 2, 0.001);
     if (fabs(log(b->rate / a->rate)) > notable)
         buffer_print(text, " It runs in %s of the baseline's frames and %s of the candidate's.",
                      words_percent(a->rate).text, words_percent(b->rate).text);
@@ -113,12 +113,18 @@ static void say_estimate(const struct comparison *comparison, const struct row *
                          struct buffer *text)
 {
     say_evidence(comparison, row, text);
-    say_parts(comparison, row, text);
+    say_parts(row, text);
     words_plain_means(comparison, row, text);
     buffer_print(text, "%s", doubt_text(row->doubt));
-    if (row->verdict == VERDICT_SAME && fmax(-row->low, row->high) > comparison->threshold)
+    if (row->verdict == VERDICT_SAME && fmax(-row->low, row->high) > row->threshold)
         buffer_print(text, " Any difference is under %s.", duration_text(LEAST_TOLERANCE_NS).text);
-    if (row_changed(row) && row->decides && !row->confirmed)
+    if (row->excused && !row->ignored)
+        buffer_print(text, " Passes that are ignored or have a looser threshold account for this, "
+                           "so it does not decide the whole.");
+    else if (row_changed(row) && row->decides && !row->confirmed && row_has_leeway(row))
+        buffer_print(text,
+                     " Passes that are ignored or have a looser threshold may account for this.");
+    else if (row_changed(row) && row->decides && !row->confirmed)
         buffer_print(
             text,
             " With several series tested, that could be chance, so it does not decide the whole.");
@@ -152,4 +158,6 @@ void words_row_reason(const struct comparison *comparison, const struct row *row
         buffer_print(text, "It measured %s in the baseline and %s in the candidate.",
                      duration_text(row->sides[BASELINE].mean_ns).text,
                      duration_text(row->sides[CANDIDATE].mean_ns).text);
+    if (row->ignored)
+        buffer_print(text, " It is ignored, as " CONFIG_FILE_NAME " asks.");
 }

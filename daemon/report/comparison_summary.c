@@ -1,5 +1,6 @@
 #include <math.h>
 
+#include "daemon/analysis/verdict/leeway.h"
 #include "daemon/report/comparison_words.h"
 
 /* How much a row matters: the time that it may have gained or lost in a frame. */
@@ -12,7 +13,7 @@ static double stake_ns(const struct row *row)
 static bool carries_verdict(const struct comparison *comparison, const struct row *row)
 {
     if (comparison->verdict == VERDICT_INCONCLUSIVE && comparison->work_moved)
-        return row->confirmed && row->verdict == VERDICT_FASTER;
+        return row->confirmed && row->verdict == VERDICT_FASTER && !row->ignored;
     if (comparison->verdict == VERDICT_INCONCLUSIVE)
         return row->decides && row->verdict != VERDICT_SAME;
     return row->decides && row->confirmed && row->verdict == comparison->verdict;
@@ -95,7 +96,8 @@ static void say_undecided(const struct row *lead, struct buffer *text)
     if (lead->doubt == DOUBT_NONE && lead->estimated) {
         buffer_print(text, "%.100s looks %s, but %s, so the whole is undecided.",
                      words_row_name(lead), words_change(lead->change).text,
-                     doubt_in_brief(lead->doubt));
+                     row_has_leeway(lead) ? "passes with other rules may account for that"
+                                          : doubt_in_brief(lead->doubt));
         return;
     }
     buffer_print(text, "%.100s is undecided", words_row_name(lead));
@@ -125,6 +127,8 @@ struct exceptions {
     bool open;  /* some row is not the same, and has no say */
     bool brief; /* some row is the same only because it is so short */
     bool by_gpu, by_frame;
+    bool own_threshold;        /* some row that has a say has other than the default */
+    const struct row *ignored; /* the ignored row that changed most */
 };
 
 static struct exceptions find_exceptions(const struct comparison *comparison)
@@ -132,17 +136,31 @@ static struct exceptions find_exceptions(const struct comparison *comparison)
     struct exceptions found = {.by_gpu = comparison->has_total};
     for (const struct row *row = comparison->rows; row < comparison->rows + comparison->row_count;
          row++) {
+        if (row->ignored && row_changed(row) &&
+            (!found.ignored || stake_ns(row) > stake_ns(found.ignored)))
+            found.ignored = row;
+        if (row->ignored || row->excused)
+            continue;
+        found.own_threshold |= row->decides && row->threshold != comparison->threshold;
         if (row_changed(row) && row->confirmed &&
             (!found.changed || stake_ns(row) > stake_ns(found.changed)))
             found.changed = row;
         found.capped = row->decides && row->refresh_hz > 0 ? row : found.capped;
         found.open |=
             row->verdict != VERDICT_SAME && !kind_is_gpu(row->kind) && row->kind != KIND_PROBE;
-        found.brief |= row->decides && fmax(-row->low, row->high) > comparison->threshold;
+        found.brief |= row->decides && fmax(-row->low, row->high) > row->threshold;
         found.by_frame |= row->decides && row->kind == KIND_FRAME;
         found.by_gpu |= row->decides && kind_is_gpu(row->kind);
     }
     return found;
+}
+
+static size_t count_ignored(const struct comparison *comparison)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < comparison->row_count; i++)
+        count += comparison->rows[i].ignored;
+    return count;
 }
 
 static void say_same(const struct comparison *comparison, struct buffer *text)
@@ -151,7 +169,12 @@ static void say_same(const struct comparison *comparison, struct buffer *text)
     const char *subject = found.by_gpu && found.open                       ? "No GPU time"
                           : found.by_frame && (found.open || found.capped) ? "No frame time"
                                                                            : "Nothing";
-    buffer_print(text, "%s changed by more than %g%%", subject, 100 * comparison->threshold);
+    buffer_print(text, "%s%s changed by more than ", subject,
+                 count_ignored(comparison) > 0 ? " that counts" : "");
+    if (found.own_threshold || comparison->total.threshold != comparison->threshold)
+        buffer_print(text, "its threshold");
+    else
+        buffer_print(text, "%g%%", 100 * comparison->threshold);
     if (found.brief)
         buffer_print(text, " or %s", duration_text(LEAST_TOLERANCE_NS).text);
     buffer_print(text, found.capped ? ", but vsync would hide a change within the frame." : ".");
@@ -160,7 +183,11 @@ static void say_same(const struct comparison *comparison, struct buffer *text)
         say_change(found.changed, text);
         buffer_print(text, ".");
     }
-    if (comparison->has_total)
+    if (found.ignored) {
+        buffer_print(text, " ");
+        say_change(found.ignored, text);
+        buffer_print(text, ", but is ignored.");
+    } else if (comparison->has_total)
         words_plain_means(comparison, &comparison->total, text);
 }
 
@@ -210,6 +237,9 @@ static void say_verdict(const struct comparison *comparison, struct buffer *text
     else if (!lead && has_deciding_row(comparison))
         buffer_print(
             text, "The series that both runs have are the same, but there is no total to compare.");
+    else if (!lead && count_ignored(comparison) > 0)
+        buffer_print(text, "Nothing is left to judge: " CONFIG_FILE_NAME
+                           " ignores the series that the runs have in common.");
     else if (!lead)
         buffer_print(text, "The runs have too few measured series in common to be judged.");
     else if (comparison->verdict != VERDICT_INCONCLUSIVE)

@@ -168,6 +168,7 @@ static void warn_of_rows(const struct comparison *comparison, struct buffer *lis
 void words_warnings(const struct comparison *comparison, struct buffer *list)
 {
     warn_of_fairness(comparison, list);
+    words_config_warnings(comparison, list);
     warn_of_state(comparison, list);
     warn_of_method(comparison, list);
     warn_of_side(comparison, BASELINE, list);

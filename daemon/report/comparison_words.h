@@ -14,6 +14,7 @@ void words_mismatch(const struct comparison *comparison, struct buffer *text);
 
 /* These write lists: each item is followed by a NUL. */
 void words_warnings(const struct comparison *comparison, struct buffer *list);
+void words_config_warnings(const struct comparison *comparison, struct buffer *list); /* a part */
 void words_advice(const struct comparison *comparison, struct buffer *list);
 #define WORDS_ITEM(list, ...) (buffer_print(list, __VA_ARGS__), buffer_append(list, "", 1))
 

@@ -80,6 +80,14 @@ void value_append(json_t **array, json_t *item)
     }
 }
 
+void value_append_list(json_t **array, const struct buffer *list)
+{
+    if (list->failed)
+        value_append(array, NULL);
+    for (size_t at = 0; *array && at < list->size; at += strlen(list->bytes + at) + 1)
+        value_append(array, value_text(list->bytes + at));
+}
+
 void value_set(json_t **object, const char *key, json_t *value)
 {
     if (json_object_set_new(*object, key, value) != 0) {

@@ -23,6 +23,9 @@ json_t *value_series_identity(const struct run *run, size_t series);
  * a list is whole or absent. */
 void value_append(json_t **array, json_t *item);
 
+/* The same for each text of a list in which every one is followed by a NUL. */
+void value_append_list(json_t **array, const struct buffer *list);
+
 /* The same for a member of an object. */
 void value_set(json_t **object, const char *key, json_t *value);
 

@@ -1,6 +1,7 @@
 #include "daemon/service/comparisons.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 
 #include "daemon/report/comparison_json.h"
@@ -101,7 +102,7 @@ static bool gather(struct store *store, const struct comparison_query *query,
               check_owner(db, &query->candidate, query->page, err) &&
               loans_add_side(db, &query->baseline, &material->loans, err) &&
               loans_add_side(db, &query->candidate, &material->loans, err);
-    if (ok && !query->page)
+    if (ok && !query->page && query->baseline.count > 0)
         find_history(db, material);
     return store_end_read(store, db, err) && ok;
 }
@@ -133,22 +134,29 @@ static json_t *heads_value(const struct run *runs, size_t count, bool for_page)
     return heads;
 }
 
-static bool judge(const struct comparison_query *query, const struct material *material,
-                  json_t **out, struct error *err)
+static struct compare_request make_request(const struct comparison_query *query,
+                                           const struct material *material)
 {
-    const struct compare_request request = {
+    return (struct compare_request){
         .baseline = material->loans.runs,
         .baseline_count = query->baseline.count,
         .candidate = material->loans.runs + query->baseline.count,
         .candidate_count = query->candidate.count,
         .history = material->history,
         .history_count = material->history_count,
-        .threshold = query->threshold,
+        .threshold = isnan(query->threshold) ? COMPARE_DEFAULT_THRESHOLD : query->threshold,
+        .threshold_yields = isnan(query->threshold),
         .force = query->force,
         .sequential = query->sequential,
         .from_ns = query->from_ns,
         .to_ns = query->to_ns,
     };
+}
+
+static bool judge(const struct comparison_query *query, const struct material *material,
+                  json_t **out, struct error *err)
+{
+    const struct compare_request request = make_request(query, material);
     struct comparison *comparison;
     if (!compare_runs(&request, &comparison, err))
         return false;
@@ -213,6 +221,37 @@ bool comparisons_make(struct service *service, const struct comparison_query *qu
     gate_enter(&service->analyses);
     bool ok = gather(service->store, query, material, err) &&
               recall_or_judge(service, query, material, out, err) &&
+              add_heads(query, material->loans.runs, out, err);
+    free_material(service, material);
+    gate_leave(&service->analyses);
+    return ok;
+}
+
+static bool judge_alone(const struct comparison_query *query, const struct material *material,
+                        bool allowed, const char *why, json_t **out, struct error *err)
+{
+    struct compare_request request = make_request(query, material);
+    request.baseline_count = request.candidate_count;
+    request.alone = true;
+    struct comparison *comparison;
+    if (!compare_runs(&request, &comparison, err))
+        return false;
+    *out = report_comparison_alone(comparison, why, allowed);
+    comparison_free(comparison);
+    return *out || error_memory(err);
+}
+
+bool comparisons_make_alone(struct service *service, const struct comparison_query *query,
+                            bool allowed, const char *why, json_t **out, struct error *err)
+{
+    struct material *material = calloc(1, sizeof *material);
+    if (!material)
+        return error_memory(err);
+    const struct shelf_need need = {SHELF_CURRENT, LOAD_COSTS};
+    gate_enter(&service->analyses);
+    bool ok = gather(service->store, query, material, err) &&
+              loans_borrow(service, need, &material->loans, err) &&
+              judge_alone(query, material, allowed, why, out, err) &&
               add_heads(query, material->loans.runs, out, err);
     free_material(service, material);
     gate_leave(&service->analyses);

@@ -7,7 +7,7 @@
 struct comparison_query {
     struct id_list baseline;
     struct id_list candidate; /* empty compares the arms of the one baseline run */
-    double threshold;
+    double threshold;         /* NAN takes the default of the candidate's config, or else ours */
     bool force, sequential;
     int64_t from_ns, to_ns;
     struct top top;
@@ -21,5 +21,10 @@ struct comparison_query {
  * members to it, but must not change those that it has. */
 bool comparisons_make(struct service *service, const struct comparison_query *query, json_t **out,
                       struct error *err);
+
+/* The same for a query whose baseline is empty, as the sentence `why` says. There are no series,
+ * and the gate is an error unless that is `allowed`; then it rests on the budgets. */
+bool comparisons_make_alone(struct service *service, const struct comparison_query *query,
+                            bool allowed, const char *why, json_t **out, struct error *err);
 
 #endif

@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "common/buffer.h"
+#include "common/config/config.h"
 #include "common/fields.h"
 #include "common/model.h"
 #include "common/units.h"
@@ -97,6 +98,8 @@ static bool add_tag(struct db *db, int64_t run, const char *name, struct error *
 bool edit_field(struct db *db, int64_t run, const char *key, const char *value, struct error *err)
 {
     enum field field;
+    if (strcmp(key, field_name(FIELD_CONFIG)) == 0 && !config_check(value, err))
+        return false;
     if (field_find(key, &field)) {
         set_field(db, run, field, value);
         return true;

@@ -220,3 +220,22 @@ bool change_estimate(struct plan *plan, struct sketches sides[SIDES], struct row
         isfinite(range_width(row->estimate.range)) && isfinite(row->estimate.spread.variance);
     return keep_states(&comparison->state_pools[plan->worker], &bands, offset, row);
 }
+
+struct spread change_error_of_mean(const struct sketches *sketches, const struct row_side *side)
+{
+    double n = (double)sketches->count, offset = RUN_OFFSET, scatter = 0;
+    struct spread within = {0};
+    if (side->mean_ns == 0)
+        return within;
+    for (const struct sketch *one = sketches->items; one < sketches->items + sketches->count;
+         one++) {
+        struct spread own = spread_sum(noise_of_mean(&one->noise, 1), one->scale.spread);
+        within = spread_sum(within, spread_scaled(own, 1 / square(n)));
+        offset += RUN_OFFSET_NS * one->body.calls * one->rate / side->mean_ns / n;
+        scatter += square(one->mean_ns / side->mean_ns - 1);
+    }
+    if (n > 1)
+        within = spread_at_least((struct spread){scatter / (n - 1) / n, n - 1}, within);
+    double lone = LONE_READING_SD / pow(side->frames, 1.5);
+    return spread_sum(within, spread_allowance(hypot(offset / ESTIMATE_Z, lone)));
+}

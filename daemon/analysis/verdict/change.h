@@ -9,4 +9,7 @@ bool change_estimate(struct plan *plan, struct sketches sides[SIDES], struct row
 /* The evidence for a series that no gauge describes. */
 enum evidence change_evidence_without_gauge(const struct comparison *comparison, enum kind kind);
 
+/* The error in the logarithm of one side's mean cost as run. `sketches` must not be empty. */
+struct spread change_error_of_mean(const struct sketches *sketches, const struct row_side *side);
+
 #endif

@@ -3,9 +3,12 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "daemon/analysis/verdict/budgets.h"
 #include "daemon/analysis/verdict/judge.h"
+#include "daemon/analysis/verdict/leeway.h"
 #include "daemon/analysis/verdict/measure.h"
 #include "daemon/analysis/verdict/rows.h"
+#include "daemon/analysis/verdict/rulebook.h"
 #include "daemon/analysis/verdict/sequential.h"
 
 static bool has_arms(const struct run *run)
@@ -60,7 +63,9 @@ static void judge_all(struct comparison *comparison)
     for (size_t i = 0; i < comparison->row_count; i++)
         judge_row(comparison, &comparison->rows[i]);
     judge_row(comparison, &comparison->total);
+    leeway_find(comparison);
     judge_whole(comparison);
+    budgets_judge(comparison);
     comparison->settled = comparison->sequential && sequential_is_settled(comparison);
 }
 
@@ -77,10 +82,13 @@ bool compare_runs(const struct compare_request *request, struct comparison **out
         .runs = {request->baseline, of_arms ? request->baseline : request->candidate},
         .run_counts = {request->baseline_count, of_arms ? 1 : request->candidate_count},
         .of_arms = of_arms,
+        .alone = request->alone,
         .forced = request->force,
         .sequential = request->sequential,
     };
-    if (!awaits_arms(request) && !measure_all(request, comparison)) {
+    rulebook_open(request, comparison);
+    if (!(awaits_arms(request) || measure_all(request, comparison)) ||
+        !rulebook_apply(comparison)) {
         comparison_free(comparison);
         return error_memory(err);
     }
@@ -93,6 +101,7 @@ void comparison_free(struct comparison *comparison)
 {
     if (!comparison)
         return;
+    config_free(&comparison->config);
     pool_free(&comparison->pool);
     for (size_t i = 0; i < CREW_MAX_WORKERS; i++)
         pool_free(&comparison->state_pools[i]);

@@ -21,7 +21,7 @@ static bool allow_for_disturbance(const struct comparison *comparison, struct ro
                             : 0;
     row->estimate.range.low -= doubted[CANDIDATE];
     row->estimate.range.high += doubted[BASELINE];
-    return doubted[BASELINE] + doubted[CANDIDATE] > comparison->threshold;
+    return doubted[BASELINE] + doubted[CANDIDATE] > row->threshold;
 }
 
 static enum doubt main_doubt(const struct row *row, bool disturbed)
@@ -118,8 +118,7 @@ void judge_row(const struct comparison *comparison, struct row *row)
     const struct row_side *a = &row->sides[BASELINE], *b = &row->sides[CANDIDATE];
     row->change = row->low = row->high = NAN;
     row->raw_change = a->mean_ns > 0 ? b->mean_ns / a->mean_ns - 1 : NAN;
-    row->tolerance =
-        a->mean_ns > 0 ? fmax(comparison->threshold, LEAST_TOLERANCE_NS / a->mean_ns) : NAN;
+    row->tolerance = a->mean_ns > 0 ? fmax(row->threshold, LEAST_TOLERANCE_NS / a->mean_ns) : NAN;
     row->verdict = VERDICT_INCONCLUSIVE;
 
     if (comparison->fairness.mismatch && !comparison->forced)

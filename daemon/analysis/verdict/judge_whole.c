@@ -1,6 +1,7 @@
 #include <math.h>
 
 #include "daemon/analysis/verdict/judge.h"
+#include "daemon/analysis/verdict/leeway.h"
 #include "daemon/analysis/verdict/sequential.h"
 
 /* However many series there are, unchanged code fails at most this share of builds by chance. */
@@ -53,12 +54,6 @@ static enum rank rank_of(const struct row *row)
     return kind_is_gpu(row->kind) ? RANK_GPU : row->kind == KIND_FRAME ? RANK_FRAME : RANK_CPU;
 }
 
-/* The total comes after the other rows. */
-static struct row *row_at(struct comparison *comparison, size_t index)
-{
-    return index < comparison->row_count ? &comparison->rows[index] : &comparison->total;
-}
-
 /* Returns how many tests they make. The total is none of its own: where nothing changed, it only
  * repeats its parts. A frame time that changed always counts. */
 static double choose_deciding_rows(struct comparison *comparison)
@@ -70,7 +65,9 @@ static double choose_deciding_rows(struct comparison *comparison)
     for (size_t i = 0; i <= comparison->row_count; i++) {
         struct row *row = row_at(comparison, i);
         enum rank rank = rank_of(row);
-        row->decides = rank == best || (rank == RANK_FRAME && row_changed(row));
+        if (row->ignored)
+            continue;
+        row->decides = !row->excused && (rank == best || (rank == RANK_FRAME && row_changed(row)));
         tests += row != &comparison->total && (rank == best || rank == RANK_FRAME);
     }
     return fmax(tests, 1);
@@ -79,24 +76,26 @@ static double choose_deciding_rows(struct comparison *comparison)
 static bool holds_at(const struct comparison *comparison, const struct row *row, double risk)
 {
     if (!row_changed(row) || !row->estimated)
-        return row_changed(row);
+        return row_changed(row) && !row_has_leeway(row);
     struct range interval = sequential_interval(comparison, row, risk);
-    return interval.low > 0 || interval.high < 0;
+    return row_has_leeway(row) ? leeway_is_exceeded(row, interval)
+                               : interval.low > 0 || interval.high < 0;
 }
 
 /* A wager rules out chance by itself, and unlike an interval it never takes that back. */
 static bool won_wager(const struct comparison *comparison, const struct row *row, double risk)
 {
     enum side dearer = row->verdict == VERDICT_SLOWER ? CANDIDATE : BASELINE;
-    return row_changed(row) && sequential_is_dearer(comparison, row, dearer, risk);
+    return row_changed(row) && !row_has_leeway(row) &&
+           sequential_is_dearer(comparison, row, dearer, risk);
 }
 
 /* Without a total, nothing measures what a new or missing GPU series did to the frame. */
 static bool is_unaccounted(const struct comparison *comparison, const struct row *row)
 {
     bool one_sided = row->verdict == VERDICT_ADDED || row->verdict == VERDICT_REMOVED;
-    return row == comparison->unread ||
-           (one_sided && kind_is_gpu(row->kind) && !comparison->has_total);
+    return !row->ignored && (row == comparison->unread ||
+                             (one_sided && kind_is_gpu(row->kind) && !comparison->has_total));
 }
 
 /* What the row adds to a frame if it has this verdict, unless its parent's figure includes that. */
@@ -104,8 +103,8 @@ static double extra_ns(const struct comparison *comparison, const struct row *ro
                        enum verdict verdict)
 {
     const struct row *parent = row->parent == NO_ROW ? NULL : &comparison->rows[row->parent];
-    if (row->verdict != verdict || !kind_is_gpu(row->kind) ||
-        (parent && kind_is_gpu(parent->kind) &&
+    if (row->verdict != verdict || !kind_is_gpu(row->kind) || row->ignored || row->excused ||
+        (parent && kind_is_gpu(parent->kind) && !parent->ignored && !parent->excused &&
          (parent->verdict == verdict || parent->verdict == VERDICT_FASTER)))
         return 0;
     const struct row_side *a = &row->sides[BASELINE], *b = &row->sides[CANDIDATE];
@@ -132,7 +131,7 @@ static bool work_moved(const struct comparison *comparison)
     if (!total->estimated)
         return new_ns > saved_ns / 2;
     return new_ns - gone_ns > saved_ns / 2 ||
-           -total->low * total->sides[BASELINE].mean_ns < saved_ns / 2;
+           total->leeway_ns.high - total->low * total->sides[BASELINE].mean_ns < saved_ns / 2;
 }
 
 /* The CPU waits for the GPU a frame or two late, and in A B B A that wait falls mostly in the other
@@ -172,10 +171,11 @@ void judge_whole(struct comparison *comparison)
         slower += row->confirmed && row->verdict == VERDICT_SLOWER;
         faster += row->confirmed && row->verdict == VERDICT_FASTER;
     }
-    bool state_moved = comparison->total.doubt == DOUBT_STATE_MOVED;
+    const struct row *total = &comparison->total;
+    bool state_moved = total->doubt == DOUBT_STATE_MOVED;
     comparison->work_moved = !state_moved && work_moved(comparison);
-    bool undone =
-        state_moved || comparison->work_moved || comparison->total.verdict == VERDICT_SLOWER;
+    bool undone = state_moved || comparison->work_moved ||
+                  (total->decides && total->verdict == VERDICT_SLOWER);
 
     if (slower > 0)
         comparison->verdict = VERDICT_SLOWER;

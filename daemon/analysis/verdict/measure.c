@@ -79,6 +79,8 @@ static bool describe_side(const struct sketches *sketches, struct pool *scratch,
         if (row->kind == KIND_FRAME)
             row->refresh_hz = fmax(row->refresh_hz, tail_refresh_hz(one->raw_ns, one->body.count));
     }
+    if (sketches->count > 0)
+        side->mean_error = change_error_of_mean(sketches, side);
     return true;
 }
 
@@ -118,7 +120,7 @@ static bool measure(struct plan *plan, size_t index, struct row *row)
 
     row->evidence =
         gauged ? comparison->evidence : change_evidence_without_gauge(comparison, row->kind);
-    bool refused = comparison->fairness.mismatch && !comparison->forced;
+    bool refused = comparison->alone || (comparison->fairness.mismatch && !comparison->forced);
     bool measurable =
         sides[BASELINE].count && sides[CANDIDATE].count && census.with_cost == census.count;
     return refused || !measurable || row->kind == KIND_PROBE || change_estimate(plan, sides, row);

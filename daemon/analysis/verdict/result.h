@@ -2,6 +2,7 @@
  * Changes are fractions: 0.03 is 3% slower. What is unknown is NAN. */
 #ifndef GEAR_RESULT_H
 #define GEAR_RESULT_H
+#include "common/config/config.h"
 #include "daemon/analysis/compare.h"
 #include "daemon/analysis/crew.h"
 #include "daemon/analysis/verdict/fairness.h"
@@ -66,6 +67,27 @@ struct row_side {
     double recurring, stray; /* logarithms of the factors that spikes add */
     double irregular;        /* the part of `recurring` that keeps no rhythm */
     double step_ns;
+    struct spread mean_error; /* of the logarithm of `mean_ns` */
+};
+
+enum budget_status {
+    BUDGET_NONE,
+    BUDGET_WITHIN,
+    BUDGET_UNDECIDED,
+    BUDGET_OVER,
+};
+
+struct budget {
+    enum budget_status status;
+    double limit_ns;
+    double cost_ns, low_ns, high_ns; /* the candidate's, as run, without its ignored parts */
+    bool has_hole;                   /* the cost lacks a part whose readings were lost */
+};
+
+enum rule_use {
+    RULE_FOR_OTHER_RUNS,
+    RULE_UNMATCHED,
+    RULE_APPLIED,
 };
 
 struct shared_state {
@@ -94,6 +116,14 @@ struct row {
     struct shared_state *states;
     size_t state_count;
 
+    /* What the config makes of it: see rulebook.h, leeway.h and budgets.h. */
+    double threshold;
+    bool ignored;
+    struct range leeway_ns; /* the change that its ignored and looser parts may account for */
+    double ignored_ns;      /* what its ignored parts cost in the candidate */
+    bool excused;           /* the leeway covers all that keeps it from being the same */
+    struct budget budget;
+
     /* How the estimate came about. */
     bool estimated;
     struct estimate estimate;
@@ -119,10 +149,10 @@ static inline bool row_is_not_measurable(const struct row *row)
 
 struct comparison {
     enum verdict verdict;
-    double threshold;
+    double threshold;              /* of the rows that no rule gives another */
     const struct run *runs[SIDES]; /* arrays; the same one run for the arms of a run */
     size_t run_counts[SIDES];
-    bool of_arms, forced;
+    bool of_arms, forced, alone;
     bool sequential, settled; /* see sequential.h */
 
     struct row *rows; /* parents before children */
@@ -147,8 +177,31 @@ struct comparison {
     bool excerpt_empty;    /* some run has frames, but none in the part asked for */
     bool disturbed[SIDES]; /* something else seems to have used the GPU */
 
+    struct config config;     /* the first candidate's */
+    enum rule_use *rule_uses; /* for each of its rules */
+    bool config_broken;
+    struct error config_fault;
+
     struct pool pool;                          /* holds the arrays above, but for `rows` */
     struct pool state_pools[CREW_MAX_WORKERS]; /* the rows' states, by who measured them */
 };
+
+/* The total comes after the other rows. */
+static inline struct row *row_at(struct comparison *comparison, size_t index)
+{
+    return index < comparison->row_count ? &comparison->rows[index] : &comparison->total;
+}
+
+/* The nearest parent whose time includes this row's, or NULL. A frame is not work, and CPU work
+ * only launches GPU work. */
+static inline struct row *row_holder(const struct comparison *comparison, const struct row *row)
+{
+    for (size_t i = row->parent; i != NO_ROW; i = comparison->rows[i].parent) {
+        enum kind kind = comparison->rows[i].kind;
+        if (kind != KIND_FRAME && kind != KIND_PROBE && kind_is_gpu(kind) == kind_is_gpu(row->kind))
+            return &comparison->rows[i];
+    }
+    return NULL;
+}
 
 #endif
