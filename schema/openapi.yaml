@@ -395,8 +395,10 @@ paths:
         - $ref: "#/components/parameters/Run"
         - name: threshold
           in: query
-          schema: { type: number, minimum: 0, maximum: 0.99, default: 0.02 }
-          description: The smallest change that matters, as a fraction
+          schema: { type: number, minimum: 0, maximum: 0.99 }
+          description: >
+            The smallest change that matters, as a fraction. It replaces the default in the
+            candidate's `config`, or else 0.02, but not the thresholds of rules for passes.
         - name: force
           in: query
           schema: { type: boolean, default: false }
@@ -824,12 +826,13 @@ components:
     Comparison:
       description: docs/verdicts.md explains these.
       type: object
-      required: [verdict, summary, warnings, advice, series, baseline, candidate, url]
+      required: [verdict, summary, gate, warnings, advice, series, baseline, candidate, url]
       properties:
         verdict: { $ref: "#/components/schemas/Verdict" }
         summary: { type: string, description: The answer in a sentence or two }
         reason: { type: [string, "null"], description: Why the runs are incomparable }
-        threshold: { type: number }
+        threshold: { type: number, description: Of the series that no rule gives another }
+        gate: { $ref: "#/components/schemas/Gate" }
         settled:
           type: boolean
           description: With `sequential` only. True when there is no need to record any more.
@@ -843,6 +846,38 @@ components:
         baseline: { type: array, items: { $ref: "#/components/schemas/RunHead" } }
         candidate: { type: array, items: { $ref: "#/components/schemas/RunHead" } }
         url: { type: string, format: uri, description: The comparison's page }
+
+    Gate:
+      description: Whether a build may pass, by the verdict and the budgets. See docs/gate.md.
+      type: object
+      required: [status, reasons, budgets, rules]
+      properties:
+        status: { enum: [pass, fail, undecided, error] }
+        reasons: { $ref: "#/components/schemas/Sentences" }
+        budgets:
+          type: array
+          description: The worst come first
+          items: { $ref: "#/components/schemas/CheckedBudget" }
+        rules:
+          type: [object, "null"]
+          description: Of the candidate's `config`; null if it has none
+          properties:
+            count: { type: integer }
+            applied: { type: integer, description: Those that are for this run and matched }
+
+    CheckedBudget:
+      allOf: [{ $ref: "#/components/schemas/SeriesIdentity" }]
+      type: object
+      required: [status, budget_ns, cost_ns, low_ns, high_ns, text]
+      properties:
+        status: { enum: [pass, fail, undecided] }
+        budget_ns: { type: number }
+        cost_ns:
+          type: [number, "null"]
+          description: The candidate's mean cost of a frame, as run, without ignored passes
+        low_ns: { type: [number, "null"], description: The interval of the cost }
+        high_ns: { $ref: "#/components/schemas/Number" }
+        text: { type: string }
 
     Change:
       type: object
@@ -866,6 +901,8 @@ components:
         verdict: { $ref: "#/components/schemas/Verdict" }
         evidence: { enum: [interleaved, locked, probe, clock, repeats, none] }
         raw_change: { type: [number, "null"], description: What the plain means say }
+        threshold: { type: number, description: "Its own, which a rule may have set" }
+        ignored: { type: boolean, description: "A rule ignores it, so it cannot fail the gate" }
         tolerance:
           type: [number, "null"]
           description: The threshold, or 1 µs as a fraction of the cost if that is more

@@ -139,10 +139,10 @@ json_t *report_gate(const struct comparison *comparison)
 {
     struct findings found = {0};
     enum status status = status_of(comparison->verdict);
+    if (status == GATE_PASS && comparison->sequential && !comparison->settled)
+        status = GATE_UNDECIDED;
     words_summary(comparison, &found.reasons[status]);
     buffer_append(&found.reasons[status], "", 1);
-    if (status == GATE_PASS && comparison->sequential && !comparison->settled)
-        WORDS_ITEM(&found.reasons[GATE_UNDECIDED], "The verdict is not settled yet.");
     return finish(comparison, &found);
 }
 

@@ -1,6 +1,7 @@
 #include "daemon/store/edit.h"
 
 #include <stdio.h>
+#include <string.h>
 
 #include "common/buffer.h"
 #include "common/config/config.h"

@@ -1,33 +1,12 @@
 #include "clients/cli/arguments.h"
+#include "clients/cli/outcome.h"
 #include "clients/cli/reply.h"
 #include "clients/cli/sides.h"
-#include "clients/cli/typed.h"
 #include "clients/cli/views/comparison_view.h"
-
-/* Few would mean so large a fraction, and a gate that is too loose fails silently. */
-#define SURPRISING_FRACTION 0.25
 
 enum {
     DEFAULT_ROWS = 40,
 };
-
-static bool add_threshold(struct invocation *call, struct buffer *path, struct error *err)
-{
-    const char *text = arguments_value(call->arguments, "threshold");
-    double fraction;
-    if (!text)
-        return true;
-    if (!typed_threshold(text, &fraction, err))
-        return false;
-    if (fraction >= SURPRISING_FRACTION && !strchr(text, '%'))
-        print_paragraph(call->notes, STYLE_UNSURE,
-                        "warning: ", "--threshold %g is %g%%; if you meant %g%%, write the sign",
-                        fraction, 100 * fraction, fraction);
-    char digits[32];
-    snprintf(digits, sizeof digits, "%.15g", fraction);
-    api_path_parameter(path, "threshold", digits);
-    return true;
-}
 
 static bool add_sides(const struct arguments *arguments, struct sides *sides, struct error *err)
 {
@@ -63,7 +42,7 @@ static bool fetch_comparison(struct invocation *call, json_t **out, struct error
         api_path_parameter(&path, "force", "true");
     if (arguments_switch(call->arguments, "sequential"))
         api_path_parameter(&path, "sequential", "true");
-    bool ok = add_threshold(call, &path, err) && add_sides(call->arguments, &sides, err) &&
+    bool ok = outcome_add_threshold(call, &path, err) && add_sides(call->arguments, &sides, err) &&
               sides_load(&sides, call, &daemon, err);
     ok = ok && ask(daemon, &sides, &path, out, err);
     if (ok && !call->json)
@@ -71,18 +50,6 @@ static bool fetch_comparison(struct invocation *call, json_t **out, struct error
     sides_free(&sides);
     buffer_free(&path);
     return ok;
-}
-
-/* A verdict that this release does not know must not pass a build. */
-static enum exit_status status_of(const json_t *comparison, bool strict)
-{
-    if (strict && json_is_false(json_object_get(comparison, "settled")))
-        return STATUS_UNDECIDED;
-    if (reply_says(comparison, "verdict", "same") || reply_says(comparison, "verdict", "faster"))
-        return STATUS_FINE;
-    if (reply_says(comparison, "verdict", "inconclusive"))
-        return strict ? STATUS_UNDECIDED : STATUS_FINE;
-    return reply_says(comparison, "verdict", "slower") ? STATUS_REGRESSION : STATUS_ERROR;
 }
 
 static bool run_compare(struct invocation *call, struct error *err)
@@ -96,14 +63,15 @@ static bool run_compare(struct invocation *call, struct error *err)
         print_json(call->out, comparison);
     else
         comparison_view_print(call->out, comparison, limit);
-    call->status = status_of(comparison, arguments_switch(call->arguments, "strict"));
+    call->status = outcome_status(comparison, arguments_switch(call->arguments, "strict"));
     json_decref(comparison);
     return true;
 }
 
 /* --all is taken: it tells the importer to keep every process of a trace. */
 static const struct flag FLAGS[] = {
-    {"threshold", "SIZE", "the least change that counts, as 2% (the default) or 0.02", 0},
+    {"threshold", "SIZE",
+     "the least change that counts, as 2% or 0.02; else samegear.json's, or 2%", 0},
     {"strict", NULL, "exit with 3 if the verdict is inconclusive, or not settled", 0},
     {"force", NULL, "judge even runs that are incomparable", 0},
     {"sequential", NULL, "for runs that still grow: stay valid however often you ask", 0},
@@ -122,7 +90,8 @@ const struct command COMMAND_COMPARE = {
              "start of one, or several of these with commas between them, as repeats. One argument "
              "compares the two arms of an interleaved run.\n"
              "Files need no running daemon, and are not stored.\n"
-             "Exit status: 0 same, faster or inconclusive; 1 slower; 2 incomparable, or an error; "
+             "Exit status: 0 same, faster or inconclusive; 1 slower, or over a budget; 2 "
+             "incomparable, or an error; "
              "3 inconclusive under --strict.",
     .examples = "samegear compare before.csv after.csv\n"
                 "samegear compare --threshold 1% --strict 3fa85f64,9b1deb4d 2c5ea4c0,7d793037",

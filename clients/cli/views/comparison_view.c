@@ -3,6 +3,7 @@
 #include <errno.h>
 
 #include "clients/cli/reply.h"
+#include "clients/cli/views/gate_view.h"
 #include "clients/cli/views/outline.h"
 #include "clients/cli/views/prose.h"
 
@@ -50,6 +51,8 @@ static double weigh(const json_t *row)
 {
     if (is_probe(row))
         return 0;
+    if (reply_is_true(row, "ignored"))
+        return 0.5;
     double ns = fmax(fmax(reply_number(row, "baseline_ns"), reply_number(row, "candidate_ns")), 0);
     size_t urgency = COUNT_OF(LOOKS) - (size_t)(look_of(row) - LOOKS);
     return (double)urgency + ns / (ns + (double)NS_PER_MS);
@@ -94,15 +97,25 @@ static void print_side(struct printer *printer, const json_t *comparison, const 
     buffer_free(&device);
 }
 
+static bool has_baseline(const json_t *comparison)
+{
+    return json_array_size(json_object_get(comparison, "baseline")) > 0;
+}
+
 static void print_setting(struct printer *printer, const json_t *comparison)
 {
     bool of_arms = json_array_size(json_object_get(comparison, "candidate")) == 0;
     print_newline(printer);
-    print_side(printer, comparison, "baseline", of_arms ? "arms of    " : "baseline   ");
+    if (has_baseline(comparison))
+        print_side(printer, comparison, "baseline", of_arms ? "arms of    " : "baseline   ");
     if (!of_arms)
         print_side(printer, comparison, "candidate", "candidate  ");
     print_paragraph(printer, STYLE_DIM, "threshold  ", "%g%%",
                     100 * reply_number(comparison, "threshold"));
+    const json_t *rules = json_object_get(json_object_get(comparison, "gate"), "rules");
+    if (reply_number(rules, "count") > 0)
+        print_paragraph(printer, STYLE_DIM, "rules      ", "%.0f of %.0f in samegear.json applied",
+                        reply_number(rules, "applied"), reply_number(rules, "count"));
     if (*reply_text(comparison, "url"))
         print_paragraph(printer, STYLE_DIM, "page       ", "%s", reply_text(comparison, "url"));
 }
@@ -116,14 +129,20 @@ static void add_interval(struct grid *grid, const json_t *row)
         grid_text(grid, "");
 }
 
-static void add_row(struct grid *grid, const struct outline_line *line)
+static void add_row(struct grid *grid, const struct outline_line *line, double threshold)
 {
     const json_t *row = line->series, *tail = json_object_get(row, "tail");
-    enum style style = look_of(row)->style;
+    bool ignored = reply_is_true(row, "ignored");
+    enum style style = ignored ? STYLE_DIM : look_of(row)->style;
     double change = reply_number(row, "change");
     outline_cell(line, grid);
     if (is_probe(row)) /* "same" would mislead beside a probe that slowed with the GPU */
         grid_cell(grid, STYLE_DIM, "(probe)");
+    else if (ignored)
+        grid_cell(grid, style, "%s (ignored)", reply_text(row, "verdict"));
+    else if (fabs(reply_number(row, "threshold") - threshold) > 0)
+        grid_cell(grid, style, "%s (at %g%%)", reply_text(row, "verdict"),
+                  100 * reply_number(row, "threshold"));
     else
         grid_cell(grid, style, "%s", reply_text(row, "verdict"));
     grid_cell(grid, style, "%s", prose_change(change).text);
@@ -154,13 +173,16 @@ static void print_left_out(struct printer *printer, const struct outline *outlin
     buffer_free(&list);
 }
 
-static void print_table(struct printer *printer, const json_t *total, const struct outline *outline)
+static void print_table(struct printer *printer, const json_t *comparison,
+                        const struct outline *outline)
 {
+    const json_t *total = json_object_get(comparison, "total");
+    double threshold = reply_number(comparison, "threshold");
     struct grid grid = {.columns = COLUMNS, .column_count = COUNT_OF(COLUMNS)};
     for (size_t i = 0; i < outline->shown; i++)
-        add_row(&grid, &outline->lines[i]);
+        add_row(&grid, &outline->lines[i], threshold);
     if (json_is_object(total) && outline->count > 1)
-        add_row(&grid, &(struct outline_line){.series = total});
+        add_row(&grid, &(struct outline_line){.series = total}, threshold);
     print_newline(printer);
     grid_finish(&grid, printer);
 }
@@ -227,8 +249,9 @@ static void print_verdict(struct printer *printer, const json_t *comparison)
     const struct look *look = look_of(comparison);
     const char *summary = reply_text(comparison, "summary"),
                *reason = reply_text(comparison, "reason");
-    print_paragraph(printer, look->style == STYLE_PLAIN ? STYLE_BOLD : look->style, look->banner,
-                    "%s", summary);
+    gate_view_print_reasons(printer, comparison);
+    print_paragraph(printer, look->style == STYLE_PLAIN ? STYLE_BOLD : look->style,
+                    has_baseline(comparison) ? look->banner : "NO BASELINE: ", "%s", summary);
     if (!strstr(summary, reason))
         print_paragraph(printer, STYLE_PLAIN, "", "%s", reason);
     const json_t *settled = json_object_get(comparison, "settled");
@@ -245,7 +268,8 @@ static struct outline print_result(struct printer *printer, const json_t *compar
     struct outline outline;
     if (!outline_make(json_object_get(comparison, "series"), weigh, limit, &outline))
         printer->failure = ENOMEM;
-    print_table(printer, json_object_get(comparison, "total"), &outline);
+    if (has_baseline(comparison))
+        print_table(printer, comparison, &outline);
     return outline;
 }
 
@@ -261,6 +285,7 @@ void comparison_view_print(struct printer *printer, const json_t *comparison, si
 {
     struct outline outline = print_result(printer, comparison, limit);
     print_footnotes(printer, &outline);
+    gate_view_print_budgets(printer, comparison, limit);
     print_reasons(printer, &outline, limit == SIZE_MAX);
     outline_free(&outline);
     prose_bullets(printer, "Warnings", json_object_get(comparison, "warnings"));

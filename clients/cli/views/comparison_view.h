@@ -1,4 +1,5 @@
-/* comparison_view: the reply of GET /compare, as text. The first line is the verdict. */
+/* comparison_view: the reply of GET /compare, as text. The first line is the verdict, unless
+ * the gate has worse to say. */
 #ifndef GEAR_COMPARISON_VIEW_H
 #define GEAR_COMPARISON_VIEW_H
 #include "clients/cli/terminal/printer.h"
