@@ -35,6 +35,9 @@ paths:
                 required: [version, zmq]
                 properties:
                   version: { type: string }
+                  http_port:
+                    type: integer
+                    description: The port that it listens on. A client that asked another is behind a proxy or a tunnel.
                   zmq:
                     type: string
                     description: A socket on every address is named by the request's `Host`.

@@ -18,7 +18,7 @@ trap 'exit 0' INT TERM HUP
 
 exec 3<"$scratch/ready"
 read -r -u 3 ready
-export SAMEGEAR_URL=http://${ready##*http://}
+export SAMEGEAR_NO_GIT=1 SAMEGEAR_URL=http://${ready##*http://}
 
 # Prints the new run's id, and what else the command says only if it fails.
 import() {

@@ -2,13 +2,16 @@
 
 #include <arpa/inet.h>
 #include <curl/curl.h>
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+#include <unistd.h>
 
 #include "clients/cli/credential.h"
 #include "clients/cli/interrupt.h"
 #include "clients/cli/reply.h"
+#include "clients/cli/retry.h"
 #include "common/curve.h"
 #include "common/utf8.h"
 #include "common/version.h"
@@ -32,7 +35,9 @@ static const struct {
 struct api {
     CURL *curl;
     struct buffer url; /* without a password, so that messages can quote it */
-    bool on_loopback;
+    bool on_loopback, is_impatient;
+    long port;
+    struct retry_policy retries;
     json_t *health;
     struct buffer zmq;
     char detail[CURL_ERROR_SIZE];
@@ -40,6 +45,10 @@ struct api {
 
 struct transfer {
     CURL *curl;
+    const char *json; /* the request's body is this, or `file`, or nothing */
+    const struct api_body *file;
+    int64_t read_bytes;
+    bool has_delivered;
     api_sink *sink;
     void *context;
     bool outside_api;
@@ -83,7 +92,7 @@ static void keep_base(struct api *api, const char *url)
 static bool take_url(struct api *api, const char *text, struct error *err)
 {
     CURLU *url = curl_url();
-    char *host = NULL, *whole = NULL;
+    char *host = NULL, *whole = NULL, *port = NULL;
     bool ok = url && curl_url_set(url, CURLUPART_URL, text, CURLU_GUESS_SCHEME) == CURLUE_OK &&
               curl_url_get(url, CURLUPART_HOST, &host, 0) == CURLUE_OK;
     if (ok) {
@@ -95,9 +104,12 @@ static bool take_url(struct api *api, const char *text, struct error *err)
     if (ok) {
         keep_base(api, whole);
         api->on_loopback = is_loopback(host);
+        if (curl_url_get(url, CURLUPART_PORT, &port, CURLU_DEFAULT_PORT) == CURLUE_OK)
+            api->port = strtol(port, NULL, 10);
     }
     curl_free(host);
     curl_free(whole);
+    curl_free(port);
     curl_url_cleanup(url);
     return ok || error_input(err,
                              "\"%.200s\" is not a daemon's address; write --url or SAMEGEAR_URL "
@@ -127,10 +139,36 @@ static long status_of(CURL *curl)
 static size_t on_bytes(char *bytes, size_t size, size_t count, void *context)
 {
     struct transfer *transfer = context;
-    bool taken = status_of(transfer->curl) / 100 == 2
+    bool is_success = status_of(transfer->curl) / 100 == 2;
+    transfer->has_delivered |= is_success;
+    bool taken = is_success
                      ? transfer->sink(transfer->context, bytes, size * count, transfer->err)
                      : api_sink_to_buffer(&transfer->refusal, bytes, size * count, transfer->err);
     return taken ? size * count : 0;
+}
+
+static size_t on_room(char *bytes, size_t size, size_t count, void *context)
+{
+    struct transfer *transfer = context;
+    const struct api_body *file = transfer->file;
+    size_t left = (size_t)(file->size_bytes - transfer->read_bytes); /* the file may have grown */
+    ssize_t got = pread(file->fd, bytes, left < size * count ? left : size * count,
+                        file->start + transfer->read_bytes);
+    if (got < 0 || (got == 0 && left > 0)) {
+        error_set(transfer->err, "cannot read it: %s", got < 0 ? strerror(errno) : "it has shrunk");
+        return CURL_READFUNC_ABORT;
+    }
+    transfer->read_bytes += got;
+    if (file->progress)
+        file->progress(file->context, transfer->read_bytes);
+    return (size_t)got;
+}
+
+/* libcurl starts again by itself when a kept connection turns out to be closed. */
+static int on_seek(void *transfer, curl_off_t offset, int origin)
+{
+    ((struct transfer *)transfer)->read_bytes = offset;
+    return origin == SEEK_SET ? CURL_SEEKFUNC_OK : CURL_SEEKFUNC_FAIL;
 }
 
 static int on_waiting(void *context, curl_off_t a, curl_off_t b, curl_off_t c, curl_off_t d)
@@ -146,6 +184,9 @@ static void configure(struct api *api)
     curl_easy_setopt(api->curl, CURLOPT_NOSIGNAL, 1L);
     curl_easy_setopt(api->curl, CURLOPT_PATH_AS_IS, 1L);
     curl_easy_setopt(api->curl, CURLOPT_WRITEFUNCTION, on_bytes);
+    curl_easy_setopt(api->curl, CURLOPT_READFUNCTION, on_room);
+    curl_easy_setopt(api->curl, CURLOPT_SEEKFUNCTION, on_seek);
+    curl_easy_setopt(api->curl, CURLOPT_CONNECTTIMEOUT, (long)GREETING_TIMEOUT_S);
     curl_easy_setopt(api->curl, CURLOPT_XFERINFOFUNCTION, on_waiting);
     curl_easy_setopt(api->curl, CURLOPT_NOPROGRESS, 0L);
     curl_easy_setopt(api->curl, CURLOPT_LOW_SPEED_LIMIT, 1L);
@@ -179,6 +220,26 @@ static bool fail_as_stranger(const struct api *api, struct error *err)
                      buffer_text(&api->url), status_of(api->curl));
 }
 
+static bool is_passing_status(long status)
+{
+    return status == 408 || status == 429 || (status >= 502 && status <= 504);
+}
+
+static bool is_passing_code(CURLcode code)
+{
+    static const CURLcode CODES[] = {
+        CURLE_COULDNT_RESOLVE_HOST, CURLE_COULDNT_CONNECT, CURLE_OPERATION_TIMEDOUT,
+        CURLE_SSL_CONNECT_ERROR,    CURLE_SEND_ERROR,      CURLE_RECV_ERROR,
+        CURLE_GOT_NOTHING,          CURLE_PARTIAL_FILE,    CURLE_HTTP2,
+        CURLE_HTTP2_STREAM,
+    };
+    for (size_t i = 0; i < COUNT_OF(CODES); i++) {
+        if (CODES[i] == code)
+            return true;
+    }
+    return false;
+}
+
 static bool fail_as_told(const struct api *api, const struct buffer *body, struct error *err)
 {
     long status = status_of(api->curl);
@@ -190,10 +251,85 @@ static bool fail_as_told(const struct api *api, const struct buffer *body, struc
     const char *message = reply_text(json_object_get(reply, "error"), "message");
     if (*message)
         error_format(err, kind, "%s", message);
+    else if (status == 413 || is_passing_status(status)) /* a proxy's own page */
+        error_format(err, kind, "the server at %s answers with HTTP status %ld; %s",
+                     buffer_text(&api->url), status,
+                     status == 413 ? "raise its limit on the size of a request"
+                                   : "check that samegeard runs behind it");
     else
         fail_as_stranger(api, err);
     json_decref(reply);
     return false;
+}
+
+/* The caller frees the headers once the request is over. */
+static struct curl_slist *set_body(CURL *curl, const struct transfer *transfer)
+{
+    const struct api_body *file = transfer->file;
+    curl_easy_setopt(curl, CURLOPT_POSTFIELDS, transfer->json);
+    curl_easy_setopt(curl, CURLOPT_POSTFIELDSIZE_LARGE, (curl_off_t)(file ? file->size_bytes : -1));
+    if (transfer->json)
+        return curl_slist_append(NULL, "Content-Type: application/json");
+    if (!file) {
+        curl_easy_setopt(curl, CURLOPT_HTTPGET, 1L);
+        return NULL;
+    }
+    struct curl_slist *headers = curl_slist_append(NULL, "Content-Type: application/octet-stream");
+    char line[320];
+    if (headers && file->idempotency_key) {
+        snprintf(line, sizeof line, "Idempotency-Key: %s", file->idempotency_key);
+        curl_slist_append(headers, line);
+    }
+    return headers;
+}
+
+static bool attempt(struct api *api, struct transfer *transfer, CURLcode *code)
+{
+    transfer->read_bytes = 0;
+    buffer_clear(&transfer->refusal);
+    *code = curl_easy_perform(api->curl);
+    if (*code == CURLE_WRITE_ERROR || *code == CURLE_ABORTED_BY_CALLBACK) {
+        interrupt_check(transfer->err); /* or else the callback has said why */
+        return false;
+    }
+    return (*code == CURLE_OK || fail_to_reach(api, *code, transfer->err)) &&
+           (status_of(api->curl) / 100 == 2 ||
+            fail_as_told(api, &transfer->refusal, transfer->err));
+}
+
+/* A request that never left is always safe to repeat. What a sink has taken cannot be taken back.
+ */
+static bool may_repeat(const char *method, const struct transfer *transfer, CURLcode code)
+{
+    if (code == CURLE_COULDNT_CONNECT || code == CURLE_COULDNT_RESOLVE_HOST)
+        return true;
+    bool is_idempotent = strcmp(method, "GET") == 0 || transfer->json ||
+                         (transfer->file && transfer->file->idempotency_key);
+    return is_idempotent && (!transfer->has_delivered || transfer->sink == api_sink_to_buffer) &&
+           (code == CURLE_OK ? is_passing_status(status_of(transfer->curl))
+                             : is_passing_code(code));
+}
+
+static bool persist(struct api *api, const char *method, struct transfer *transfer)
+{
+    struct buffer *collected = transfer->sink == api_sink_to_buffer ? transfer->context : NULL;
+    size_t size_before = collected ? collected->size : 0;
+    struct retry retry = {0};
+    for (CURLcode code; !attempt(api, transfer, &code);) {
+        curl_off_t retry_after_s = 0;
+        curl_easy_getinfo(api->curl, CURLINFO_RETRY_AFTER, &retry_after_s);
+        const struct passing_failure failure = {
+            .text = transfer->err->message,
+            .retry_after_s = retry_after_s,
+            .is_absence = code == CURLE_COULDNT_CONNECT && api->on_loopback && !api->health,
+        };
+        if (api->is_impatient || !may_repeat(method, transfer, code) ||
+            !retry_wait(&retry, &api->retries, &failure))
+            return false;
+        if (collected && collected->bytes)
+            collected->bytes[collected->size = size_before] = '\0';
+    }
+    return true;
 }
 
 static bool perform(struct api *api, const char *method, const struct buffer *path,
@@ -202,20 +338,19 @@ static bool perform(struct api *api, const char *method, const struct buffer *pa
     struct buffer url = {0};
     buffer_print(&url, "%s%s%s", buffer_text(&api->url), transfer.outside_api ? "" : API_PREFIX,
                  buffer_text(path));
+    struct curl_slist *headers = set_body(api->curl, &transfer);
+    transfer.curl = api->curl;
+    curl_easy_setopt(api->curl, CURLOPT_HTTPHEADER, headers);
+    curl_easy_setopt(api->curl, CURLOPT_URL, url.bytes);
+    curl_easy_setopt(api->curl, CURLOPT_CUSTOMREQUEST, method);
+    curl_easy_setopt(api->curl, CURLOPT_READDATA, &transfer);
+    curl_easy_setopt(api->curl, CURLOPT_SEEKDATA, &transfer);
+    curl_easy_setopt(api->curl, CURLOPT_WRITEDATA, &transfer);
+    curl_easy_setopt(api->curl, CURLOPT_TIMEOUT, api->health ? 0L : (long)GREETING_TIMEOUT_S);
     bool ok = interrupt_check(transfer.err) &&
-              (!(url.failed || path->failed) || error_memory(transfer.err));
-    if (ok) {
-        transfer.curl = api->curl;
-        curl_easy_setopt(api->curl, CURLOPT_URL, url.bytes);
-        curl_easy_setopt(api->curl, CURLOPT_CUSTOMREQUEST, method);
-        curl_easy_setopt(api->curl, CURLOPT_WRITEDATA, &transfer);
-        curl_easy_setopt(api->curl, CURLOPT_TIMEOUT, api->health ? 0L : (long)GREETING_TIMEOUT_S);
-        CURLcode code = curl_easy_perform(api->curl);
-        ok =
-            code != CURLE_WRITE_ERROR && /* the sink has said why */
-            (code == CURLE_OK || fail_to_reach(api, code, transfer.err)) &&
-            (status_of(api->curl) / 100 == 2 || fail_as_told(api, &transfer.refusal, transfer.err));
-    }
+              (!(url.failed || path->failed) || error_memory(transfer.err)) &&
+              persist(api, method, &transfer);
+    curl_slist_free_all(headers);
     buffer_free(&url);
     buffer_free(&transfer.refusal);
     return ok;
@@ -240,7 +375,7 @@ bool api_open(const char *url, struct api **out, struct error *err)
         return error_memory(err);
     api->curl = curl_global_init(CURL_GLOBAL_DEFAULT) == CURLE_OK ? curl_easy_init() : NULL;
     bool ok = (api->curl || error_set(err, "cannot start libcurl")) && take_url(api, url, err) &&
-              take_token(api, err);
+              take_token(api, err) && retry_policy_read(&api->retries, err);
     if (ok)
         configure(api);
     if (!ok || !greet(api, err)) {
@@ -268,6 +403,18 @@ const char *api_url(const struct api *api)
     return buffer_text(&api->url);
 }
 
+/* Through a tunnel or a proxy, a loopback address may lead to some other daemon on this machine. */
+bool api_is_next_door(const struct api *api)
+{
+    return api->on_loopback && !json_object_get(api->health, "zmq_key") &&
+           json_integer_value(json_object_get(api->health, "http_port")) == api->port;
+}
+
+void api_allow_retries(struct api *api, bool allowed)
+{
+    api->is_impatient = !allowed;
+}
+
 const char *api_version(const struct api *api)
 {
     return reply_text(api->health, "version");
@@ -276,27 +423,6 @@ const char *api_version(const struct api *api)
 const char *api_zmq_endpoint(const struct api *api)
 {
     return buffer_text(&api->zmq);
-}
-
-static void append_escaped(struct buffer *path, char separator, const char *text)
-{
-    char *escaped = curl_easy_escape(NULL, text, 0);
-    if (escaped)
-        buffer_print(path, "%c%s", separator, escaped);
-    path->failed |= !escaped;
-    curl_free(escaped);
-}
-
-void api_path_run(struct buffer *path, const char *id)
-{
-    buffer_print(path, "/runs");
-    append_escaped(path, '/', id);
-}
-
-void api_path_parameter(struct buffer *path, const char *key, const char *value)
-{
-    append_escaped(path, strchr(buffer_text(path), '?') ? '&' : '?', key);
-    append_escaped(path, '=', value);
 }
 
 bool api_sink_to_buffer(void *buffer, const char *bytes, size_t size, struct error *err)
@@ -323,54 +449,41 @@ bool api_get_file(struct api *api, const char *path, struct buffer *out, struct 
     return ok;
 }
 
-bool api_call(struct api *api, const char *method, const struct buffer *path, json_t **out,
-              struct error *err)
+static bool call(struct api *api, const char *method, const struct buffer *path,
+                 struct transfer transfer, json_t **out)
 {
     struct buffer body = {0};
-    bool ok = perform(api, method, path,
-                      (struct transfer){.sink = api_sink_to_buffer, .context = &body, .err = err});
+    transfer.sink = api_sink_to_buffer;
+    transfer.context = &body;
+    bool ok = perform(api, method, path, transfer);
     if (ok && out) {
         *out = json_loadb(buffer_text(&body), body.size, 0, NULL);
-        ok = *out || fail_as_stranger(api, err);
+        ok = *out || fail_as_stranger(api, transfer.err);
     }
     buffer_free(&body);
     return ok;
 }
 
-static bool get_run(struct api *api, const char *id, const char *part, json_t **out,
-                    struct error *err)
+bool api_call(struct api *api, const char *method, const struct buffer *path, json_t **out,
+              struct error *err)
 {
-    if (!reply_is_id(id))
-        return error_of(err, ERROR_NOT_FOUND,
-                        "\"%.200s\" is not a run's id; `samegear runs` lists them, and `samegear "
-                        "import` stores a file",
-                        id);
-    struct buffer path = {0};
-    api_path_run(&path, id);
-    buffer_print(&path, "%s", part);
-    bool ok = api_call(api, "GET", &path, out, err);
-    buffer_free(&path);
+    return call(api, method, path, (struct transfer){.err = err}, out);
+}
+
+bool api_post_json(struct api *api, const struct buffer *path, const json_t *question, json_t **out,
+                   struct error *err)
+{
+    char *text = json_dumps(question, JSON_COMPACT);
+    bool ok = text ? call(api, "POST", path, (struct transfer){.json = text, .err = err}, out)
+                   : error_memory(err);
+    free(text);
     return ok;
 }
 
-bool api_get_run(struct api *api, const char *id, json_t **out, struct error *err)
+bool api_post_file(struct api *api, const struct buffer *path, const struct api_body *body,
+                   json_t **out, struct error *err)
 {
-    return get_run(api, id, "", out, err);
-}
-
-bool api_get_head(struct api *api, const char *id, json_t **out, struct error *err)
-{
-    return get_run(api, id, "/head", out, err);
-}
-
-bool api_find_run(struct api *api, const char *start, struct run_id *out, struct error *err)
-{
-    json_t *run;
-    if (!api_get_head(api, start, &run, err))
-        return false;
-    snprintf(out->text, sizeof out->text, "%s", reply_text(run, "id"));
-    json_decref(run);
-    return true;
+    return call(api, "POST", path, (struct transfer){.file = body, .err = err}, out);
 }
 
 json_t *api_failure_json(const struct error *err)

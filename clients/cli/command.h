@@ -27,6 +27,7 @@ enum flag_group {
     FLAGS_FIELDS = 4,   /* the fields, tags and conditions of a run */
     FLAGS_ORIGIN = 8,   /* what else a new run can be told */
     FLAGS_COMMON = 16,
+    FLAGS_GIT = 32, /* a new run takes its branch and commit from the checkout */
 };
 
 struct arguments;

@@ -12,6 +12,7 @@ static const struct known_flag SHARED[] = {
     {{"condition", "NAME=VALUE", "what a fair comparison needs equal; may be repeated", 0},
      FLAGS_FIELDS},
     {{"started_at", "TIME", "when it was recorded, such as 2026-03-01T12:00:00Z", 0}, FLAGS_ORIGIN},
+    {{"no_git", NULL, "take nothing from git or the CI system", 0}, FLAGS_GIT},
     {{"url", "URL", "the daemon; else SAMEGEAR_URL, or " API_DEFAULT_URL, 0}, FLAGS_COMMON},
     {{"json", NULL, "print what the API returns", 0}, FLAGS_COMMON},
     {{"help", NULL, "show this help", 'h'}, FLAGS_COMMON},

@@ -91,5 +91,5 @@ void help_command(struct printer *printer, const struct command *command)
     print_examples(printer, command->examples);
     print_flags(printer, &flags, FLAGS_OWN | FLAGS_COMMON, "Flags");
     print_flags(printer, &flags, FLAGS_IMPORTER, "Reading files");
-    print_flags(printer, &flags, FLAGS_FIELDS | FLAGS_ORIGIN, command->fields_heading);
+    print_flags(printer, &flags, FLAGS_FIELDS | FLAGS_ORIGIN | FLAGS_GIT, command->fields_heading);
 }

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "clients/cli/checkout/provenance.h"
 #include "common/fields.h"
 
 bool run_settings_add(struct run_settings *settings, const char *key, const char *value,
@@ -10,14 +11,25 @@ bool run_settings_add(struct run_settings *settings, const char *key, const char
 {
     if (field_key_is_known(key) && !field_check(key, value, err))
         return false;
-    char *copy = strdup(key);
+    size_t key_size = strlen(key) + 1, value_size = strlen(value) + 1;
+    char *copy = malloc(key_size + value_size);
     struct import_setting *setting = copy ? ARRAY_PUSH(settings->items, settings->count) : NULL;
     if (!setting) {
         free(copy);
         return error_memory(err);
     }
-    *setting = (struct import_setting){copy, value};
+    *setting = (struct import_setting){memcpy(copy, key, key_size),
+                                       memcpy(copy + key_size, value, value_size)};
     return true;
+}
+
+const char *run_settings_value(const struct run_settings *settings, const char *key)
+{
+    for (size_t i = settings->count; i-- > 0;) {
+        if (strcmp(settings->items[i].key, key) == 0)
+            return settings->items[i].value;
+    }
+    return NULL;
 }
 
 static bool add_condition(struct run_settings *settings, const char *text, struct error *err)
@@ -59,8 +71,10 @@ bool run_settings_gather(struct run_settings *settings, const struct arguments *
             !run_settings_add(settings, field_name(field), value, err))
             return error_at(err, "%s", field_variable(field));
     }
+    bool uses_git = arguments->command->groups & FLAGS_GIT && provenance_is_wanted(arguments);
     return run_settings_add_flags(settings, arguments, FLAGS_IMPORTER | FLAGS_FIELDS | FLAGS_ORIGIN,
-                                  err);
+                                  err) &&
+           (!uses_git || provenance_add(settings, err));
 }
 
 void run_settings_free(struct run_settings *settings)

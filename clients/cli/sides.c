@@ -82,8 +82,8 @@ static bool load_file(struct member *member, struct upload upload, struct api *d
         return false;
     upload.source = &source;
     upload.run = system_random_id();
-    member->id = wire_id_text(upload.run);
     bool ok = upload_run(&upload, err);
+    member->id = wire_id_text(upload.run);
     source_close(&source);
     return ok && tell_warnings(daemon, member, upload.notes, err);
 }

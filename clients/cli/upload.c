@@ -1,11 +1,13 @@
 #include "clients/cli/upload.h"
 
+#include <poll.h>
 #include <stdlib.h>
 
 #include "clients/cli/api.h"
 #include "clients/cli/interrupt.h"
 #include "clients/cli/reply.h"
 #include "clients/cli/terminal/meter.h"
+#include "clients/cli/upload_post.h"
 #include "clients/cli/views/prose.h"
 #include "common/link.h"
 #include "common/system.h"
@@ -13,6 +15,7 @@
 
 enum {
     POLL_MS = 50,
+    CONNECT_PATIENCE_S = 5,
     PATIENCE_S = 60,
     PATIENCE_AFTER_INTERRUPT_S = 3,
 };
@@ -123,31 +126,33 @@ static bool deliver(const struct upload *upload, struct courier *courier, struct
     return was_read && delivered;
 }
 
-bool upload_run(const struct upload *upload, struct error *err)
+/* A tunnel may forward the HTTP port alone, under its own number. */
+static bool connects(struct link *link)
+{
+    int64_t deadline_ns = system_monotonic_ns() + CONNECT_PATIENCE_S * NS_PER_S;
+    link_seek_daemon(link);
+    while (!link_is_connected(link)) {
+        if (link_is_absent(link) || interrupt_came() || system_monotonic_ns() > deadline_ns)
+            return false;
+        poll(NULL, 0, 1);
+    }
+    return true;
+}
+
+bool upload_run(struct upload *upload, struct error *err)
 {
     struct courier courier = {
         .endpoint = api_zmq_endpoint(upload->daemon),
         .meter = meter_start(upload->notes, upload->source->name, upload->source->size_bytes),
     };
-    if (!link_open(&(struct link_options){.endpoint = courier.endpoint}, &courier.link, err))
+    if (api_is_next_door(upload->daemon) &&
+        !link_open(&(struct link_options){.endpoint = courier.endpoint}, &courier.link, err))
         return false;
-    link_seek_daemon(courier.link);
-    bool ok = deliver(upload, &courier, err);
+    bool ok = courier.link && connects(courier.link) ? deliver(upload, &courier, err)
+                                                     : upload_post(upload, &courier.meter, err);
     meter_stop(&courier.meter);
     link_close(courier.link);
     return ok || error_at(err, "%s", upload->source->name);
-}
-
-/* Through a tunnel for HTTP alone, the ZeroMQ address leads to a daemon on this machine. */
-static bool fail_after_storing(const struct api *api, const char *name, const char *id,
-                               struct error *err)
-{
-    if (err->kind != ERROR_NOT_FOUND)
-        return error_at(err, "%s is stored as run %s", name, id);
-    return error_set(err,
-                     "%.200s was stored as run %s by the daemon at %s, which seems not to be the "
-                     "one at --url; forward that port too, or post the file to /api/v1/runs",
-                     name, id, api_zmq_endpoint(api));
 }
 
 bool upload_announce(struct invocation *call, const char *name, const char *id, struct error *err)
@@ -157,7 +162,7 @@ bool upload_announce(struct invocation *call, const char *name, const char *id, 
         print_paragraph(call->out, STYLE_PLAIN, "", "%s", id);
     json_t *run;
     if (!printer_flush(call->out, err) || !api_get_head(call->api, id, &run, err))
-        return fail_after_storing(call->api, name, id, err);
+        return error_at(err, "%s is stored as run %s", name, id);
 
     json_t *warnings = json_object_get(run, "warnings");
     if (call->json) {

@@ -12,6 +12,13 @@ struct import_setting {
     const char *key, *value;
 };
 
+/* "default.commit" and the like describe the checkout. Each sets a field that neither the file nor
+ * a setting names, and all are dropped if those name another commit, or the file another branch. */
+#define IMPORT_DEFAULT_PREFIX "default."
+
+/* The field's name in such a key, or NULL. */
+const char *importer_default_field(const char *key);
+
 struct import_option {
     const char *key;
     const char *value_name; /* "UNIT"; NULL for a switch, whose value is "true" or "false" */

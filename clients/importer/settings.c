@@ -76,6 +76,15 @@ const struct import_option *importer_option_at(size_t index)
     return index < COUNT_OF(OPTIONS) ? &OPTIONS[index].option : NULL;
 }
 
+const char *importer_default_field(const char *key)
+{
+    size_t size = strlen(IMPORT_DEFAULT_PREFIX);
+    enum field field;
+    return strncmp(key, IMPORT_DEFAULT_PREFIX, size) == 0 && field_find(key + size, &field)
+               ? key + size
+               : NULL;
+}
+
 static bool unknown_key(const char *key, struct error *err)
 {
     struct buffer known = {0};
@@ -107,6 +116,8 @@ static bool check_setting(const char *key, const char *value, struct error *err)
     int64_t unix_ns;
     if (field_key_is_known(key))
         return field_check(key, value, err);
+    if (importer_default_field(key))
+        return field_check(importer_default_field(key), value, err);
     if (strcmp(key, "started_at") == 0)
         return !*value || timestamp_parse(value, &unix_ns, err) || error_at(err, "started_at");
     if (strcmp(key, "into") == 0)
@@ -167,6 +178,31 @@ static bool apply(struct builder *builder, const char *key, const char *value, s
     return true;
 }
 
+static bool is_of_another_build(const struct import *import)
+{
+    const char *commit = builder_field_value(import->builder, FIELD_COMMIT);
+    const char *branch = builder_field_value(import->builder, FIELD_BRANCH);
+    const char *our_commit = import_setting(import, IMPORT_DEFAULT_PREFIX "commit");
+    const char *our_branch = import_setting(import, IMPORT_DEFAULT_PREFIX "branch");
+    if (commit)
+        return !our_commit || !field_same_commit(commit, our_commit);
+    return branch && our_branch && !latest(import->request, "branch") &&
+           strcmp(branch, our_branch) != 0;
+}
+
+static bool apply_defaults(struct import *import, struct error *err)
+{
+    for (size_t i = import->request->setting_count; i-- > 0;) {
+        const struct import_setting *setting = &import->request->settings[i];
+        const char *name = importer_default_field(setting->key);
+        enum field field;
+        if (name && field_find(name, &field) && !builder_field_value(import->builder, field) &&
+            !builder_field(import->builder, name, setting->value, err))
+            return false;
+    }
+    return true;
+}
+
 bool import_settings_apply(struct import *import, struct error *err)
 {
     const struct import_request *request = import->request;
@@ -174,5 +210,5 @@ bool import_settings_apply(struct import *import, struct error *err)
         if (!apply(import->builder, request->settings[i].key, request->settings[i].value, err))
             return false;
     }
-    return true;
+    return is_of_another_build(import) || apply_defaults(import, err);
 }

@@ -34,6 +34,7 @@ struct request {
     struct ingest *ingest;
     struct access *access; /* NULL if the daemon has no login */
     struct traffic *traffic;
+    unsigned port; /* that we listen on */
 
     struct visitor visitor;
     char site[ORIGIN_MAX_BYTES + 1]; /* the daemon's origin as this client sees it, for links */

@@ -10,8 +10,9 @@ static bool api_health(const struct request *request, struct reply *reply, struc
 {
     struct buffer zmq = {0};
     ingest_endpoint(request->ingest, request->host, &zmq);
-    reply->json = json_pack("{s:s, s:s, s:s*}", "version", SAMEGEAR_VERSION, "zmq", zmq.bytes,
-                            "zmq_key", ingest_public_key(request->ingest));
+    reply->json = json_pack("{s:s, s:s, s:s*, s:i}", "version", SAMEGEAR_VERSION, "zmq", zmq.bytes,
+                            "zmq_key", ingest_public_key(request->ingest), "http_port",
+                            (int)request->port);
     buffer_free(&zmq);
     return reply->json || error_memory(err);
 }

@@ -267,6 +267,7 @@ static bool start(struct server *server, const char *place, struct error *err)
     if (!listen_on(&address, &fd, err))
         return false;
     snprintf(server->url, sizeof server->url, "http://%s:%u", address.host, address.port);
+    server->shared.port = address.port;
 
     struct MHD_OptionItem options[] = {
         {MHD_OPTION_LISTEN_SOCKET, fd, NULL},

@@ -73,20 +73,6 @@ test("a wrong address says what to do", async () => {
   await refused(samegear("runs", "--url", "ftp://127.0.0.1:1"), /not a daemon's address/);
 });
 
-test("an import that reaches another daemon than --url says where it went", () =>
-  withDaemon(async (local) => {
-    const remote = (request, response) => {
-      const found = request.url.endsWith("/health");
-      response.statusCode = found ? 200 : 404;
-      response.end(JSON.stringify(found ? { zmq: local.zmq } : { error: { message: "no run" } }));
-    };
-    const file = saved("a.json", lockedRun(2));
-    const result = await withServer(remote, (url) => samegear("import", "--url", url, file));
-    const [{ id }] = (await local.get("/runs")).runs;
-    assert.ok(result.stderr.includes(`run ${id} by the daemon at ${local.zmq}`), result.stderr);
-    assert.equal(result.status, 2);
-  }));
-
 test("a proxy in the environment does not capture loopback", () =>
   withDaemon((daemon) =>
     withServer(

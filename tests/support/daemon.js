@@ -14,6 +14,9 @@ export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 /** The folder of the programs under test: build/, or a sanitized build inside it. */
 export const BUILD = resolve(ROOT, process.env.SAMEGEAR_BUILD ?? "build");
 
+// Our own checkout is not what the tests measure, and a daemon that they stop stays away.
+const ALONE = { SAMEGEAR_NO_GIT: "1", SAMEGEAR_RETRIES: "0" };
+
 const scratchRoot = mkdtempSync(join(tmpdir(), "samegear-test-"));
 const running = new Set();
 process.on("exit", () => {
@@ -31,7 +34,7 @@ export function launch(program, args = [], { env = {}, cwd } = {}) {
   const inherited = Object.entries(process.env).filter(([key]) => !key.startsWith("SAMEGEAR_"));
   const child = spawn(resolve(BUILD, program), args, {
     cwd,
-    env: { ...Object.fromEntries(inherited), HOME: scratchRoot, XDG_DATA_HOME: "", ...env },
+    env: { ...Object.fromEntries(inherited), HOME: scratchRoot, XDG_DATA_HOME: "", ...ALONE, ...env },
   });
   running.add(child);
   const output = { stdout: "", stderr: "" };

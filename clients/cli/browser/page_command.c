@@ -160,7 +160,7 @@ static bool rescue(int fd, struct error *err)
 static bool store(struct invocation *call, const struct run_settings *settings,
                   const struct source *source, struct error *err)
 {
-    const struct upload upload = {call->api, source, settings, system_random_id(), call->notes};
+    struct upload upload = {call->api, source, settings, system_random_id(), call->notes};
     lseek(source->fd, 0, SEEK_SET);
     return (upload_run(&upload, err) || rescue(source->fd, err)) &&
            upload_announce(call, source->name, wire_id_text(upload.run).text, err);

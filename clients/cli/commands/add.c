@@ -62,7 +62,7 @@ static bool store(struct invocation *call, const json_t *file, const struct run_
     struct source source = {.name = "the figures", .title = "typed figures"};
     if (!scratch_file(&source.fd, err))
         return false;
-    const struct upload upload = {call->api, &source, settings, system_random_id(), call->notes};
+    struct upload upload = {call->api, &source, settings, system_random_id(), call->notes};
     bool ok = ((json_dumpfd(file, source.fd, 0) == 0 && lseek(source.fd, 0, SEEK_SET) == 0) ||
                error_set(err, "cannot write a temporary file: %s", strerror(errno))) &&
               upload_run(&upload, err);
@@ -106,7 +106,7 @@ const struct command COMMAND_ADD = {
              "Single readings scatter even at a locked level, so take five or more.",
     .examples = "samegear add --capture --locked medium lighting=2.7,2.5,3.0ms blur=410,395,402us",
     .flags = FLAGS,
-    .groups = FLAGS_FIELDS | FLAGS_ORIGIN,
+    .groups = FLAGS_FIELDS | FLAGS_ORIGIN | FLAGS_GIT,
     .fields_heading = "Describing the run (or set SAMEGEAR_PROJECT and so on)",
     .run = run_add,
 };

@@ -12,7 +12,7 @@ static bool import_file(struct invocation *call, const char *const *paths, size_
     if (count > 1 ? !instruments_join(paths, count, &source.fd, err)
                   : !source_open(paths[0], &source, err))
         return false;
-    const struct upload upload = {call->api, &source, settings, system_random_id(), call->notes};
+    struct upload upload = {call->api, &source, settings, system_random_id(), call->notes};
     bool ok = upload_run(&upload, err) &&
               upload_announce(call, source.name, *into ? into : wire_id_text(upload.run).text, err);
     source_close(&source);
@@ -64,7 +64,7 @@ const struct command COMMAND_IMPORT = {
                 "./bench --csv | samegear import --unit us -\n"
                 "samegear import --into 3fa85f64 clocks.csv",
     .flags = FLAGS,
-    .groups = FLAGS_IMPORTER | FLAGS_FIELDS | FLAGS_ORIGIN,
+    .groups = FLAGS_IMPORTER | FLAGS_FIELDS | FLAGS_ORIGIN | FLAGS_GIT,
     .fields_heading = "Describing the run (or set SAMEGEAR_PROJECT and so on)",
     .run = run_import,
 };

@@ -87,7 +87,7 @@ const struct command COMMAND_RECORD = {
                 "samegear record --page http://127.0.0.1:5173/ --seconds 10 --variant baseline\n"
                 "samegear record --page scene.html --seconds 5 --trace --headless --software",
     .flags = FLAGS,
-    .groups = FLAGS_FIELDS,
+    .groups = FLAGS_FIELDS | FLAGS_GIT,
     .fields_heading = "Describing the run (or set SAMEGEAR_PROJECT and so on)",
     .run = run_record,
 };

@@ -81,7 +81,8 @@ static bool write_seal(struct batcher *batcher, const struct run_settings *setti
 {
     for (size_t i = 0; i < settings->count; i++) {
         const struct field_record field = {settings->items[i].key, settings->items[i].value};
-        if (!batcher_add(batcher, &(struct record){.type = RECORD_FIELD, .field = field}))
+        if (!importer_default_field(field.key) && /* the program's own outrank those */
+            !batcher_add(batcher, &(struct record){.type = RECORD_FIELD, .field = field}))
             return false;
     }
     return batcher_add(batcher, &(struct record){.type = RECORD_END, .outcome = outcome}) &&

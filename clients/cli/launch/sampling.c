@@ -108,8 +108,12 @@ static void describe(struct gear_run *run, const struct sampling_options *option
 {
     if (options->title)
         gear_set(run, field_name(FIELD_TITLE), options->title);
-    for (size_t i = 0; options->settings && i < options->settings->count; i++)
-        gear_set(run, options->settings->items[i].key, options->settings->items[i].value);
+    for (size_t i = 0; options->settings && i < options->settings->count; i++) {
+        const struct import_setting *setting = &options->settings->items[i];
+        const char *field = importer_default_field(setting->key);
+        if (!field || !run_settings_value(options->settings, field))
+            gear_set(run, field ? field : setting->key, setting->value);
+    }
 }
 
 static bool join_run(struct sampling *sampling, const struct sampling_options *options,

@@ -65,6 +65,8 @@ void builder_close(struct builder *builder)
         builder->batcher.used = 0;
         send_end(builder, OUTCOME_DISCARD, &ignored);
     }
+    for (enum field field = 0; field < FIELD_COUNT; field++)
+        free(builder->fields[field]);
     builder_free_series(builder);
     samples_free(&builder->columns);
     warnings_free(&builder->warnings);
@@ -170,6 +172,22 @@ static bool count_distinct(struct dictionary *seen, const char *text, const char
            (number < limit || error_limit(err, "too many %s; the limit is %zu", what, limit));
 }
 
+static bool remember_field(struct builder *builder, const char *key, const char *value,
+                           struct error *err)
+{
+    enum field field;
+    if (!field_find(key, &field))
+        return true;
+    free(builder->fields[field]);
+    builder->fields[field] = strdup(value);
+    return builder->fields[field] || error_memory(err);
+}
+
+const char *builder_field_value(const struct builder *builder, enum field field)
+{
+    return builder->fields[field];
+}
+
 bool builder_field(struct builder *builder, const char *key, const char *value, struct error *err)
 {
     buffer_clear(&builder->scratch);
@@ -179,7 +197,7 @@ bool builder_field(struct builder *builder, const char *key, const char *value, 
     key = builder->scratch.bytes;
     value = key + strlen(key) + 1;
     bool is_tag = strcmp(key, FIELD_TAG_KEY) == 0;
-    return field_check(key, value, err) &&
+    return field_check(key, value, err) && remember_field(builder, key, value, err) &&
            (!is_tag || count_distinct(&builder->tags, value, "tags", MODEL_MAX_LABELS, err)) &&
            (!field_condition(key) ||
             count_distinct(&builder->conditions, key, "conditions", MODEL_MAX_LABELS, err)) &&

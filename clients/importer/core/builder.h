@@ -4,6 +4,7 @@
 #define GEAR_BUILDER_H
 #include "clients/importer/core/view.h"
 #include "common/batcher.h"
+#include "common/fields.h"
 #include "common/samples.h"
 
 struct builder;
@@ -64,6 +65,9 @@ bool builder_poll(struct builder *builder, enum state_field field, int64_t start
 
 /* Any key of fields.h. The latest value holds, and the user's settings come last. */
 bool builder_field(struct builder *builder, const char *key, const char *value, struct error *err);
+
+/* The latest value that a field was given, or NULL. */
+const char *builder_field_value(const struct builder *builder, enum field field);
 
 bool builder_shader(struct builder *builder, const struct shader_record *shader, struct error *err);
 bool builder_uses(struct builder *builder, const struct uses_record *uses, struct error *err);

@@ -13,6 +13,7 @@ struct builder {
     struct warnings warnings;
     struct dictionary tags, conditions, shaders;
     struct buffer scratch;
+    char *fields[FIELD_COUNT];
 
     struct reading polled[STATE_FIELD_COUNT];
     int64_t reading_count;
