@@ -1,7 +1,7 @@
 # Unit tests: tests/unit/PART/NAME_test.c becomes $(OUT)/tests/unit/PART/NAME_test. It is linked
 # with the other C files of its folder, and with what UNIT_LINKS_PART names.
 
-$(ANALYSIS): $(call objects,$(call sources,daemon/report daemon/analysis daemon/analysis/*))
+$(ANALYSIS): $(call objects,$(call sources,daemon/report daemon/report/* daemon/analysis daemon/analysis/*))
 
 UNIT_LINKS_verdict = $(ANALYSIS)
 UNIT_LINKS_summary = $(ANALYSIS)

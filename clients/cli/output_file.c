@@ -12,6 +12,19 @@
 #include "common/system.h"
 #include "common/wire.h"
 
+bool output_file_is_stdout(const char *path)
+{
+    return strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0;
+}
+
+bool output_file_same(const char *path, const char *other)
+{
+    struct stat a, b;
+    if (stat(path, &a) != 0 || stat(other, &b) != 0)
+        return strcmp(path, other) == 0;
+    return S_ISREG(a.st_mode) && a.st_dev == b.st_dev && a.st_ino == b.st_ino;
+}
+
 static bool cannot_write(const struct output_file *file, struct error *err)
 {
     return error_set(err, "cannot write %s: %s", file->name, strerror(errno));

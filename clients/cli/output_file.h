@@ -10,6 +10,12 @@ struct output_file {
     struct buffer target, draft; /* paths; empty when writing directly */
 };
 
+/* For "-", and for /dev/stdout: replacing the file behind that would lose a log that is being
+ * appended to. */
+bool output_file_is_stdout(const char *path);
+
+bool output_file_same(const char *path, const char *other); /* by name, or else on the disk */
+
 /* `path` must outlive the file. Close it even after a failure. */
 bool output_file_open(const char *path, struct output_file *out, struct error *err);
 

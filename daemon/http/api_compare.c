@@ -1,6 +1,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "daemon/http/reports.h"
 #include "daemon/http/routes.h"
 #include "daemon/report/values.h"
 #include "daemon/service/comparisons.h"
@@ -66,15 +67,17 @@ static json_t *page_url(const struct request *request, const struct comparison_q
 bool api_compare(const struct request *request, struct reply *reply, struct error *err)
 {
     struct comparison_query query = {.threshold = NAN, .page = request->page};
+    struct report_order order;
     if (!request_real(request, "threshold", 0, 0.99, &query.threshold, err))
         return error_at(err, "the threshold is a fraction, such as 0.02 for 2%%");
     if (!request_sides(request, &query.baseline, &query.candidate, err) ||
         !request_switch(request, "force", &query.force, err) ||
         !request_switch(request, "sequential", &query.sequential, err) ||
         !request_time_range(request, &query.from_ns, &query.to_ns, err) ||
-        !request_top(request, &query.top, err) ||
+        !request_top(request, &query.top, err) || !reports_read(request, &order, err) ||
         !comparisons_make(request->service, &query, &reply->json, err))
         return false;
     value_set(&reply->json, "url", page_url(request, &query, reply->json));
-    return reply->json || error_memory(err);
+    return reply->json ? reports_answer(request, &order, reply->json, reply, err)
+                       : error_memory(err);
 }

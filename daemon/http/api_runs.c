@@ -4,23 +4,13 @@
 #include "common/wire.h"
 #include "daemon/http/changes.h"
 #include "daemon/http/routes.h"
-#include "daemon/report/chrome_trace.h"
 #include "daemon/report/document.h"
-#include "daemon/report/run_file.h"
 #include "daemon/report/values.h"
 #include "daemon/service/runs.h"
 
 enum {
     DEFAULT_PAGE_RUNS = 100,
     MAX_PAGE_RUNS = 1000,
-};
-
-static const struct {
-    const char *name, *ending;
-    run_writer *write;
-} EXPORTS[] = {
-    {"run", "json", report_run_file},
-    {"chrome", "trace.json", report_chrome_trace},
 };
 
 static const char *id_of(const json_t *run)
@@ -143,24 +133,4 @@ bool api_delete_run(const struct request *request, struct reply *reply, struct e
 {
     reply->status = 204;
     return runs_delete(request->service, request->id, err);
-}
-
-bool api_export_run(const struct request *request, struct reply *reply, struct error *err)
-{
-    const char *format = request_parameter(request, "format");
-    size_t i = 0;
-    while (format && i < COUNT_OF(EXPORTS) && strcmp(format, EXPORTS[i].name) != 0)
-        i++;
-    if (i == COUNT_OF(EXPORTS))
-        return error_input(err, "format is \"%.80s\"; use run or chrome", format);
-
-    int fd;
-    if (!runs_export(request->service, request->id, EXPORTS[i].write, &fd, err))
-        return false;
-    reply->fd = fd;
-    reply->content_type = "application/json";
-    /* The id found a run, so it is only hex digits. */
-    reply_header(reply, "Content-Disposition", "attachment; filename=\"%s.%s\"", request->id,
-                 EXPORTS[i].ending);
-    return true;
 }

@@ -10,7 +10,7 @@
 #include "daemon/ingest/uploads.h"
 #include "daemon/origins.h"
 #include "daemon/report/top.h"
-#include "daemon/service/service.h"
+#include "daemon/service/sample_stream.h"
 
 enum standing {
     VISITOR_STRANGER,  /* showed nothing */
@@ -49,16 +49,18 @@ struct request {
     struct buffer body; /* the body, for BODY_SMALL and BODY_BATCHES */
 };
 
-/* The server frees it. The body is `json`, or `fd`, or `bytes`, or nothing. */
+/* The server frees it. The body is `json`, or `fd`, or `stream`, or `bytes`, or nothing. */
 struct reply {
     unsigned status; /* starts as 200 */
     json_t *json;
     struct buffer members; /* more of them for `json`, already printed; it must have some */
     int fd;                /* a file to send whole; starts as -1 */
-    const void *bytes;     /* static, or those of `made` */
+    struct sample_stream *stream;
+    const void *bytes; /* static, or those of `made` */
     size_t size;
     struct buffer made;
-    const char *content_type; /* for `fd` and `bytes` */
+    const char *content_type; /* for all but `json` */
+    const char *policy;       /* a Content-Security-Policy in the place of the dashboard's */
     bool immutable;           /* this path will never give anything else */
     const char *reader;       /* another origin that may read it, "*" for all, or NULL */
     bool preflight;

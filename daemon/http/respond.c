@@ -2,12 +2,17 @@
 
 #include <sys/stat.h>
 
+#include "daemon/log.h"
 #include "daemon/report/values.h"
 
+enum {
+    STREAM_BLOCK_BYTES = 64 << 10,
+};
+
+static const char POLICY[] = "default-src 'self'; object-src 'none'; base-uri 'none'; "
+                             "form-action 'self'; frame-ancestors 'none'";
+
 static const struct setting HEADERS[] = {
-    {"Content-Security-Policy",
-     "default-src 'self'; object-src 'none'; base-uri 'none'; form-action 'self'; "
-     "frame-ancestors 'none'"},
     {"X-Content-Type-Options", "nosniff"},
     {"Referrer-Policy", "same-origin"},
 };
@@ -48,12 +53,28 @@ static struct MHD_Response *file_response(struct reply *reply)
     return response;
 }
 
+/* After a failure the reply lacks its last chunk, by which a client knows that it is cut short. */
+static ssize_t read_stream(void *stream, uint64_t position, char *bytes, size_t capacity)
+{
+    (void)position;
+    struct error err;
+    size_t size;
+    if (!sample_stream_read(stream, bytes, capacity, &size, &err)) {
+        log_error("exporting samples", &err);
+        return MHD_CONTENT_READER_END_WITH_ERROR;
+    }
+    return size > 0 ? (ssize_t)size : MHD_CONTENT_READER_END_OF_STREAM;
+}
+
 static struct MHD_Response *make_response(struct reply *reply)
 {
     if (reply->json)
         return json_response(reply);
     if (reply->fd >= 0)
         return file_response(reply);
+    if (reply->stream)
+        return MHD_create_response_from_callback(MHD_SIZE_UNKNOWN, STREAM_BLOCK_BYTES, read_stream,
+                                                 reply->stream, NULL);
     return MHD_create_response_from_buffer(reply->size, (void *)reply->bytes,
                                            MHD_RESPMEM_PERSISTENT);
 }
@@ -88,6 +109,8 @@ enum MHD_Result respond(struct MHD_Connection *connection, struct reply *reply)
         MHD_add_response_header(response, reply->header_name, reply->header_value);
     MHD_add_response_header(response, "Cache-Control",
                             reply->immutable ? "max-age=31536000, immutable" : "no-cache");
+    MHD_add_response_header(response, "Content-Security-Policy",
+                            reply->policy ? reply->policy : POLICY);
     add_headers(response, HEADERS, COUNT_OF(HEADERS));
     add_sharing(response, reply);
 

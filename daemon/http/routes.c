@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "common/version.h"
+#include "daemon/http/reports.h"
 
 #define API "/api/v1"
 
@@ -10,9 +11,9 @@ static bool api_health(const struct request *request, struct reply *reply, struc
 {
     struct buffer zmq = {0};
     ingest_endpoint(request->ingest, request->host, &zmq);
-    reply->json = json_pack("{s:s, s:s, s:s*, s:i}", "version", SAMEGEAR_VERSION, "zmq", zmq.bytes,
-                            "zmq_key", ingest_public_key(request->ingest), "http_port",
-                            (int)request->port);
+    reply->json =
+        json_pack("{s:s, s:s, s:s*, s:i}", "version", SAMEGEAR_VERSION, "zmq", zmq.bytes, "zmq_key",
+                  ingest_public_key(request->ingest), "http_port", (int)request->port);
     buffer_free(&zmq);
     return reply->json || error_memory(err);
 }
@@ -30,7 +31,7 @@ static const struct route ROUTES[] = {
     {"PATCH", API "/runs/*", api_edit_run, "", BODY_SMALL, RIGHT_WRITE},
     {"DELETE", API "/runs/*", api_delete_run, "", BODY_NONE, RIGHT_WRITE},
     {"GET", API "/runs/*/head", api_run_head, "", BODY_NONE, RIGHT_READ},
-    {"GET", API "/runs/*/export", api_export_run, "format", BODY_NONE, RIGHT_READ},
+    {"GET", API "/runs/*/export", api_export_run, "format, header", BODY_NONE, RIGHT_READ},
     {"GET", API "/runs/*/shaders", api_run_shaders, "", BODY_NONE, RIGHT_READ},
     {"GET", API "/runs/*/chart", api_run_chart,
      "series, points, arm, from_ns, to_ns, from_frame, to_frame", BODY_NONE, RIGHT_READ},
@@ -44,8 +45,9 @@ static const struct route ROUTES[] = {
     {"GET", API "/benchmark", api_benchmark, "project, benchmark, variant, branch, commit",
      BODY_NONE, RIGHT_READ},
     {"GET", API "/compare", api_compare,
-     "baseline, candidate, run, threshold, force, sequential, from_ns, to_ns, top, keep", BODY_NONE,
-     RIGHT_READ},
+     "baseline, candidate, run, threshold, force, sequential, from_ns, to_ns, top, "
+     "keep, " REPORT_PARAMETERS,
+     BODY_NONE, RIGHT_READ},
     {"GET", API "/compare/chart", api_compare_chart,
      "baseline, candidate, run, series, bins, from_ns, to_ns", BODY_NONE, RIGHT_READ},
 };

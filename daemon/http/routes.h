@@ -34,7 +34,10 @@ handler api_show_session, api_log_in, api_log_out;
 
 /* api_runs.c */
 handler api_list_runs, api_post_run, api_show_run, api_run_head, api_edit_run, api_delete_run,
-    api_export_run, api_post_states, api_run_shaders, api_list_devices;
+    api_post_states, api_run_shaders, api_list_devices;
+
+/* api_export.c */
+handler api_export_run;
 
 /* api_compare.c */
 handler api_compare;

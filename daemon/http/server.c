@@ -227,6 +227,7 @@ static void on_done(void *context, struct MHD_Connection *connection, void **sta
         close(exchange->reply.fd);
     free(exchange->request.parameters);
     buffer_free(&exchange->request.body);
+    sample_stream_close(exchange->reply.stream);
     json_decref(exchange->reply.json);
     buffer_free(&exchange->reply.members);
     buffer_free(&exchange->reply.made);

@@ -146,6 +146,26 @@ struct chunk_order chunks_in_frames(struct db *db, int64_t series, int64_t first
                                ARGS(sql_int(series), sql_int(first), sql_int(last))));
 }
 
+struct chunk_order chunks_of_series(struct db *db, int64_t series)
+{
+    return read_order(db, series,
+                      db_query(db, "SELECT 0, sample_count, column_mask FROM series WHERE id = ?",
+                               ARGS(sql_int(series))));
+}
+
+struct chunk_order chunks_at_sample(struct db *db, int64_t run, int64_t series, int64_t sample)
+{
+    struct rows *row =
+        db_query(db,
+                 "SELECT c.first_sample, c.first_sample + c.sample_count, s.column_mask "
+                 "FROM chunks c JOIN series s ON s.id = c.series WHERE c.series = ? AND s.run = ? "
+                 "AND c.first_sample <= ? ORDER BY c.first_sample DESC LIMIT 1",
+                 ARGS(sql_int(series), sql_int(run), sql_int(sample)));
+    struct chunk_order order = read_order(db, series, row);
+    bool holds = sample < order.first_sample + (int64_t)order.count;
+    return holds ? order : (struct chunk_order){.series = series};
+}
+
 /* Rewrites the series' last `loose` chunks as full ones. Returns how many small ones are left. */
 static int64_t merge(struct db *db, struct chunk_codec *codec, int64_t series, int64_t loose)
 {

@@ -20,6 +20,11 @@ struct chunk_order {
 struct chunk_order chunks_in_time(struct db *db, int64_t series, int64_t from_ns, int64_t to_ns);
 struct chunk_order chunks_in_frames(struct db *db, int64_t series, int64_t first, int64_t last);
 
+struct chunk_order chunks_of_series(struct db *db, int64_t series); /* all of them */
+
+/* The one that holds this sample. None if the run is gone, whose series' rows may be used again. */
+struct chunk_order chunks_at_sample(struct db *db, int64_t run, int64_t series, int64_t sample);
+
 /* Loads them in the order recorded. The caller frees *out, even after a failure. */
 void chunks_load(struct db *db, struct chunk_codec *codec, struct chunk_order order,
                  struct samples *out);

@@ -1,11 +1,13 @@
 #include "clients/cli/arguments.h"
 #include "clients/cli/outcome.h"
 #include "clients/cli/reply.h"
+#include "clients/cli/report_files.h"
 #include "clients/cli/sides.h"
 #include "clients/cli/views/comparison_view.h"
 
 enum {
     DEFAULT_ROWS = 40,
+    LABELLED_FILES = 5, /* on each side; a report only counts the rest */
 };
 
 static bool add_sides(const struct arguments *arguments, struct sides *sides, struct error *err)
@@ -32,7 +34,21 @@ static bool ask(struct api *daemon, const struct sides *sides, struct buffer *pa
     return true;
 }
 
-static bool fetch_comparison(struct invocation *call, json_t **out, struct error *err)
+static void add_reports(const struct report_files *reports, const struct sides *sides,
+                        struct buffer *path)
+{
+    size_t counts[2] = {0};
+    report_files_ask(reports, path, sides->has_files);
+    for (size_t i = 0; i < sides->member_count; i++) {
+        const struct member *member = &sides->members[i];
+        if (counts[member->side > 0]++ < LABELLED_FILES && member->is_file)
+            report_files_label(reports, path, member->id.text,
+                               strcmp(member->name, "-") == 0 ? "stdin" : member->name);
+    }
+}
+
+static bool fetch_comparison(struct invocation *call, const struct report_files *reports,
+                             json_t **out, struct error *err)
 {
     struct buffer path = {0};
     struct sides sides = {0};
@@ -44,6 +60,8 @@ static bool fetch_comparison(struct invocation *call, json_t **out, struct error
         api_path_parameter(&path, "sequential", "true");
     bool ok = outcome_add_threshold(call, &path, err) && add_sides(call->arguments, &sides, err) &&
               sides_load(&sides, call, &daemon, err);
+    if (ok)
+        add_reports(reports, &sides, &path);
     ok = ok && ask(daemon, &sides, &path, out, err);
     if (ok && !call->json)
         sides_name_files(&sides, *out);
@@ -55,17 +73,19 @@ static bool fetch_comparison(struct invocation *call, json_t **out, struct error
 static bool run_compare(struct invocation *call, struct error *err)
 {
     size_t limit = DEFAULT_ROWS;
-    json_t *comparison;
-    if (!arguments_limit(call->arguments, "verbose", &limit, err) ||
-        !fetch_comparison(call, &comparison, err))
-        return false;
-    if (call->json)
+    struct report_files reports;
+    json_t *comparison = NULL;
+    bool ok = report_files_open(call, &reports, err) &&
+              arguments_limit(call->arguments, "verbose", &limit, err) &&
+              fetch_comparison(call, &reports, &comparison, err) &&
+              report_files_write(&reports, comparison, err);
+    if (ok && call->json)
         print_json(call->out, comparison);
-    else
+    else if (ok)
         comparison_view_print(call->out, comparison, limit);
     call->status = outcome_status(comparison, arguments_switch(call->arguments, "strict"));
     json_decref(comparison);
-    return true;
+    return report_files_close(&reports, ok, err);
 }
 
 /* --all is taken: it tells the importer to keep every process of a trace. */
@@ -77,6 +97,7 @@ static const struct flag FLAGS[] = {
     {"sequential", NULL, "for runs that still grow: stay valid however often you ask", 0},
     {"limit", "N", "show the N series that matter most (40)", 0},
     {"verbose", NULL, "show every series, and every reason", 'v'},
+    REPORT_FLAGS,
     {0},
 };
 
