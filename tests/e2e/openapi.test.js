@@ -147,11 +147,8 @@ test("real replies of every route match the description", () =>
     await api.call("GET /benchmark");
     await api.call("POST /batches");
     await api.call("GET /health");
-<<<<<<< HEAD
     for (const method of ["POST", "GET", "DELETE"]) await api.call(`${method} /session`);
-=======
     await api.call("GET /metrics");
->>>>>>> 872d44c (Guard the ZeroMQ socket with CURVE, and serve /metrics)
     await api.call("GET /devices");
     await api.call("GET /runs");
     await api.call("GET /runs", { query: "limit=1" });
