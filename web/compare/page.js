@@ -12,6 +12,7 @@ import { emptyState, note, notes } from "../ui/notice.js";
 import { rangeText } from "../ui/range.js";
 import { candidatesTable } from "./candidates.js";
 import { evidence } from "./evidence.js";
+import { gatePanel } from "./gate.js";
 import { summaryParts } from "./names.js";
 import { passesTable } from "./passes.js";
 import { getComparison, shownComparison } from "./query.js";
@@ -108,6 +109,7 @@ export async function draw(scope) {
   return nodes([
     top,
     headline(comparison),
+    gatePanel(comparison),
     remarks(comparison),
     passesTable(scope, comparison, query, showRow),
     detail.node,

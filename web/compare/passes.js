@@ -21,11 +21,11 @@ const WIDEST_CHANGE = 9.995;
 const NO_SAY = "has no say in the verdict at the top";
 
 /**
- * The total sums up the rows that decide, so it is never set aside.
+ * A total without a say was moved by ignored passes, and is set aside like them.
  * @param {Row} row
  */
 function hasNoSay(row) {
-  return !row.decides && row.kind !== "probe" && rowKey(row) !== "total";
+  return !row.decides && row.kind !== "probe";
 }
 
 /**
@@ -40,9 +40,19 @@ function rowVerdict(row, judged) {
   return h("span", { class: "no-say", title: NO_SAY }, badge, "*", spoken(NO_SAY));
 }
 
-/** @param {Row} row */
-function rowName(row) {
-  return rowKey(row) === "total" ? h("span", "name total", row.name) : seriesLabel(row);
+/**
+ * @param {Row} row
+ * @param {number} threshold that of the rows without a rule
+ */
+function rowName(row, threshold) {
+  const name = rowKey(row) === "total" ? h("span", "name total", row.name) : seriesLabel(row);
+  const rule = row.ignored ? "ignored" : row.threshold !== threshold && band(row.threshold);
+  return [name, rule && h("span", { class: "tag", title: "Set by samegear.json" }, rule)];
+}
+
+/** @param {number} threshold */
+function band(threshold) {
+  return `±${Number((100 * threshold).toPrecision(6))}%`;
 }
 
 /**
@@ -64,7 +74,7 @@ function intervalCell(row) {
 function columns(scale, judged) {
   const asRun = { title: "The plain means, whatever state the GPU was in" };
   return [
-    { title: "Pass", cell: rowName },
+    { title: "Pass", cell: (row) => rowName(row, scale.threshold) },
     { title: "Verdict", classes: "verdict-cell", cell: (row) => rowVerdict(row, judged) },
     {
       title: "Change",
@@ -97,7 +107,7 @@ function legend({ threshold, series }) {
     "legend",
     key("estimate", `change${known ? " in the same state" : ""}, with its 95% interval`),
     key("raw", "as run, where that differs"),
-    key("tolerance", `threshold: ±${Number((100 * threshold).toPrecision(6))}%, or 1 µs`),
+    key("tolerance", `threshold: ${band(threshold)}, or 1 µs`),
     series.some((row) => row.decides) && series.some(hasNoSay) && h("span", "key", `* ${NO_SAY}`),
   );
 }

@@ -31,9 +31,9 @@ export function rowKey(row) {
  * A trace has hundreds of tiny CPU slices that only one side ran, which are no news.
  * @param {Row} row
  */
-function rankOf({ kind, verdict, decides }) {
+function rankOf({ kind, verdict, decides, ignored }) {
   if (kind === "probe") return 0;
-  if (verdict === "same") return 1;
+  if (verdict === "same" || ignored) return 1;
   if (verdict === "slower" || verdict === "faster") return decides ? 6 : 5;
   if (verdict === "added" || verdict === "removed") return GPU_KINDS.test(kind) ? 4 : 2;
   return decides ? 3 : 2;

@@ -57,14 +57,17 @@
  * @typedef {Record<"change" | "low" | "high" | "baseline_ns" | "candidate_ns" | "baseline_frames"
  *   | "candidate_frames", Figure>} Estimate
  * @typedef {Named & Estimate & { verdict: Verdict, evidence: string, decides: boolean,
- *   raw_change: Figure, tolerance?: Figure, reason: string,
+ *   raw_change: Figure, tolerance?: Figure, threshold: number, ignored: boolean, reason: string,
  *   baseline_series: (string | null)[], candidate_series: (string | null)[],
  *   states: (Estimate & { label: string })[], tail: Record<"baseline_p99_ns" | "candidate_p99_ns"
  *   | "baseline_hitches" | "candidate_hitches", Figure> }} Row
+ * @typedef {"pass" | "fail" | "undecided" | "error"} GateStatus
+ * @typedef {{ status: GateStatus, reasons: string[], budgets: { status: GateStatus, text: string }[],
+ *   rules: { count: number, applied: number } | null }} Gate
  * @typedef {{ verdict: Verdict, summary: string, reason: string | null, threshold: number,
  *   warnings: string[], advice: string[], total: Row | null, series: Row[], url: string,
  *   baseline: RunHead[], candidate: RunHead[], series_omitted?: number,
- *   settled?: boolean }} Comparison
+ *   gate: Gate, settled?: boolean }} Comparison
  */
 
 /**
