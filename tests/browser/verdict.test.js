@@ -137,3 +137,24 @@ test("a live candidate's line is kept current while another is on show", async (
   await eventually(async () => (await line()) === before, false);
   await recorder.close();
 });
+
+test("a broken budget and an ignored pass show beside a verdict of same", async (page, daemon) => {
+  const rules = [
+    { pass: "lighting", budget: "1ms", threshold: "5%" },
+    { pass: "debug", ignore: true },
+  ];
+  const states = [{ start: 0, level: "medium", locked: true }];
+  const runs = [1, 2].map((ms) => ({
+    unit: "ms",
+    config: JSON.stringify({ rules }),
+    states,
+    series: Object.entries({ lighting: 2, debug: ms }).map(([name, cost]) => ({
+      name,
+      durations: Array(100).fill(cost),
+    })),
+  }));
+  await visitRuns(page, daemon, runs);
+  assert.match(await answer(page), /^Nothing that counts changed/);
+  assert.match(await page.locator(".gate").innerText(), /gate fails[^]*over its budget of 1\.00/);
+  assert.deepEqual(await page.locator(".passes .tag").allInnerTexts(), ["±5%", "ignored"]);
+});

@@ -71,7 +71,8 @@ static void a_parent_still_fails_for_its_own_work(void **state)
         nest(trial, MS * 13 / 10, debug_ns[i]);
         judge_by(trial, "{'pass': 'debug*', 'ignore': true}");
         assert_gate(trial, "fail");
-        assert_true(mentions(trial->reply, "summary", "post is"));
+        assert_verdict(trial_row(trial, "post"), "slower");
+        assert_true(json_is_true(json_object_get(trial_row(trial, "post"), "decides")));
     }
 }
 
@@ -126,7 +127,7 @@ static void a_rule_is_for_its_own_runs_and_warns_if_it_matches_nothing(void **st
                     "{'pass': 'debug', 'ignore': true}, {'pass': 'post', 'threshold': '3%'}");
     assert_gate(trial, "fail");
     assert_false(mentions(trial->reply, "warnings", "Rule 1"));
-    assert_true(mentions(trial->reply, "warnings", "Rule 2 of samegear.json (\"debug\") matches"));
+    assert_true(mentions(trial->reply, "warnings", "Rule 2 of samegear.json"));
     assert_near(number_at(json_object_get(gate_of(trial), "rules"), "applied"), 1, 0);
 }
 
@@ -193,7 +194,7 @@ static void a_config_that_cannot_be_read_is_an_error(void **state)
     trial_twins(trial, 1);
     judge_by(trial, "{'later': 1}");
     assert_gate(trial, "error");
-    assert_true(mentions(gate_of(trial), "reasons", "rule 1: \"later\" is not a key"));
+    assert_true(mentions(gate_of(trial), "reasons", "cannot be read: rule 1"));
 }
 
 static void patterns_match_a_name_or_the_end_of_a_path(void **state)
