@@ -31,7 +31,8 @@ static void add(struct flags *flags, struct flag flag, enum flag_group group)
 static struct flag field_flag(enum field field)
 {
     if (field == FIELD_CONFIG)
-        return (struct flag){field_name(field), "FILE", "rules other than the project's samegear.json; empty for none", 0};
+        return (struct flag){field_name(field), "FILE",
+                             "rules other than the project's samegear.json; empty for none", 0};
     const char *value_name = field == FIELD_DIRTY ? NULL : field == FIELD_BUDGET_NS ? "N" : "TEXT";
     return (struct flag){field_name(field), value_name, field_help(field), 0};
 }

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "clients/cli/checkout/provenance.h"
+#include "clients/cli/config_file.h"
 #include "common/fields.h"
 
 bool run_settings_add(struct run_settings *settings, const char *key, const char *value,
@@ -51,7 +52,7 @@ bool run_settings_add_flags(struct run_settings *settings, const struct argument
 {
     for (size_t i = 0; i < arguments->flag_count; i++) {
         const struct given_flag *flag = &arguments->flags[i];
-        if (!(flag->group & groups))
+        if (!(flag->group & groups) || strcmp(flag->key, field_name(FIELD_CONFIG)) == 0)
             continue;
         if (strcmp(flag->key, "condition") == 0
                 ? !add_condition(settings, flag->value, err)
@@ -61,18 +62,36 @@ bool run_settings_add_flags(struct run_settings *settings, const struct argument
     return true;
 }
 
+/* Unlike the other fields, it is given as a file. */
+static bool add_config(struct run_settings *settings, const struct arguments *arguments,
+                       struct error *err)
+{
+    const char *key = field_name(FIELD_CONFIG), *named = arguments_value(arguments, key);
+    const char *variable = getenv(field_variable(FIELD_CONFIG));
+    if (!named && variable && *variable)
+        named = variable;
+    struct buffer text = {0};
+    bool ok =
+        config_file_read(named, &text, err) &&
+        (!(named || text.size > 0) || run_settings_add(settings, key, buffer_text(&text), err));
+    buffer_free(&text);
+    return ok;
+}
+
 bool run_settings_gather(struct run_settings *settings, const struct arguments *arguments,
                          struct error *err)
 {
     for (enum field field = 0; field < FIELD_COUNT; field++) {
         /* CI systems export an unset variable as empty, which would clear the file's own field. */
         const char *value = getenv(field_variable(field));
-        if (value && *value && !arguments_value(arguments, field_name(field)) &&
+        if (field != FIELD_CONFIG && value && *value &&
+            !arguments_value(arguments, field_name(field)) &&
             !run_settings_add(settings, field_name(field), value, err))
             return error_at(err, "%s", field_variable(field));
     }
     bool uses_git = arguments->command->groups & FLAGS_GIT && provenance_is_wanted(arguments);
-    return run_settings_add_flags(settings, arguments, FLAGS_IMPORTER | FLAGS_FIELDS | FLAGS_ORIGIN,
+    return add_config(settings, arguments, err) &&
+           run_settings_add_flags(settings, arguments, FLAGS_IMPORTER | FLAGS_FIELDS | FLAGS_ORIGIN,
                                   err) &&
            (!uses_git || provenance_add(settings, err));
 }

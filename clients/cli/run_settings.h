@@ -20,8 +20,8 @@ const char *run_settings_value(const struct run_settings *settings, const char *
 bool run_settings_add_flags(struct run_settings *settings, const struct arguments *arguments,
                             unsigned groups, struct error *err);
 
-/* Adds all that describes a new run: SAMEGEAR_PROJECT and the like, then the flags, then for a
- * command with FLAGS_GIT its provenance. */
+/* Adds all that describes a new run: SAMEGEAR_PROJECT and the like, samegear.json, then the flags,
+ * then for a command with FLAGS_GIT its provenance. */
 bool run_settings_gather(struct run_settings *settings, const struct arguments *arguments,
                          struct error *err);
 
