@@ -11,6 +11,7 @@ enum error_kind {
     ERROR_LIMIT,     /* the input is past a stated limit */
     ERROR_NOT_FOUND, /* the input names something that does not exist */
     ERROR_BUSY,      /* not now; the same request may work later */
+    ERROR_CONFLICT,  /* the input contradicts what is stored */
 };
 
 struct error {

@@ -87,9 +87,9 @@ bool field_same_commit(const char *one, const char *other)
     if (!one || !other)
         return false;
     size_t shorter = strnlen(one, strlen(other));
-    if (shorter >= FIELD_SHORTEST_COMMIT && is_hex(one) && is_hex(other))
-        return strncasecmp(one, other, shorter) == 0;
-    return strcmp(one, other) == 0;
+    return strncasecmp(one, other, shorter) == 0 &&
+           (strcmp(one, other) == 0 ||
+            (shorter >= FIELD_SHORTEST_COMMIT && is_hex(one) && is_hex(other)));
 }
 
 static bool check_either(const char *key, const char *value, const char *one, const char *other,

@@ -136,13 +136,33 @@ paths:
     post:
       operationId: postRun
       summary: Import a file as a new run
-      description: The run is stored whole or not at all. Parameters override the file's fields.
+      description: |
+        The run is stored whole or not at all. Parameters override the file's fields. With `against`
+        it is also checked, and the route takes the parameters of `POST /check`. An error that
+        arises after the run is stored comes with its `id`.
       parameters:
+        - name: Idempotency-Key
+          in: header
+          schema: { type: string, pattern: "^[ -~]{1,255}$" }
+          description: |
+            A post with the same key, file and fields gives the first one's run, for as long as that
+            run exists. With another file or other fields it gets 409.
+        - name: against
+          in: query
+          schema: { type: string }
+          description: The baseline, as a selector such as a branch or a commit
+        - name: allow_missing_baseline
+          in: query
+          schema: { type: boolean, default: false }
+        - $ref: "#/components/parameters/FailOn"
+        - $ref: "#/components/parameters/Threshold"
         - $ref: "#/components/parameters/Fields"
         - $ref: "#/components/parameters/ImportOptions"
       requestBody: { $ref: "#/components/requestBodies/File" }
       responses:
         "201": { $ref: "#/components/responses/Stored" }
+        "422":
+          description: Stored, and `fail_on` applies. The reply is as for 201, with `error` added.
         default: { $ref: "#/components/responses/Error" }
 
   /runs/{id}:
@@ -384,6 +404,69 @@ paths:
             application/json: { schema: { $ref: "#/components/schemas/Survey" } }
         default: { $ref: "#/components/responses/Error" }
 
+  /select:
+    get:
+      operationId: select
+      summary: The runs that a selector names
+      description: If there are none, the answer is 404, and its message says why.
+      parameters:
+        - { name: selector, in: query, required: true, schema: { type: string } }
+        - name: like
+          in: query
+          schema: { type: string }
+          description: The ids of the runs that they are to be compared with
+        - { name: device, in: query, schema: { type: string } }
+        - $ref: "#/components/parameters/Fields"
+      responses:
+        "200":
+          description: Repeats of one thing, newest first.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [runs, text]
+                properties:
+                  runs: { type: array, items: { $ref: "#/components/schemas/RunId" } }
+                  text: { type: [string, "null"], description: Null if the selector is a run's id }
+        default: { $ref: "#/components/responses/Error" }
+
+  /check:
+    post:
+      operationId: check
+      summary: Find the baseline of stored runs, and compare them with it
+      description: It changes nothing. docs/baselines.md has the rules.
+      parameters:
+        - $ref: "#/components/parameters/FailOn"
+        - $ref: "#/components/parameters/Threshold"
+        - $ref: "#/components/parameters/Force"
+        - $ref: "#/components/parameters/Top"
+        - $ref: "#/components/parameters/Keep"
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              type: object
+              required: [runs, against]
+              additionalProperties: false
+              properties:
+                runs: { type: array, items: { type: string }, minItems: 1, maxItems: 100 }
+                against: { type: string, description: "A selector; with `ancestors`, only a label" }
+                ancestors:
+                  type: [array, "null"]
+                  items: { type: string }
+                  maxItems: 1000
+                  description: The merge base, then the commits before it, nearest first
+                allow_missing_baseline: { type: boolean, default: false }
+      responses:
+        "200":
+          description: A result, even when there is no baseline.
+          content:
+            application/json: { schema: { $ref: "#/components/schemas/Check" } }
+        "422":
+          description: "`fail_on` applies. The reply is as for 200, with `error` added."
+        default: { $ref: "#/components/responses/Error" }
+
   /compare:
     get:
       operationId: compare
@@ -396,16 +479,9 @@ paths:
         - $ref: "#/components/parameters/Baseline"
         - $ref: "#/components/parameters/Candidate"
         - $ref: "#/components/parameters/Run"
-        - name: threshold
-          in: query
-          schema: { type: number, minimum: 0, maximum: 0.99 }
-          description: >
-            The smallest change that matters, as a fraction. It replaces the default in the
-            candidate's `config`, or else 0.02, but not the thresholds of rules for passes.
-        - name: force
-          in: query
-          schema: { type: boolean, default: false }
-          description: Give a verdict even where the runs are incomparable
+        - $ref: "#/components/parameters/Scope"
+        - $ref: "#/components/parameters/Threshold"
+        - $ref: "#/components/parameters/Force"
         - name: sequential
           in: query
           schema: { type: boolean, default: false }
@@ -431,6 +507,7 @@ paths:
         - $ref: "#/components/parameters/Baseline"
         - $ref: "#/components/parameters/Candidate"
         - $ref: "#/components/parameters/Run"
+        - $ref: "#/components/parameters/Scope"
         - $ref: "#/components/parameters/OneSeries"
         - $ref: "#/components/parameters/Bins"
         - $ref: "#/components/parameters/FromNs"
@@ -492,12 +569,42 @@ components:
       explode: false
       schema: { type: array, items: { type: string }, maxItems: 8 }
       description: The ids of series that `top` must not leave out
+    Threshold:
+      name: threshold
+      in: query
+      schema: { type: number, minimum: 0, maximum: 0.99 }
+      description: >
+        The smallest change that matters, as a fraction. It replaces the default in the
+        candidate's `config`, or else 0.02, but not the thresholds of rules for passes.
+    Force:
+      name: force
+      in: query
+      schema: { type: boolean, default: false }
+      description: Give a verdict even where the runs are incomparable
+    FailOn:
+      name: fail_on
+      in: query
+      schema: { enum: [slower, inconclusive] }
+      description: |
+        Answer 422 if the gate's status is `fail` or `error`; with `inconclusive`, also if it is
+        `undecided`.
+    Scope:
+      name: scope
+      in: query
+      style: form
+      explode: true
+      schema: { type: object, additionalProperties: { type: string } }
+      description: |
+        Each a parameter of its own, which narrows selectors as it filters a list of runs:
+        `project`, `benchmark`, `device`, `gpu` and `machine`.
     Baseline:
       name: baseline
       in: query
       explode: false
       schema: { type: array, items: { type: string }, maxItems: 100 }
-      description: Run ids. Several are repeats of one thing.
+      description: |
+        Run ids; several are repeats of one thing. Or one selector: `branch:NAME`, `commit:SHA`,
+        `variant:NAME`, `run:ID`, a name alone, `latest` or `pinned`. See docs/baselines.md.
     Candidate:
       name: candidate
       in: query
@@ -569,11 +676,13 @@ components:
               id: { $ref: "#/components/schemas/RunId" }
               url: { type: string, format: uri, description: The run's page }
               warnings: { $ref: "#/components/schemas/Sentences" }
+              comparison: { $ref: "#/components/schemas/Check" }
     Error:
       description: |
         400 `bad_input`; 401 `unauthorized`;
         403 `forbidden_host`, `forbidden_origin` or `read_only`; 404 `not_found`;
-        405 `method_not_allowed`; 413 `too_large`; 500 `internal`;
+        405 `method_not_allowed`; 409 `conflict`; 413 `too_large`;
+        422 `regression`, `undecided`, `no_baseline` or `incomparable`; 500 `internal`;
         503 `busy` or `access_unreadable`.
       content:
         application/json:
@@ -848,6 +957,16 @@ components:
         series_omitted: { type: integer, description: How many `top` left out }
         baseline: { type: array, items: { $ref: "#/components/schemas/RunHead" } }
         candidate: { type: array, items: { $ref: "#/components/schemas/RunHead" } }
+        selected:
+          description: What each selector stood for, if any was used
+          type: array
+          items:
+            type: object
+            required: [side, asked, text]
+            properties:
+              side: { enum: [baseline, candidate, run] }
+              asked: { type: string }
+              text: { type: string }
         url: { type: string, format: uri, description: The comparison's page }
 
     Gate:
@@ -881,6 +1000,24 @@ components:
         low_ns: { type: [number, "null"], description: The interval of the cost }
         high_ns: { $ref: "#/components/schemas/Number" }
         text: { type: string }
+
+    Check:
+      description: |
+        Without a baseline, `verdict` is `incomparable`, `baseline` and `series` are empty, and
+        `url` is the page of the first run.
+      allOf: [{ $ref: "#/components/schemas/Comparison" }]
+      type: object
+      required: [against]
+      properties:
+        against:
+          type: object
+          required: [asked, found, commit, distance, text]
+          properties:
+            asked: { type: string }
+            found: { type: boolean }
+            commit: { $ref: "#/components/schemas/Text" }
+            distance: { type: [integer, "null"], description: The commit's index in `ancestors` }
+            text: { type: string, description: "Which runs, or why there are none" }
 
     Change:
       type: object

@@ -29,7 +29,7 @@ static const struct {
 } FAILURES[] = {
     [ERROR_SYSTEM] = {500, "internal"}, [ERROR_INPUT] = {400, "bad_input"},
     [ERROR_LIMIT] = {413, "too_large"}, [ERROR_NOT_FOUND] = {404, "not_found"},
-    [ERROR_BUSY] = {503, "busy"},
+    [ERROR_BUSY] = {503, "busy"},       [ERROR_CONFLICT] = {409, "conflict"},
 };
 
 struct api {

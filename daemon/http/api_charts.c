@@ -5,6 +5,7 @@
 #include "daemon/analysis/chart/flame.h"
 #include "daemon/analysis/chart/histogram.h"
 #include "daemon/http/routes.h"
+#include "daemon/http/sides.h"
 #include "daemon/report/overview.h"
 #include "daemon/service/benchmarks.h"
 #include "daemon/service/charts.h"
@@ -90,7 +91,7 @@ bool api_compare_chart(const struct request *request, struct reply *reply, struc
 {
     struct id_list baseline = {0}, candidate = {0};
     struct spread_query query;
-    return request_sides(request, &baseline, &candidate, err) &&
+    return request_sides(request, &baseline, &candidate, NULL, err) &&
            read_spread(request, &query, err) &&
            charts_compare(request->service, &baseline, &candidate, &query, &reply->json, err);
 }

@@ -1,7 +1,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "common/wire.h"
 #include "daemon/http/changes.h"
 #include "daemon/http/routes.h"
 #include "daemon/report/document.h"
@@ -47,8 +46,8 @@ bool api_list_devices(const struct request *request, struct reply *reply, struct
     return runs_list_devices(request->service, &reply->json, err);
 }
 
-static bool reply_stored(const struct request *request, const char *id, struct reply *reply,
-                         struct error *err)
+bool reply_stored(const struct request *request, const char *id, struct reply *reply,
+                  struct error *err)
 {
     json_t *run;
     if (!runs_describe(request->service, id, &run, err))
@@ -57,20 +56,6 @@ static bool reply_stored(const struct request *request, const char *id, struct r
         json_pack("{s:s, s:O}", "id", id_of(run), "warnings", json_object_get(run, "warnings"));
     json_decref(run);
     return reply->json ? add_url(request, &reply->json, err) : error_memory(err);
-}
-
-bool api_post_run(const struct request *request, struct reply *reply, struct error *err)
-{
-    if (request_parameter(request, "into"))
-        return error_input(err, "to add readings to a run, post to /api/v1/runs/ID/states");
-    uint64_t run;
-    if (!uploads_import(request->uploads, request->upload_fd, request->parameters,
-                        request->parameter_count, &run, err) ||
-        !reply_stored(request, wire_id_text(run).text, reply, err))
-        return false;
-    reply->status = 201;
-    reply_header(reply, "Location", "/api/v1/runs/%s", wire_id_text(run).text);
-    return true;
 }
 
 static bool import_into(const struct request *request, const char *id, struct error *err)
@@ -123,7 +108,7 @@ bool api_run_shaders(const struct request *request, struct reply *reply, struct 
 bool api_edit_run(const struct request *request, struct reply *reply, struct error *err)
 {
     struct parsed_changes parsed;
-    bool ok = changes_parse(&request->body, &parsed, err) &&
+    bool ok = changes_parse(request, &parsed, err) &&
               runs_edit(request->service, request->id, &parsed.changes, err);
     changes_free(&parsed);
     return ok && api_run_head(request, reply, err);

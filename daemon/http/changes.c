@@ -80,14 +80,12 @@ static bool add_member(struct parsed_changes *out, const char *key, json_t *valu
     return add_field(out, "", key, value, err);
 }
 
-bool changes_parse(const struct buffer *body, struct parsed_changes *out, struct error *err)
+bool changes_parse(const struct request *request, struct parsed_changes *out, struct error *err)
 {
     *out = (struct parsed_changes){.texts = json_array()};
-    json_error_t fault;
-    json_t *object = json_loadb(buffer_text(body), body->size, JSON_REJECT_DUPLICATES, &fault);
-    if (!object)
-        return error_input(err, "the body is not JSON at line %d, column %d: %s", fault.line,
-                           fault.column, fault.text);
+    json_t *object;
+    if (!request_json(request, &object, err))
+        return false;
 
     bool ok = json_is_object(object) ||
               error_input(err, "the body must be an object, such as {\"title\": \"after\"}");

@@ -39,7 +39,7 @@ void reply_failure(struct reply *reply, const struct error *err)
     } KINDS[] = {
         [ERROR_SYSTEM] = {500, "internal"}, [ERROR_INPUT] = {400, "bad_input"},
         [ERROR_LIMIT] = {413, "too_large"}, [ERROR_NOT_FOUND] = {404, "not_found"},
-        [ERROR_BUSY] = {503, "busy"},
+        [ERROR_BUSY] = {503, "busy"},       [ERROR_CONFLICT] = {409, "conflict"},
     };
     reply_error(reply, KINDS[err->kind].status, KINDS[err->kind].code, err->message);
 }
@@ -51,6 +51,15 @@ const char *request_parameter(const struct request *request, const char *key)
             return request->parameters[i - 1].value;
     }
     return NULL;
+}
+
+bool request_json(const struct request *request, json_t **out, struct error *err)
+{
+    json_error_t fault;
+    *out =
+        json_loadb(buffer_text(&request->body), request->body.size, JSON_REJECT_DUPLICATES, &fault);
+    return *out || error_input(err, "the body is not JSON at line %d, column %d: %s", fault.line,
+                               fault.column, fault.text);
 }
 
 bool request_real(const struct request *request, const char *key, double least, double most,

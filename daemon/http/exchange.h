@@ -40,6 +40,7 @@ struct request {
     char site[ORIGIN_MAX_BYTES + 1]; /* the daemon's origin as this client sees it, for links */
     const char *host;                /* the checked Host header */
     const char *page; /* the origin of the page that asks; NULL for the dashboard or a program */
+    const char *idempotency_key; /* the header, or NULL */
     const char *path;
     char id[64]; /* the part of the path in the place of the route's `*` */
     struct setting *parameters;
@@ -76,6 +77,8 @@ void reply_failure(struct reply *reply, const struct error *err);
 
 /* The last value of a query parameter, or NULL. */
 const char *request_parameter(const struct request *request, const char *key);
+
+bool request_json(const struct request *request, json_t **out, struct error *err); /* the body */
 
 /* These leave *out alone if the parameter is absent. */
 bool request_real(const struct request *request, const char *key, double least, double most,

@@ -3,7 +3,8 @@
 #include <string.h>
 
 #include "common/version.h"
-#include "daemon/http/reports.h"
+#include "daemon/http/checking.h"
+#include "daemon/http/sides.h"
 
 #define API "/api/v1"
 
@@ -44,12 +45,16 @@ static const struct route ROUTES[] = {
     {"GET", API "/devices", api_list_devices, "", BODY_NONE, RIGHT_READ},
     {"GET", API "/benchmark", api_benchmark, "project, benchmark, variant, branch, commit",
      BODY_NONE, RIGHT_READ},
+    {"GET", API "/select", api_select, NULL, BODY_NONE, RIGHT_READ},
+    {"POST", API "/check", api_check, CHECKING_PARAMETERS ", " REPORT_PARAMETERS, BODY_SMALL,
+     RIGHT_READ},
     {"GET", API "/compare", api_compare,
      "baseline, candidate, run, threshold, force, sequential, from_ns, to_ns, top, "
-     "keep, " REPORT_PARAMETERS,
+     "keep, " SCOPE_PARAMETERS ", " REPORT_PARAMETERS,
      BODY_NONE, RIGHT_READ},
     {"GET", API "/compare/chart", api_compare_chart,
-     "baseline, candidate, run, series, bins, from_ns, to_ns", BODY_NONE, RIGHT_READ},
+     "baseline, candidate, run, series, bins, from_ns, to_ns, " SCOPE_PARAMETERS, BODY_NONE,
+     RIGHT_READ},
 };
 
 static const struct route PAGES = {"GET", "", pages_serve, NULL, BODY_NONE, RIGHT_NONE};
@@ -75,7 +80,7 @@ bool routes_open_to_pages(const char *method, struct request *request)
            ((preflight || strcmp(method, "GET") == 0) && matches(API "/compare", request));
 }
 
-static bool lists(const char *names, const char *key)
+bool routes_lists(const char *names, const char *key)
 {
     for (const char *at = names; *at; at += strspn(at, ", ")) {
         size_t size = strcspn(at, ",");
@@ -91,7 +96,7 @@ static bool check_parameters(const struct route *route, const struct request *re
 {
     for (size_t i = 0; route->parameters && i < request->parameter_count; i++) {
         const char *key = request->parameters[i].key;
-        if (!lists(route->parameters, key))
+        if (!routes_lists(route->parameters, key))
             return error_input(err, "\"%.80s\" is not a parameter here; this route takes %s", key,
                                *route->parameters ? route->parameters : "none");
     }

@@ -26,6 +26,8 @@ const struct route *routes_find(const char *method, struct request *request, str
 /* Whether the route, or its preflight, is one that holds a page to the runs that it created. */
 bool routes_open_to_pages(const char *method, struct request *request);
 
+bool routes_lists(const char *names, const char *key); /* whether "a, b" holds the key */
+
 /* api_batches.c */
 handler api_post_batches;
 
@@ -33,19 +35,30 @@ handler api_post_batches;
 handler api_show_session, api_log_in, api_log_out;
 
 /* api_runs.c */
-handler api_list_runs, api_post_run, api_show_run, api_run_head, api_edit_run, api_delete_run,
-    api_post_states, api_run_shaders, api_list_devices;
+handler api_list_runs, api_show_run, api_run_head, api_edit_run, api_delete_run, api_post_states,
+    api_run_shaders, api_list_devices;
+
+/* Replies with the id, url and warnings of a run. */
+bool reply_stored(const struct request *request, const char *id, struct reply *reply,
+                  struct error *err);
 
 /* api_export.c */
 handler api_export_run;
 
+/* api_post_run.c, api_check.c, sides.c */
+handler api_post_run, api_check, api_select;
+
 /* api_compare.c */
 handler api_compare;
 
-/* Reads baseline and candidate, or else run, which leaves the candidate empty. */
-struct id_list;
-bool request_sides(const struct request *request, struct id_list *baseline,
-                   struct id_list *candidate, struct error *err);
+/* Reads all of a comparison's query but its runs. */
+struct comparison_query;
+bool request_comparison(const struct request *request, struct comparison_query *out,
+                        struct error *err);
+
+/* The address of the dashboard's page for the same comparison. */
+json_t *comparison_url(const struct request *request, const struct comparison_query *query,
+                       const json_t *comparison);
 
 /* api_charts.c */
 handler api_run_chart, api_run_distribution, api_compare_chart, api_run_timeline, api_run_search,

@@ -166,6 +166,7 @@ static enum MHD_Result begin(const struct server *server, struct MHD_Connection 
         return MHD_NO;
     *exchange = (struct exchange){.request = server->shared, .reply = {.status = 200, .fd = -1}};
     exchange->request.host = header(connection, "Host");
+    exchange->request.idempotency_key = header(connection, "Idempotency-Key");
     exchange->request.path = path;
     server->shared.traffic->in_flight++;
 

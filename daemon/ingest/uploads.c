@@ -14,6 +14,7 @@
 #include "common/child.h"
 #include "common/system.h"
 #include "common/units.h"
+#include "daemon/service/receipts.h"
 #include "daemon/service/runs.h"
 
 enum {
@@ -30,11 +31,13 @@ struct uploads {
     struct ingest *ingest;
     char program[PATH_MAX];
     struct gate importers;
+    struct receipts receipts;
     atomic_bool cancelled;
 };
 
 struct job {
     struct uploads *uploads;
+    const struct receipt *receipt; /* or NULL */
     struct child child;
     struct link *link;
     uint8_t *batch;
@@ -75,6 +78,15 @@ static bool read_child(struct job *job, int stream, void *bytes, size_t size, si
     return true;
 }
 
+static bool note_run(struct job *job, uint64_t run, struct error *err)
+{
+    if (job->run == 0 && job->receipt &&
+        !receipt_write(job->uploads->service->store, job->receipt, run, err))
+        return false;
+    job->run = run;
+    return true;
+}
+
 /* Output that stops in mid-batch is no fault here: the exit status says why it stopped. */
 static bool forward_batches(struct job *job, struct error *err)
 {
@@ -93,8 +105,7 @@ static bool forward_batches(struct job *job, struct error *err)
             return false;
         if (got < rest)
             return true;
-        job->run = header.run;
-        if (!link_push(job->link, job->batch, header.size, err))
+        if (!note_run(job, header.run, err) || !link_push(job->link, job->batch, header.size, err))
             return false;
     }
 }
@@ -160,10 +171,10 @@ static const char **make_argv(const char *program, const struct setting *setting
     return argv;
 }
 
-bool uploads_import(struct uploads *uploads, int fd, const struct setting *settings, size_t count,
-                    uint64_t *run, struct error *err)
+static bool import(struct job job, int fd, const struct setting *settings, size_t count,
+                   uint64_t *run, struct error *err)
 {
-    struct job job = {.uploads = uploads};
+    struct uploads *uploads = job.uploads;
     struct buffer texts = {0};
     const char **argv = make_argv(uploads->program, settings, count, &texts);
     gate_enter(&uploads->importers);
@@ -172,6 +183,27 @@ bool uploads_import(struct uploads *uploads, int fd, const struct setting *setti
     free(argv);
     buffer_free(&texts);
     *run = job.run;
+    return ok;
+}
+
+bool uploads_import(struct uploads *uploads, int fd, const struct setting *settings, size_t count,
+                    uint64_t *run, struct error *err)
+{
+    return import((struct job){.uploads = uploads}, fd, settings, count, run, err);
+}
+
+bool uploads_import_once(struct uploads *uploads, const char *key, int fd,
+                         const struct setting *settings, size_t count, uint64_t *run,
+                         struct error *err)
+{
+    struct receipt receipt;
+    if (!receipt_make(key, fd, settings, count, &receipt, err))
+        return false;
+    struct job job = {.uploads = uploads, .receipt = &receipt};
+    receipts_hold(&uploads->receipts, &receipt);
+    bool ok = receipt_find(uploads->service->store, &receipt, run, err) &&
+              (*run != 0 || import(job, fd, settings, count, run, err));
+    receipts_release(&uploads->receipts, &receipt);
     return ok;
 }
 
@@ -184,6 +216,7 @@ bool uploads_open(struct service *service, struct ingest *ingest, struct uploads
     uploads->service = service;
     uploads->ingest = ingest;
     gate_init(&uploads->importers, MAX_IMPORTERS);
+    receipts_init(&uploads->receipts);
     if (!child_find_sibling("samegear-importer", uploads->program, sizeof uploads->program, err)) {
         uploads_close(uploads);
         return false;
@@ -207,5 +240,6 @@ void uploads_close(struct uploads *uploads)
     if (!uploads)
         return;
     gate_destroy(&uploads->importers);
+    receipts_destroy(&uploads->receipts);
     free(uploads);
 }

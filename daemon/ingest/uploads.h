@@ -20,4 +20,10 @@ int uploads_waiting(struct uploads *uploads); /* files that wait for their turn 
 bool uploads_import(struct uploads *uploads, int fd, const struct setting *settings, size_t count,
                     uint64_t *run, struct error *err);
 
+/* The same, but a key that has already made a run of this file and these settings gives that run.
+ * It waits for a post with the same key that is still under way. */
+bool uploads_import_once(struct uploads *uploads, const char *key, int fd,
+                         const struct setting *settings, size_t count, uint64_t *run,
+                         struct error *err);
+
 #endif

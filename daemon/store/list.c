@@ -11,11 +11,15 @@
 /* A WHERE clause in the making. Users' text only ever goes into `args`. */
 struct clause {
     struct buffer sql;
-    struct sql_value args[2 * LIST_MAX_FILTERS + 4];
+    struct sql_value args[2 * LIST_MAX_FILTERS + 5];
     size_t arg_count;
     struct buffer keys[LIST_MAX_FILTERS]; /* normalised device names, which args point to */
     size_t key_count;
 };
+
+/* Spelt as in the index runs_by_commit. */
+#define NEAR_COMMIT "lower(substr(\"commit\", 1, 7)) = lower(substr(?, 1, 7))"
+_Static_assert(FIELD_SHORTEST_COMMIT == 7, "the index holds the shortest abbreviation");
 
 /* Filters that take their value as it is, in the place of the one question mark. */
 static const struct {
@@ -137,6 +141,8 @@ bool list_runs(struct db *db, const struct run_query *query, struct run_page *ou
 
     struct clause clause = {0};
     buffer_print(&clause.sql, "SELECT id, listed_at_ns FROM runs WHERE status != 'importing'");
+    if (query->near_commit)
+        add(&clause, NEAR_COMMIT, sql_text(query->near_commit));
     bool ok = !query->cursor || add_cursor(&clause, query->cursor, err);
     for (size_t i = 0; ok && i < query->filter_count; i++)
         ok = add_filter(&clause, &query->filters[i], err);
@@ -162,6 +168,19 @@ void list_history(struct db *db, const struct run_head *head, size_t limit, stru
         ARGS(sql_text(head->fields[FIELD_PROJECT]), sql_text(head->fields[FIELD_BENCHMARK]),
              sql_int(head->device), sql_int((int64_t)limit)));
     fill_page(db, rows, limit, out);
+}
+
+char *list_parent_commit(struct db *db, const char *project, const char *commit)
+{
+    struct rows *rows = db_query(db,
+                                 "SELECT \"commit\", parent_commit FROM runs WHERE " NEAR_COMMIT
+                                 " AND project = ? AND parent_commit NOT NULL",
+                                 ARGS(sql_text(commit), sql_text(project)));
+    while (db_next(db, rows)) {
+        if (field_same_commit(row_text(rows, 0), commit))
+            return db_copy_text(db, rows, 1);
+    }
+    return NULL;
 }
 
 struct run_figures list_run_figures(struct db *db, int64_t run)

@@ -14,7 +14,8 @@ struct run_query {
     /* Keys: any field key; device, state, status, pinned; and q, which searches. All must match. */
     const struct setting *filters;
     size_t filter_count;
-    const char *cursor; /* from an earlier page, or NULL */
+    const char *near_commit; /* NULL, or a commit whose first seven digits theirs must share */
+    const char *cursor;      /* from an earlier page, or NULL */
     size_t limit;
 };
 
@@ -31,6 +32,9 @@ bool list_runs(struct db *db, const struct run_query *query, struct run_page *ou
  * They include the run itself. There are none if it names no device, since it may then come from
  * any GPU. */
 void list_history(struct db *db, const struct run_head *head, size_t limit, struct run_page *out);
+
+/* The parent that some run of the project gives for this commit, or NULL. The caller frees it. */
+char *list_parent_commit(struct db *db, const char *project, const char *commit);
 
 /* From the run's latest summary; NAN without one. */
 struct run_figures {

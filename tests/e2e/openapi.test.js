@@ -144,6 +144,10 @@ test("real replies of every route match the description", () =>
     for (const query of [comparisons[0], comparisons[2], comparisons.at(-1)]) {
       await api.call("GET /compare/chart", { query });
     }
+    await api.call("GET /compare", { query: `baseline=latest&candidate=${cool}` });
+    await api.call("GET /select", { query: "selector=pinned" });
+    await api.call("POST /check", { body: { runs: [cool], against: "latest" } });
+    await api.call("POST /runs", { body: BARE, query: "against=nowhere" });
     await api.call("GET /benchmark");
     await api.call("POST /batches");
     await api.call("GET /health");
