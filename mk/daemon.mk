@@ -14,6 +14,7 @@ build/migrations.c: $(MIGRATIONS) mk/daemon.mk
 
 STORE := $(call objects,$(call sources,daemon/store) build/migrations.c)
 UNIT_LINKS_store = $(STORE) $(ANALYSIS)
+UNIT_LINKS_access = $(call objects,daemon/http/sessions.c)
 
 $(OUT)/samegeard: $(STORE) $(WEB_ASSETS) $(ANALYSIS) $(COMMON) \
     $(call objects,daemon/main.c $(call sources,daemon daemon/http daemon/ingest daemon/service))

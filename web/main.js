@@ -1,10 +1,11 @@
 // The shell: draws the page that the address names, and again whenever the address changes.
 import { DARK } from "./charts/palette.js";
 import { onNavigation } from "./core/address.js";
-import { daemonLost, forgetEarly } from "./core/api.js";
+import { LOGIN_NEEDED, daemonLost, forgetEarly } from "./core/api.js";
 import { watchConnection } from "./core/connection.js";
 import { byId, h } from "./core/dom.js";
 import { Region } from "./core/region.js";
+import { loginForm, showVisitor } from "./ui/login.js";
 import { emptyState } from "./ui/notice.js";
 import { acceptDrops } from "./ui/upload.js";
 
@@ -23,9 +24,12 @@ const PAGES = [
 const main = new Region(null, byId("page"));
 let drawnPath = "";
 let codeIsMissing = false;
+/** @type {HTMLElement | undefined} */
+let login;
 
 /** @param {Scope} scope */
 async function drawPage(scope) {
+  if (login) return [login];
   for (const [pattern, load] of PAGES) {
     const match = pattern.exec(location.pathname);
     if (!match) continue;
@@ -63,6 +67,15 @@ async function draw({ quiet = false } = {}) {
   scrollTo(0, history.state?.scroll ?? 0);
 }
 
+async function askForLogin() {
+  if (login) return;
+  login = loginForm();
+  document.body.classList.add("logged-out");
+  await draw();
+  login.querySelector("input")?.focus();
+}
+
+addEventListener(LOGIN_NEEDED, askForLogin);
 // A browser remembers a module that failed to load, until the document is loaded again.
 watchConnection(byId("connection"), () => (codeIsMissing ? location.reload() : draw()));
 onNavigation(draw);
@@ -70,3 +83,4 @@ onNavigation(draw);
 DARK.addEventListener("change", () => draw({ quiet: true }));
 acceptDrops();
 draw();
+showVisitor(byId("visitor"));

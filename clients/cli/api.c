@@ -193,6 +193,9 @@ static void configure(struct api *api)
     curl_easy_setopt(api->curl, CURLOPT_LOW_SPEED_TIME, (long)SILENCE_TIMEOUT_S);
     if (api->on_loopback) /* a proxy would take it for its own loopback */
         curl_easy_setopt(api->curl, CURLOPT_PROXY, "");
+    const char *authorities = getenv("CURL_CA_BUNDLE"); /* curl reads it, but libcurl does not */
+    if (authorities && *authorities)
+        curl_easy_setopt(api->curl, CURLOPT_CAINFO, authorities);
 }
 
 static bool fail_to_reach(const struct api *api, CURLcode code, struct error *err)

@@ -4,6 +4,7 @@ import { address } from "./address.js";
 /** @import { Parameters } from "./address.js" */
 
 export const DAEMON_LOST = "samegear:daemon-lost";
+export const LOGIN_NEEDED = "samegear:login-needed";
 
 /**
  * The replies that were asked for before the page's code had loaded, by address.
@@ -55,6 +56,7 @@ async function request(url, options) {
   const isJson = response.headers.get("Content-Type")?.startsWith("application/json");
   const body = isJson ? JSON.parse(text) : text;
   if (response.ok) return body;
+  if (response.status === 401) dispatchEvent(new Event(LOGIN_NEEDED));
   throw new ApiError(response.status, body.error?.message ?? `the reply was ${response.status}`);
 }
 
@@ -106,4 +108,14 @@ export function deleteRun(id) {
 export function postRun(file, settings) {
   const url = apiAddress("/runs", { name: file.name, ...settings });
   return request(url, { method: "POST", body: file });
+}
+
+/** @param {string} token */
+export function logIn(token) {
+  const headers = { Authorization: `Bearer ${token}` };
+  return request(apiAddress("/session"), { method: "POST", headers });
+}
+
+export function logOut() {
+  return request(apiAddress("/session"), { method: "DELETE" });
 }

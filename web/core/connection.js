@@ -23,7 +23,7 @@ export function watchConnection(banner, onReturn) {
       " again, and this page will carry on.",
     ]);
     do await sleep(RETRY_MS);
-    while (!(await get("/health").catch(() => null)));
+    while (!(await get("/health").catch((error) => error.status === 401)));
     fill(banner);
     onReturn();
   });

@@ -35,9 +35,12 @@ function actions(scope, run) {
   return h(
     "div",
     "actions",
-    button(run.pinned ? "Unpin" : "Pin as baseline", () => togglePin(run), { id: "pin" }),
-    button("Edit", () => editLabels(run), { id: "edit" }),
-    button("Delete…", remove, { id: "delete" }),
+    button(run.pinned ? "Unpin" : "Pin as baseline", () => togglePin(run), {
+      id: "pin",
+      class: "writes",
+    }),
+    button("Edit", () => editLabels(run), { id: "edit", class: "writes" }),
+    button("Delete…", remove, { id: "delete", class: "writes" }),
     later(scope, (inner) => compareLink(inner, run), h("div", "unannounced")),
   );
 }

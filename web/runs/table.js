@@ -94,10 +94,13 @@ function stateMix({ states }) {
 /** @param {ListedRun} run */
 function rowActions(run) {
   const name = runName(run);
-  const pinned = { id: `pin-${run.id}`, "aria-pressed": String(run.pinned) };
+  const pinned = { id: `pin-${run.id}`, class: "bare writes", "aria-pressed": String(run.pinned) };
   return [
     iconButton("pin", `Pin ${name} as a baseline`, () => togglePin(run), pinned),
-    iconButton("edit", `Edit ${name}`, () => editLabels(run), { id: `edit-${run.id}` }),
+    iconButton("edit", `Edit ${name}`, () => editLabels(run), {
+      id: `edit-${run.id}`,
+      class: "bare writes",
+    }),
   ];
 }
 

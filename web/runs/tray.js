@@ -16,7 +16,8 @@ import { syncTicks } from "./table.js";
 /** @param {Picks} picks */
 export function selectButton(picks) {
   const toggle = () => go(here({ mode: picks.selecting ? null : "select", selected: null }));
-  return button(picks.selecting ? "Done" : "Select to delete", toggle, { id: "select-mode" });
+  const attributes = { id: "select-mode", class: "writes" };
+  return button(picks.selecting ? "Done" : "Select to delete", toggle, attributes);
 }
 
 /**
@@ -90,7 +91,7 @@ async function deleteTray({ signal }, picks) {
     remember({ mode: null, selected: null });
     redraw();
   };
-  const attributes = { id: "delete", class: "danger", disabled: runs.length === 0 };
+  const attributes = { id: "delete", class: "danger writes", disabled: runs.length === 0 };
   return [
     h("div", "line", `${counted(runs.length, "run")} selected`),
     h("div", "actions", button("Delete…", remove, attributes)),

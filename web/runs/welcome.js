@@ -71,7 +71,12 @@ export function welcome(endpoint) {
     "welcome",
     h("h1", null, "Send your first run"),
     h("p", "faint", "Record before and after a change. Runs appear here as they arrive."),
-    h("div", "drop-zone", h("p", null, "Drop a file anywhere on this page"), addFilesButton()),
+    h(
+      "div",
+      "drop-zone writes",
+      h("p", null, "Drop a file anywhere on this page"),
+      addFilesButton(),
+    ),
     h("h2", "spoken", "Other ways"),
     recipes(endpoint).map(recipePanel),
   );

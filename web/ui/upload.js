@@ -157,7 +157,7 @@ export function addFilesButton() {
     addFiles([...(picker.files ?? [])]);
     picker.value = "";
   });
-  return button("Add files…", () => picker.click(), { id: "add-files" });
+  return button("Add files…", () => picker.click(), { id: "add-files", class: "writes" });
 }
 
 export function acceptDrops() {
@@ -165,7 +165,8 @@ export function acceptDrops() {
   addEventListener("dragover", (event) => {
     if (!event.dataTransfer?.types.includes("Files")) return;
     event.preventDefault();
-    mark(true);
+    if (document.body.matches(".read-only, .logged-out")) event.dataTransfer.dropEffect = "none";
+    else mark(true);
   });
   addEventListener("dragleave", (event) => event.relatedTarget || mark(false));
   addEventListener("drop", (event) => {

@@ -23,8 +23,8 @@ const INSTALLED = Symbol.for("samegear.overlay");
 const DEFAULTS = { url: DEFAULT_URL, panel: true, probes: true, seconds: 10 };
 
 /** @param {Options & { url: string }} options */
-function installParts({ url, post }) {
-  const recorder = new Recorder({ url, post });
+function installParts({ url, token, post }) {
+  const recorder = new Recorder({ url, token, post });
   const shaders = new Shaders();
   const frames = new Frames();
   // The swap goes beneath the hook, which then sees the page's own objects in both arms.
@@ -63,7 +63,7 @@ export class Overlay {
   /** @param {Settings} settings */
   configure(settings) {
     const { options, problems } = checkOptions(settings);
-    if (options.url || options.post)
+    if (options.url || options.token || options.post)
       problems.push("The daemon is chosen before the overlay loads.");
     if (problems.length) throw new TypeError(problems.join(" "));
     const fields = { ...this.options.fields, ...options.fields };

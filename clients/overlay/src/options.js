@@ -14,8 +14,10 @@
  */
 
 /**
- * `url` is the daemon's. `post` carries batches to it in place of fetch, and gives its replies.
- * @typedef {Settings & { url?: string, post?: (body: Uint8Array) => Promise<Uint8Array> }} Options
+ * `url` is the daemon's, and `token` is for one that is shared. `post` carries batches to it in
+ * place of fetch, and gives its replies.
+ * @typedef {(body: Uint8Array) => Promise<Uint8Array>} Post
+ * @typedef {Settings & { url?: string, token?: string, post?: Post }} Options
  */
 
 export const DEFAULT_URL = "http://127.0.0.1:4327";
@@ -35,6 +37,7 @@ const FLAG = { wants: "true or false", read: (value) => SWITCH.get(String(value)
 /** @type {Record<string, Type>} */
 const TYPES = {
   url: { wants: `an address such as ${DEFAULT_URL}`, read: readAddress },
+  token: { wants: "a token from `samegear token create`", read: readToken },
   post: { wants: "a function", read: (value) => (typeof value === "function" ? value : undefined) },
   project: TEXT,
   benchmark: TEXT,
@@ -51,6 +54,11 @@ const TYPES = {
 /** @param {unknown} value */
 function readAddress(value) {
   return /^https?:\/\/[^\s?#/]+[^\s?#]*$/.exec(String(value))?.[0].replace(/\/+$/, "");
+}
+
+/** @param {unknown} value */
+function readToken(value) {
+  return typeof value === "string" ? /^[!-~]+$/.exec(value.trim())?.[0] : undefined;
 }
 
 /** @param {unknown} value an object, or its JSON */
@@ -94,8 +102,10 @@ export function givenOptions(address, attributes = {}) {
   const { origin = "", pathname = "", search = "" } = address ? new URL(address) : {};
   // A copy that the page serves itself, or has bundled, says nothing of where the daemon is.
   const isFromDaemon = origin !== globalThis.location?.origin && /^\/overlay\.m?js$/.test(pathname);
+  const query = new URLSearchParams(search);
+  query.delete("token"); // addresses end up in logs
   // Servers and frameworks add parameters and attributes of their own.
-  const named = [...new URLSearchParams(search), ...Object.entries(attributes)];
+  const named = [...query, ...Object.entries(attributes)];
   return {
     url: isFromDaemon ? origin : undefined,
     ...Object.fromEntries(named.filter(([name]) => Object.hasOwn(TYPES, name))),

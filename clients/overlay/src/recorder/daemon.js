@@ -25,9 +25,12 @@ export class DaemonError extends Error {
 export class Daemon {
   #forbiddenByPolicy = false;
   #post;
+  /** @type {RequestInit} */
+  #identity = { credentials: "omit" };
 
-  /** @param {string} url @param {Post} [post] */
-  constructor(url, post) {
+  /** @param {string} url @param {Post} [post] @param {string} [token] */
+  constructor(url, post, token) {
+    if (token) this.#identity.headers = { Authorization: `Bearer ${token}` };
     this.#post = post;
     this.url = url.replace(/\/+$/, "");
     globalThis.addEventListener?.("securitypolicyviolation", (event) => {
@@ -45,7 +48,7 @@ export class Daemon {
     const signal = AbortSignal.timeout(TIMEOUT_MS);
     let response, body;
     try {
-      response = await fetch(`${this.url}/api/v1${path}`, { signal, credentials: "omit", ...init });
+      response = await fetch(`${this.url}/api/v1${path}`, { signal, ...this.#identity, ...init });
       body = await response.arrayBuffer();
     } catch {
       throw await this.#diagnose(signal.aborted);

@@ -31,9 +31,11 @@ export class Recorder {
   /** Those that still take samples or still send, oldest first. @type {Run[]} */
   #runs = [];
 
-  /** @param {{url: string, post?: import("./daemon.js").Post, spoolBytes?: number}} options */
-  constructor({ url, post, spoolBytes = SPOOL_BYTES }) {
-    this.#daemon = new Daemon(String(url), post);
+  /**
+   * @param {{url: string, token?: string, post?: import("./daemon.js").Post, spoolBytes?: number}} options
+   */
+  constructor({ url, token, post, spoolBytes = SPOOL_BYTES }) {
+    this.#daemon = new Daemon(String(url), post, token);
     this.#spoolBytes = spoolBytes;
     try {
       this.#module = compileCore();
