@@ -35,6 +35,9 @@ enum field {
 #define FIELD_TAG_KEY "tag"
 #define FIELD_CONDITION_PREFIX "condition."
 
+/* With an id after it, the tag on the runs that one `samegear ab` took in rounds. */
+#define FIELD_ROUNDS_TAG_PREFIX "ab:"
+
 /* A flag, a query parameter or a filter. Both texts are borrowed. */
 struct setting {
     const char *key, *value;

@@ -1,7 +1,7 @@
 # The samegear command.
 
 CLI := $(OUT)/obj/cli.a
-$(CLI): $(call objects,$(call sources,clients/cli clients/cli/*) clients/hook/report.c \
+$(CLI): $(call objects,$(call sources,clients/cli clients/cli/*) clients/hook/report.c clients/hook/chance.c \
     build/browser_driver.c)
 
 build/browser_driver.c: clients/cli/browser/driver.js

@@ -61,6 +61,14 @@ bool interrupt_take_ctrl_c(void)
     return true;
 }
 
+int interrupt_take(void)
+{
+    int signal_number = caught_signal;
+    if (signal_number)
+        caught_signal = 0;
+    return signal_number;
+}
+
 void interrupt_breaks(int fd)
 {
     watched_fd = fd;

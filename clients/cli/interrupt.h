@@ -12,6 +12,9 @@ bool interrupt_check(struct error *err); /* fails once one came */
 /* For a wait that Ctrl-C is meant to end. True if it came, and then it counts no longer. */
 bool interrupt_take_ctrl_c(void);
 
+/* Likewise for any of the three, which it returns; 0 if none came. */
+int interrupt_take(void);
+
 /* An interrupt makes `fd` unreadable, which frees code that waits on it and retries after
  * signals. Pass -1 before closing it. */
 void interrupt_breaks(int fd);

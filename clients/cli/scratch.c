@@ -96,8 +96,8 @@ static bool start(struct scratch_daemon *daemon, struct error *err)
         "--until-stdin-closes",
         NULL,
     };
-    const struct child_options options = {.argv = argv,
-                                          .streams = {CHILD_PIPE, CHILD_PIPE, CHILD_INHERIT}};
+    const struct child_options options = {
+        .argv = argv, .streams = {CHILD_PIPE, CHILD_PIPE, CHILD_INHERIT}, .own_group = true};
     return child_find_sibling("samegeard", program, sizeof program, err) &&
            child_start(&options, &daemon->child, err);
 }

@@ -103,7 +103,7 @@ static const char *doubt_text(enum doubt doubt)
         [DOUBT_SCENE] = " Its cost wanders within the runs, and they are not the same replay.",
         [DOUBT_FEW_FRAMES] = " There are too few readings to decide.",
         [DOUBT_NOISE] = " The interval is too wide to call it changed or the same.",
-        [DOUBT_EARLY] = "It is too early to say; the frames so far rule nothing out.",
+        [DOUBT_EARLY] = "It is too early to say; what is recorded so far rules nothing out.",
         [DOUBT_LAG] = " It moves against the GPU's time, as a wait for earlier frames would.",
     };
     return TEXTS[doubt];

@@ -21,6 +21,7 @@
 
 enum {
     SETTLING_MS = 10,
+    STRAGGLER_MS = 1000,
 };
 
 static const int AWAITED[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2, SIGALRM, SIGCHLD};
@@ -30,7 +31,7 @@ struct process {
     struct sigaction child_action_before;
     struct child child;
     pthread_t minder;
-    bool started;
+    bool started, apart;
     int line[2]; /* the minder writes to [1] at the end, and leaves when [0] is closed */
 
     /* The minder's, until `ended`. */
@@ -87,9 +88,14 @@ static void set_alarm(int64_t after_ns)
     setitimer(ITIMER_REAL, &(struct itimerval){.it_value = after}, NULL);
 }
 
+static bool send_signal(const struct process *process, int signal_number)
+{
+    return kill(process->apart ? -process->child.pid : process->child.pid, signal_number) == 0;
+}
+
 static void end_as_overdue(struct process *process)
 {
-    kill(process->child.pid, process->end.timed_out ? SIGKILL : SIGTERM);
+    send_signal(process, process->end.timed_out ? SIGKILL : SIGTERM);
     process->end.timed_out = process->was_asked_to_stop = true;
     set_alarm(PROCESS_GRACE_S * NS_PER_S);
 }
@@ -112,13 +118,16 @@ static void discard_pending(int signal_number)
  * us, and then to the group. */
 static void relay(struct process *process, int signal_number)
 {
-    process->was_asked_to_stop |= asks_to_stop(signal_number);
+    if (asks_to_stop(signal_number)) {
+        process->was_asked_to_stop = true;
+        process->end.user_signal = signal_number;
+    }
     poll(NULL, 0, SETTLING_MS);
     discard_pending(signal_number);
     bool has_it =
         witness_saw(&process->witness, signal_number) && getpgid(process->child.pid) == getpgrp();
     if (!has_it)
-        kill(process->child.pid, signal_number);
+        send_signal(process, signal_number);
 }
 
 static int await_end(struct process *process)
@@ -148,11 +157,25 @@ static void note_end(struct process *process, int status)
         end->stopped = process->was_asked_to_stop;
 }
 
+/* What a shell started can outlive it, and would go on using the GPU. */
+static void clear_group(const struct process *process)
+{
+    for (int waited_ms = 0; send_signal(process, 0); waited_ms += SETTLING_MS) {
+        if (waited_ms >= STRAGGLER_MS) {
+            send_signal(process, SIGKILL);
+            return;
+        }
+        poll(NULL, 0, SETTLING_MS);
+    }
+}
+
 static void *mind(void *context)
 {
     struct process *process = context;
     note_end(process, await_end(process));
     set_alarm(0);
+    if (process->apart && process->was_asked_to_stop)
+        clear_group(process);
     witness_stop(&process->witness);
     for (size_t i = 0; i < COUNT_OF(AWAITED); i++)
         discard_pending(AWAITED[i]); /* they were meant for the program */
@@ -171,12 +194,18 @@ static void *mind(void *context)
 static bool spawn(struct process *process, const struct process_options *options, struct error *err)
 {
     int output = options->output_fd ? options->output_fd : CHILD_INHERIT;
+    int input = options->apart ? open("/dev/null", O_RDONLY | O_CLOEXEC) : CHILD_INHERIT;
     const struct child_options child = {.argv = options->argv,
                                         .environment = options->environment,
-                                        .streams = {CHILD_INHERIT, output, output},
+                                        .streams = {input, output, output},
+                                        .own_group = options->apart,
                                         .stands_in = true};
     hide_own_descriptors(options->inherited);
-    return child_start(&child, &process->child, err);
+    process->apart = options->apart;
+    bool ok = child_start(&child, &process->child, err);
+    if (input >= 0)
+        close(input);
+    return ok;
 }
 
 bool process_start(struct process *process, const struct process_options *options,

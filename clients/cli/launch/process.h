@@ -25,12 +25,17 @@ struct process_options {
     const struct descriptors *inherited;
     int64_t length_ns; /* after which it is told to end; 0 is no limit */
     int output_fd;     /* takes its stdout and stderr; 0 leaves it ours */
+
+    /* It gets no input, and a process group of its own. Signals then reach all that it started,
+     * and once it was stopped none of that stays behind. */
+    bool apart;
 };
 
 struct process_end {
     int exit_status;   /* if no signal killed it */
     int signal_number; /* that killed it, or 0 */
     bool timed_out;    /* we ended it, after length_ns */
+    int user_signal;   /* the last with which the user asked it to stop, or 0 */
     bool stopped; /* it went because it was asked to, by us or by the user, and did not crash */
 };
 

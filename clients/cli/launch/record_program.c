@@ -51,6 +51,8 @@ static void instruct(const struct session *session, struct environment *environm
     environment_set(environment, "SAMEGEAR_ENDPOINT", wanted->destination->endpoint.bytes);
     environment_set(environment, REPORT_VARIABLE, session->inbox.path.bytes);
     environment_set(environment, "SAMEGEAR_SWAP", wanted->swap);
+    for (const struct setting *at = wanted->variables; at && at->key; at++)
+        environment_set(environment, at->key, at->value);
     if (wanted->no_probes)
         environment_set(environment, "SAMEGEAR_PROBES", "0");
     if (wanted->hook)
@@ -63,9 +65,9 @@ static bool launch(struct session *session, struct error *err)
     struct environment environment = {0};
     environment_inherit(&environment);
     instruct(session, &environment);
-    const struct process_options options = {wanted->argv, environment_finish(&environment),
+    const struct process_options options = {wanted->argv,       environment_finish(&environment),
                                             &wanted->inherited, wanted->length_ns,
-                                            wanted->output_fd};
+                                            wanted->output_fd,  wanted->apart};
     bool ok = (options.environment || error_memory(err)) &&
               process_start(session->process, &options, err);
     environment_free(&environment);
@@ -152,9 +154,10 @@ static bool settle(const struct session *session, uint64_t run, enum outcome out
     if (!destination_seal(destination, run, session->wanted->settings, outcome, err) ||
         !destination_has_samples(destination, run, &has_samples, err))
         return error_at(err, "run %s may be incomplete", wire_id_text(run).text);
-    if (has_samples)
+    bool keep = has_samples || run == session->wanted->run;
+    if (keep)
         *kept = run;
-    return has_samples || destination_discard(destination, run, err);
+    return keep || destination_discard(destination, run, err);
 }
 
 static bool fail_as_silent(const struct session *session, struct error *err)
@@ -206,7 +209,8 @@ bool record_program(const struct program_recording *recording, struct program_re
                     struct error *err)
 {
     *out = (struct program_result){0};
-    struct session session = {.wanted = recording, .run = system_random_id()};
+    struct session session = {.wanted = recording,
+                              .run = recording->run ? recording->run : system_random_id()};
     bool has_run = prepare(&session, err);
     if (has_run && !recording->destination->api) /* a file cannot be asked what the program said */
         sampling_name_gpu(session.sampling);

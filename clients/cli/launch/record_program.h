@@ -5,6 +5,7 @@
 #include "clients/cli/launch/destination.h"
 #include "clients/cli/launch/process.h"
 #include "clients/cli/launch/sampling.h"
+#include "common/fields.h"
 
 struct program_recording {
     const char *const *argv; /* ends with NULL */
@@ -18,7 +19,13 @@ struct program_recording {
     bool no_probes;
     int64_t length_ns;
     struct descriptors inherited;
-    int output_fd; /* as in struct process_options */
+    int output_fd;                   /* as in struct process_options */
+    bool apart;                      /* likewise */
+    const struct setting *variables; /* more for its environment; ends with a NULL key */
+
+    /* The run's id. A run that is named here is kept even without samples, and is the caller's to
+     * discard, whatever happens. */
+    uint64_t run;
 };
 
 struct program_result {

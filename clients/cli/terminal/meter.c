@@ -17,12 +17,29 @@ struct meter meter_start(struct printer *printer, const char *name, int64_t tota
                           false};
 }
 
+void meter_bar(double share, int columns, struct buffer *line)
+{
+    for (int i = 0; i < columns; i++)
+        buffer_print(line, "%s", i + 1 <= share * columns ? "█" : "░");
+}
+
+/* A line that wrapped could not be erased. */
+void meter_draw(struct printer *printer, const char *text)
+{
+    struct buffer line = {0};
+    glyphs_shorten(printer->locale, text, printer->columns > 1 ? printer->columns - 1 : SIZE_MAX,
+                   &line);
+    print_erase(printer);
+    print_text(printer, STYLE_PLAIN, "%s", buffer_text(&line));
+    printer_show(printer);
+    buffer_free(&line);
+}
+
 static void describe(const struct meter *meter, int64_t done_bytes, struct buffer *line)
 {
     if (meter->total_bytes > 0) {
         double share = fmin(1, (double)done_bytes / (double)meter->total_bytes);
-        for (int i = 0; i < BAR_COLUMNS; i++)
-            buffer_print(line, "%s", i + 1 <= share * BAR_COLUMNS ? "█" : "░");
+        meter_bar(share, BAR_COLUMNS, line);
         buffer_print(line, " %3.0f%%  ", floor(100 * share));
     }
     buffer_print(line, "%.1f MB  ", (double)done_bytes / 1e6);
@@ -37,14 +54,9 @@ void meter_update(struct meter *meter, int64_t done_bytes)
     meter->due_ns = system_monotonic_ns() + REDRAW_NS;
     meter->shown = true;
 
-    /* A line that wrapped could not be erased. */
-    struct buffer whole = {0}, line = {0};
-    describe(meter, done_bytes, &whole);
-    glyphs_shorten(printer->locale, buffer_text(&whole), printer->columns - 1, &line);
-    print_erase(printer);
-    print_text(printer, STYLE_PLAIN, "%s", buffer_text(&line));
-    printer_show(printer);
-    buffer_free(&whole);
+    struct buffer line = {0};
+    describe(meter, done_bytes, &line);
+    meter_draw(printer, buffer_text(&line));
     buffer_free(&line);
 }
 

@@ -18,4 +18,8 @@ struct meter meter_start(struct printer *printer, const char *name, int64_t tota
 void meter_update(struct meter *meter, int64_t done_bytes);
 void meter_stop(struct meter *meter); /* leaves the line empty */
 
+/* The parts, for other kinds of progress. The second replaces a terminal's current line. */
+void meter_bar(double share, int columns, struct buffer *line);
+void meter_draw(struct printer *printer, const char *text);
+
 #endif

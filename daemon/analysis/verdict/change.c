@@ -4,6 +4,7 @@
 
 #include "daemon/analysis/verdict/pairs.h"
 #include "daemon/analysis/verdict/repeats.h"
+#include "daemon/analysis/verdict/rounds.h"
 
 /* Two processes that run the same code still differ by a constant, from where their buffers and
  * shaders land in memory. These bound it 19 times out of 20; the time is for each call. */
@@ -39,7 +40,8 @@ static void use_all_frames(struct row *row)
         row->sides[side].frames_used = row->sides[side].frames;
 }
 
-static void estimate_from_runs(const struct sketches sides[SIDES], struct row *row)
+static void estimate_from_runs(const struct comparison *comparison,
+                               const struct sketches sides[SIDES], struct row *row)
 {
     size_t runs[SIDES];
     bool replayed = sides[BASELINE].items->take->replayed;
@@ -48,6 +50,9 @@ static void estimate_from_runs(const struct sketches sides[SIDES], struct row *r
                        repeats_by_plateau(sides, &row->estimate, runs);
     if (!row->on_plateaus)
         row->estimate = repeats_by_mean(sides);
+    row->estimate = rounds_allow_for_rhythm(comparison, row->estimate);
+    if (rounds_sharpen(comparison, sides, row))
+        row->on_plateaus = false;
     for (int side = 0; row->on_plateaus && side < SIDES; side++)
         row->sides[side].runs_used = runs[side];
 }
@@ -173,11 +178,12 @@ static void take_outcome(const struct outcome *outcome, struct row *row)
 }
 
 /* A gauge that is coarse, or leaves a gap in state, can say much less than the turns do. */
-static void prefer_turns_if_sharper(const struct sketches sides[SIDES], struct row *row)
+static void prefer_turns_if_sharper(const struct comparison *comparison,
+                                    const struct sketches sides[SIDES], struct row *row)
 {
     struct row by_turns = *row;
     by_turns.evidence = EVIDENCE_REPEATS;
-    estimate_from_runs(sides, &by_turns);
+    estimate_from_runs(comparison, sides, &by_turns);
     bool blurred = estimate_width(row->estimate) >
                    2 * fmax(estimate_width(by_turns.estimate), OVERLAP_SAME_STATE);
     if (blurred && estimate_improves(by_turns.estimate, row->estimate))
@@ -192,6 +198,7 @@ bool change_estimate(struct plan *plan, struct sketches sides[SIDES], struct row
     if (!pairs_compare(plan, row->key, sides, &bands, &outcome))
         return false;
     take_outcome(&outcome, row);
+    row->estimate = rounds_allow_for_rhythm(comparison, row->estimate);
 
     const struct sketch *pair[SIDES] = {sides[BASELINE].items, sides[CANDIDATE].items};
     bool gauged = pair[BASELINE]->gauged;
@@ -200,9 +207,9 @@ bool change_estimate(struct plan *plan, struct sketches sides[SIDES], struct row
     if (row->evidence == EVIDENCE_REPEATS && !has_repeats(sides))
         row->evidence = EVIDENCE_NONE;
     if (!gauged && has_repeats(sides))
-        estimate_from_runs(sides, row);
+        estimate_from_runs(comparison, sides, row);
     else if (has_repeats(sides) && comparison->in_turns && !comparison->state_follows)
-        prefer_turns_if_sharper(sides, row);
+        prefer_turns_if_sharper(comparison, sides, row);
 
     if (row->evidence == EVIDENCE_NONE)
         allow_for_unseen_state(plan, sides, &outcome, row);

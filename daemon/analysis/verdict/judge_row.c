@@ -68,7 +68,8 @@ static void judge_estimate(const struct comparison *comparison, struct row *row)
 {
     bool disturbed = allow_for_disturbance(comparison, row);
     struct range interval = sequential_interval(comparison, row, ESTIMATE_RISK);
-    if (comparison->sequential && !(range_width(interval) < log(WIDEST_INTERVAL))) {
+    if (sequential_is_early(comparison) ||
+        (comparison->sequential && !(range_width(interval) < log(WIDEST_INTERVAL)))) {
         row->estimated = false;
         row->state_count = 0;
         row->doubt = DOUBT_EARLY;

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "daemon/analysis/verdict/align.h"
+#include "daemon/analysis/verdict/rounds.h"
 #include "daemon/analysis/verdict/turns.h"
 
 #define LEAST_KNOWN 0.5     /* of each run must have a state for a gauge to count */
@@ -153,7 +154,9 @@ static bool apply_locks(struct plan *plan, const struct everyone *all)
 static void read_states(struct plan *plan, const struct everyone *all)
 {
     struct comparison *comparison = plan->comparison;
-    comparison->in_turns = turns_were_taken(plan->takes, comparison->run_counts);
+    comparison->rounds = rounds_count(comparison);
+    comparison->in_turns =
+        comparison->rounds > 0 || turns_were_taken(plan->takes, comparison->run_counts);
     if (comparison->instruments.count == 0) {
         if (comparison->evidence == EVIDENCE_NONE && comparison->in_turns)
             comparison->evidence = EVIDENCE_REPEATS;

@@ -19,7 +19,7 @@ enum {
 #define GAP_IN_SD 5
 #define MOST_SCATTER 0.01 /* of runs that are in one state: about a step of the clock */
 
-static struct spread error_of_mean(const double *values, size_t count)
+struct spread repeats_error_of_mean(const double *values, size_t count)
 {
     double n = (double)count;
     return (struct spread){stats_variance(values, count) / n, n - 1};
@@ -29,14 +29,14 @@ struct estimate repeats_difference(const double *values[SIDES], const size_t cou
 {
     double change = stats_mean(values[CANDIDATE], counts[CANDIDATE]) -
                     stats_mean(values[BASELINE], counts[BASELINE]);
-    return (struct estimate){range_around(change, 0),
-                             spread_sum(error_of_mean(values[BASELINE], counts[BASELINE]),
-                                        error_of_mean(values[CANDIDATE], counts[CANDIDATE]))};
+    return (struct estimate){
+        range_around(change, 0),
+        spread_sum(repeats_error_of_mean(values[BASELINE], counts[BASELINE]),
+                   repeats_error_of_mean(values[CANDIDATE], counts[CANDIDATE]))};
 }
 
-/* A handful of runs can agree by chance better than their own frames allow. */
-static struct estimate with_least_error(struct estimate estimate,
-                                        const struct sketches sides[SIDES])
+struct estimate repeats_with_least_error(struct estimate estimate,
+                                         const struct sketches sides[SIDES])
 {
     struct spread least = {0};
     for (int side = 0; side < SIDES; side++) {
@@ -63,7 +63,7 @@ struct estimate repeats_by_mean(const struct sketches sides[SIDES])
     struct estimate estimate =
         repeats_difference((const double *[]){levels[BASELINE], levels[CANDIDATE]},
                            (size_t[]){sides[BASELINE].count, sides[CANDIDATE].count});
-    return with_least_error(estimate, sides);
+    return repeats_with_least_error(estimate, sides);
 }
 
 struct plateau {
@@ -148,7 +148,7 @@ bool repeats_by_plateau(const struct sketches sides[SIDES], struct estimate *est
         return false;
 
     size_t reached[SIDES] = {a.reached, b.reached};
-    struct estimate matched = with_least_error(
+    struct estimate matched = repeats_with_least_error(
         repeats_difference((const double *[]){a.values, b.values}, reached), sides);
     if (!estimate_improves(matched, repeats_by_mean(sides)))
         return false;

@@ -8,6 +8,12 @@ enum {
     REPEATS_LEAST_RUNS = 3, /* a side; with two, chance alone often gives one side the slow state */
 };
 
+struct spread repeats_error_of_mean(const double *values, size_t count);
+
+/* A handful of runs can agree by chance better than their own frames allow. */
+struct estimate repeats_with_least_error(struct estimate estimate,
+                                         const struct sketches sides[SIDES]);
+
 /* Welch's interval for the difference between the means of two lists. */
 struct estimate repeats_difference(const double *values[SIDES], const size_t counts[SIDES]);
 

@@ -154,6 +154,7 @@ struct comparison {
     size_t run_counts[SIDES];
     bool of_arms, forced, alone;
     bool sequential, settled; /* see sequential.h */
+    size_t rounds;            /* see rounds.h */
 
     struct row *rows; /* parents before children */
     size_t row_count;

@@ -8,6 +8,9 @@
 /* The part of `risk` that this one look at the row may take. */
 double sequential_risk(const struct comparison *comparison, const struct row *row, double risk);
 
+/* Whether runs come in rounds, and are still too few to show how much they differ by chance. */
+bool sequential_is_early(const struct comparison *comparison);
+
 /* Whether the wager on an interleaved row has ever shown, at this risk, that the side costs more.
  */
 bool sequential_is_dearer(const struct comparison *comparison, const struct row *row,
