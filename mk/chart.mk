@@ -7,3 +7,9 @@ bench: bench-charts
 
 bench-charts: $(OUT)/samegeard $(OUT)/tests/bench/fill
 	@SAMEGEAR_BUILD=$(OUT) node tests/bench/charts.js
+
+.PHONY: bench-export
+bench: bench-export
+
+bench-export: $(OUT)/samegeard $(OUT)/tests/bench/fill
+	@SAMEGEAR_BUILD=$(OUT) node tests/bench/export.js

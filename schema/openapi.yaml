@@ -231,14 +231,21 @@ paths:
       operationId: exportRun
       summary: The run as a file, with every sample
       parameters:
-        - { name: format, in: query, schema: { enum: [run, chrome], default: run } }
+        - { name: format, in: query, schema: { enum: [run, chrome, csv, ndjson], default: run } }
+        - name: header
+          in: query
+          schema: { type: boolean, default: true }
+          description: Whether CSV opens with the names of its columns
       responses:
         "200":
           description: |
             A run file, as in run.schema.json; posting it gives the same figures. Or Chrome trace
-            JSON for Perfetto, which needs start times.
+            JSON for Perfetto, which needs start times. Or a stream with a row for each sample, as
+            in docs/export.md.
           content:
             application/json: { schema: { type: object } }
+            text/csv: { schema: { type: string } }
+            application/x-ndjson: { schema: { type: string } }
         default: { $ref: "#/components/responses/Error" }
 
   /runs/{id}/shaders:
@@ -492,11 +499,19 @@ paths:
         - $ref: "#/components/parameters/Keep"
         - $ref: "#/components/parameters/FromNs"
         - $ref: "#/components/parameters/ToNs"
+        - $ref: "#/components/parameters/ReportFormat"
+        - $ref: "#/components/parameters/Reports"
+        - $ref: "#/components/parameters/ReportLinks"
+        - $ref: "#/components/parameters/ReportLabel"
+        - $ref: "#/components/parameters/ReportStrict"
       responses:
         "200":
           description: A result, even when it is `incomparable`.
           content:
             application/json: { schema: { $ref: "#/components/schemas/Comparison" } }
+            text/markdown: { schema: { type: string } }
+            application/xml: { schema: { type: string } }
+            text/html: { schema: { type: string } }
         default: { $ref: "#/components/responses/Error" }
 
   /compare/chart:
@@ -529,6 +544,32 @@ components:
       description: The name ends with the port, if any, and over https starts with `__Host-`.
 
   parameters:
+    ReportFormat:
+      name: format
+      in: query
+      schema: { enum: [json, markdown, junit, html], default: json }
+      description: Makes a report the body, with the same status. See docs/reports.md.
+    Reports:
+      name: reports
+      in: query
+      explode: false
+      schema: { type: array, items: { enum: [markdown, junit, html] } }
+      description: Adds these reports to the JSON, as `reports`
+    ReportLinks:
+      name: links
+      in: query
+      schema: { type: boolean, default: true }
+      description: Whether reports link to the dashboard
+    ReportLabel:
+      name: label
+      in: query
+      schema: { type: array, items: { type: string, pattern: "^[0-9a-f]{16}:" } }
+      description: What reports call a run, as ID:NAME
+    ReportStrict:
+      name: report_strict
+      in: query
+      schema: { type: boolean, default: false }
+      description: Reports show an undecided gate as a failure. The status stays.
     Id:
       name: id
       in: path
@@ -935,6 +976,14 @@ components:
               during: { $ref: "#/components/schemas/Text" }
               after_compile: { $ref: "#/components/schemas/Text" }
 
+    Reports:
+      description: Those that `reports` asked for
+      type: object
+      properties:
+        markdown: { type: string }
+        junit: { type: string }
+        html: { type: string }
+
     Comparison:
       description: docs/verdicts.md explains these.
       type: object
@@ -968,6 +1017,7 @@ components:
               asked: { type: string }
               text: { type: string }
         url: { type: string, format: uri, description: The comparison's page }
+        reports: { $ref: "#/components/schemas/Reports" }
 
     Gate:
       description: Whether a build may pass, by the verdict and the budgets. See docs/gate.md.

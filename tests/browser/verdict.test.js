@@ -1,7 +1,15 @@
 // Ways in which the Compare page could suggest a verdict that the daemon did not give.
 import assert from "node:assert/strict";
 import { after } from "node:test";
-import { browserTests, cells, drawn, eventually, parameter, visit } from "../support/browser.js";
+import {
+  assertAccessible,
+  browserTests,
+  cells,
+  drawn,
+  eventually,
+  parameter,
+  visit,
+} from "../support/browser.js";
 import { killRecorders, Recorder } from "../support/recorder.js";
 import { column, phoneRun, timed } from "./made.js";
 
@@ -24,7 +32,9 @@ async function visitRuns(page, daemon, runs, more = "") {
 async function holdComparisons(page) {
   let release;
   const released = new Promise((resolve) => (release = resolve));
-  await page.route("**/api/v1/compare?*", (route) => released.then(() => route.continue()));
+  const isComparison = (url) =>
+    url.pathname === "/api/v1/compare" && !url.searchParams.has("format");
+  await page.route(isComparison, (route) => released.then(() => route.continue()));
   return release;
 }
 
@@ -60,11 +70,18 @@ test("the headline is whole, and the evidence on show is the headline's", async 
   assert.equal(await page.locator(".evidence h2").innerText(), "2. Shadows");
 });
 
-test("the Markdown lists a regression, however many gains outweigh it", async (page, daemon) => {
-  const run = (gain, loss) =>
-    passes(...column(52, (i) => timed(`pass ${i}`, i === 51 ? loss : gain, { count: 40 })));
-  await visitRuns(page, daemon, [run(0.2, 0.1), run(0.1, 0.15)]);
-  assert.match(await copied(page), /^\| pass 51 \| slower /m);
+test("the HTML report stands alone, in light and dark", async (page, daemon) => {
+  const [a, b] = await Promise.all([2, 1.5].map((lighting) => daemon.post(phoneRun({ lighting }))));
+  const requests = [];
+  page.on("request", (request) => requests.push(request.url()));
+  await page.goto(`/api/v1/compare?baseline=${a}&candidate=${b}&format=html`);
+  assert.match(await answer(page), /^GPU time on Apple A13/);
+  assert.equal((await page.locator("svg.bar").first().boundingBox()).width, 140);
+  for (const colorScheme of ["light", "dark"]) {
+    await page.emulateMedia({ colorScheme });
+    await assertAccessible(page);
+  }
+  assert.deepEqual(requests, [page.url()]);
 });
 
 test("a tiny CPU slice that one side lacks does not head the passes", async (page, daemon) => {

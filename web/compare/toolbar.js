@@ -1,11 +1,11 @@
 // What is being compared, and the controls that change the question.
 import { go, here, parameter, parameters } from "../core/address.js";
+import { get } from "../core/api.js";
 import { h, spoken } from "../core/dom.js";
 import { button, copyText, iconButton } from "../ui/controls.js";
 import { SIDE_NAMES, sideMark, SIDES } from "../ui/labels.js";
 import { attempt, toast } from "../ui/notice.js";
-import { rangeControl, rangeText } from "../ui/range.js";
-import { markdown } from "./markdown.js";
+import { rangeControl } from "../ui/range.js";
 import { allRuns, distinctName, settingName } from "./names.js";
 
 /** @import { Child } from "../core/dom.js" */
@@ -93,13 +93,21 @@ function thresholdControl(threshold) {
 }
 
 /**
+ * Asks by the comparison's own `url`, since the address is ahead of it while another is loading.
+ * @param {Comparison} comparison
+ * @returns {Promise<string>}
+ */
+function markdown({ url }) {
+  return get("/compare", { ...Object.fromEntries(new URL(url).searchParams), format: "markdown" });
+}
+
+/**
  * @param {Comparison} comparison
  * @param {number} shown which of the address's candidates it is of
  */
 export function toolbar(comparison, shown) {
-  const range = rangeText(); // now, while the address is still this comparison's
   const copy = () =>
-    attempt(() => copyText(markdown(comparison, range)).then(() => toast("Copied as Markdown.")));
+    attempt(() => copyText(markdown(comparison)).then(() => toast("Copied as Markdown.")));
   const setting = h(
     "span",
     { class: "hint", title: settingName(comparison) },

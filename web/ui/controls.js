@@ -77,12 +77,19 @@ export function field(label, control) {
   return h("label", "field", h("span", null, label), control);
 }
 
-/** @param {string} text */
+/** @param {string | Promise<string>} text */
 export async function copyText(text) {
-  if (navigator.clipboard) return navigator.clipboard.writeText(text);
+  // Safari lets a page copy only within the click, so text that is on its way goes as a promise.
+  if (navigator.clipboard && typeof text !== "string" && "ClipboardItem" in window) {
+    const blob = text.then((value) => new Blob([value], { type: "text/plain" }));
+    const written = navigator.clipboard.write([new ClipboardItem({ "text/plain": blob })]);
+    await Promise.all([text, written]);
+    return;
+  }
+  if (navigator.clipboard) return navigator.clipboard.writeText(await text);
   // Plain HTTP to another machine is not a secure context, and has only the old way.
   const focused = document.activeElement;
-  const holder = document.body.appendChild(h("textarea", "spoken", text));
+  const holder = document.body.appendChild(h("textarea", "spoken", await text));
   holder.select();
   document.execCommand("copy");
   holder.remove();

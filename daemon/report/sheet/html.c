@@ -71,7 +71,7 @@ static void print_opening(const struct sheet *sheet, struct buffer *scratch, str
                       "\">\n<link rel=\"icon\" href=\"data:,\">\n");
     print_text("<title>", wording_setting(sheet, scratch), ": ", out);
     buffer_print(out, "%s</title>\n<style>\n%s</style>\n</head>\n<body>\n<main>\n",
-                 member_text(sheet->document, "verdict"), STYLE);
+                 wording_verdict(sheet), STYLE);
 }
 
 static void print_head(const struct sheet *sheet, struct buffer *scratch, struct buffer *out)
@@ -80,7 +80,7 @@ static void print_head(const struct sheet *sheet, struct buffer *scratch, struct
     json_t *lead = wording_lead(sheet), *reasons = wording_reasons(sheet);
     out->failed |= !lead || !reasons;
     print_text("<h1>", wording_setting(sheet, scratch), ": ", out);
-    buffer_print(out, "<span class=\"%s\">%s</span></h1>\n", verdict, verdict);
+    buffer_print(out, "<span class=\"%s\">%s</span></h1>\n", verdict, wording_verdict(sheet));
     print_text("<p class=\"faint\">", wording_runs(sheet, scratch), "", out);
     buffer_print(out, "%s", wording_terms(sheet, scratch));
     print_text(" <a href=\"", wording_url(sheet), "\">Open the comparison</a>", out);
@@ -99,14 +99,8 @@ static const char *tone_of(const json_t *series)
     return member_is_true(series, "ignored") ? "faint" : member_text(series, "verdict");
 }
 
-static double threshold_of(const struct sheet *sheet, const json_t *series)
-{
-    double own = member_number(series, "threshold");
-    return isfinite(own) ? own : member_number(sheet->document, "threshold");
-}
-
-static void print_row(const struct sheet *sheet, const json_t *series, double reach,
-                      struct buffer *scratch, struct buffer *out)
+static void print_row(const json_t *series, double reach, struct buffer *scratch,
+                      struct buffer *out)
 {
     struct row_figures is = wording_figures(series);
     const char *tone = tone_of(series);
@@ -116,7 +110,7 @@ static void print_row(const struct sheet *sheet, const json_t *series, double re
     print_text(" title=\"", member_text(series, "reason"), "\"", out);
     buffer_print(out, ">%s</td><td class=\"%s\">%s</td><td>%s</td><td class=\"%s\">",
                  is.verdict.text, tone, is.change.text, is.interval.text, tone);
-    plot_interval(series, threshold_of(sheet, series), reach, out);
+    plot_interval(series, reach, out);
     buffer_print(out, "</td><td>%s</td><td>%s</td><td>%s</td><td>%s</td></tr>\n", is.baseline.text,
                  is.candidate.text, is.as_run.text, member_text(series, "evidence"));
 }
@@ -145,12 +139,12 @@ static void print_table(const struct sheet *sheet, struct buffer *scratch, struc
                  "<th>Evidence</th></tr></thead>\n<tbody>\n",
                  100 * reach);
     for (size_t i = 0; i < shown; i++)
-        print_row(sheet, sheet->rows[i].series, reach, scratch, out);
+        print_row(sheet->rows[i].series, reach, scratch, out);
     if (sheet->total.series)
-        print_row(sheet, sheet->total.series, reach, scratch, out);
+        print_row(sheet->total.series, reach, scratch, out);
     buffer_print(out,
                  "</tbody></table></div>\n<p class=\"faint\">" WORDING_LEGEND
-                 " The grey band is the threshold. %s</p>\n",
+                 " A change within the grey band is too small to count. %s</p>\n",
                  wording_left_out(sheet, shown, scratch));
 }
 
@@ -158,10 +152,9 @@ static void print_side(const char *name, const json_t *side, struct buffer *out)
 {
     double frames = member_number(side, "frames");
     if (frames > 0)
-        buffer_print(out, "<span class=\"%s\">%s</span>: median %s, p99 %s, %.0f frame%s<br>", name,
+        buffer_print(out, "<span class=\"%s\">%s</span>: median %s, p99 %s, n = %.0f<br>", name,
                      name, wording_duration(member_number(side, "median_ns")).text,
-                     wording_duration(member_number(side, "p99_ns")).text, frames,
-                     frames == 1 ? "" : "s");
+                     wording_duration(member_number(side, "p99_ns")).text, frames);
 }
 
 static void print_card(const struct sheet_row *row, struct buffer *scratch, struct buffer *out)

@@ -3,7 +3,7 @@
 #include "common/markup.h"
 #include "daemon/report/sheet/wording.h"
 
-/* GitHub refuses a comment of over 65,536 characters. What is not a row comes to 45 KB at worst. */
+/* GitHub refuses a comment of over 65,536 characters. What is not a row stays under 50 KB. */
 enum {
     MOST_BYTES = 60000,
     NAME_BYTES = 300,
@@ -43,8 +43,7 @@ static void print_head(const struct sheet *sheet, struct buffer *scratch, struct
 {
     json_t *lead = wording_lead(sheet), *reasons = wording_reasons(sheet);
     out->failed |= !lead || !reasons;
-    buffer_print(out, "**Verdict: %s. %s** (", member_text(sheet->document, "verdict"),
-                 wording_outcome(sheet));
+    buffer_print(out, "**Verdict: %s. %s** (", wording_verdict(sheet), wording_outcome(sheet));
     markup_markdown(out, wording_setting(sheet, scratch), NAME_BYTES);
     buffer_print(out, ")\n\n");
     for (size_t i = 0; i < json_array_size(lead); i++) {
@@ -103,9 +102,23 @@ static void print_tables(const struct sheet *sheet, size_t until_size, struct bu
     buffer_print(out, "\n%s%s" WORDING_LEGEND "\n\n", left_out, *left_out ? " " : "");
 }
 
+/* The others are among the gate's reasons. */
+static void print_budgets_met(const struct sheet *sheet, struct buffer *out)
+{
+    const json_t *budgets = json_object_get(wording_gate(sheet), "budgets");
+    json_t *met = json_array();
+    for (size_t i = 0; i < json_array_size(budgets); i++) {
+        json_t *budget = json_array_get(budgets, i);
+        if (member_is(budget, "status", "pass"))
+            out->failed |= json_array_append(met, budget) != 0;
+    }
+    print_list("Budgets met", met, out);
+    json_decref(met);
+}
+
 static void print_foot(const struct sheet *sheet, struct buffer *scratch, struct buffer *out)
 {
-    print_list("Budgets", json_object_get(wording_gate(sheet), "budgets"), out);
+    print_budgets_met(sheet, out);
     print_list("Warnings", json_object_get(sheet->document, "warnings"), out);
     print_list("Advice", json_object_get(sheet->document, "advice"), out);
     markup_markdown(out, wording_runs(sheet, scratch), PARAGRAPH_BYTES);

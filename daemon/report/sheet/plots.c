@@ -16,12 +16,12 @@ static double bar_x(double fraction, double reach)
     return BAR_MIDDLE + BAR_REACH * fmax(-1, fmin(1, fraction / reach));
 }
 
-void plot_interval(const json_t *series, double threshold, double reach, struct buffer *out)
+void plot_interval(const json_t *series, double reach, struct buffer *out)
 {
     double low = member_number(series, "low"), high = member_number(series, "high");
     if (!isfinite(low) || !isfinite(high))
         return;
-    double band_x = bar_x(-threshold, reach);
+    double band_x = bar_x(-fmax(member_number(series, "tolerance"), 0), reach);
     buffer_print(out,
                  "<svg class=\"bar\" viewBox=\"0 0 %d 18\" aria-hidden=\"true\">"
                  "<rect x=\"%.1f\" width=\"%.1f\" height=\"18\"/>"

@@ -76,6 +76,10 @@ bool sheet_open(const json_t *document, struct sheet_options options, struct she
     };
     if (!out->rows)
         return false;
+    if (member_is(document, "verdict", "incomparable")) { /* figures would pass for a result */
+        out->omitted = 0;
+        return true;
+    }
     for (size_t i = 0; i < count; i++) {
         const json_t *series = json_array_get(all, i);
         gpu_count += is_gpu_work(series);

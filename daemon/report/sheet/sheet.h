@@ -34,7 +34,7 @@ struct sheet_row {
 struct sheet {
     const json_t *document;
     struct sheet_options options;
-    struct sheet_row *rows; /* the most pressing first; no probes */
+    struct sheet_row *rows; /* the most pressing first; no probes, and none of incomparable runs */
     size_t row_count;
     struct sheet_row total; /* its `series` is NULL if it would only repeat a row */
     size_t omitted;         /* series that the document itself left out */

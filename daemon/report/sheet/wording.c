@@ -69,6 +69,12 @@ const json_t *wording_gate(const struct sheet *sheet)
     return json_object_get(sheet->document, "gate");
 }
 
+const char *wording_verdict(const struct sheet *sheet)
+{
+    bool alone = json_array_size(json_object_get(sheet->document, "baseline")) == 0;
+    return alone ? "no baseline" : member_text(sheet->document, "verdict");
+}
+
 const char *wording_outcome(const struct sheet *sheet)
 {
     const json_t *gate = wording_gate(sheet);

@@ -24,6 +24,7 @@ struct row_figures {
 struct row_figures wording_figures(const json_t *series);
 
 const json_t *wording_gate(const struct sheet *sheet);
+const char *wording_verdict(const struct sheet *sheet); /* the document's, or "no baseline" */
 const char *wording_outcome(const struct sheet *sheet); /* "The gate fails." */
 const char *wording_url(const struct sheet *sheet);     /* "" if there is no page to link to */
 
