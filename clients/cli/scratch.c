@@ -90,7 +90,7 @@ static bool start(struct scratch_daemon *daemon, struct error *err)
     const char *const argv[] = {
         program,
         "--db",
-        db,
+        daemon->kept_db ? daemon->kept_db : db,
         "--http=127.0.0.1:0",
         "--zmq=tcp://127.0.0.1:*",
         "--until-stdin-closes",
@@ -113,7 +113,7 @@ static bool connect_when_ready(struct scratch_daemon *daemon, struct error *err)
     }
     char *url = strstr(line, "http://");
     if (!url)
-        return error_set(err, "the private daemon that compares files did not start");
+        return error_set(err, "the private daemon did not start");
     url[strcspn(url, " \n")] = '\0';
     return api_open(url, &daemon->api, err);
 }
@@ -141,8 +141,9 @@ void scratch_folder_remove(struct buffer *folder)
 void scratch_daemon_close(struct scratch_daemon *daemon)
 {
     api_close(daemon->api);
-    if (daemon->child.pid > 0) /* a clean stop would finish work that nobody wants */
-        child_finish(&daemon->child, SIGKILL);
+    /* A clean stop leaves a database as one file. For a scratch one, nobody wants that work. */
+    if (daemon->child.pid > 0)
+        child_finish(&daemon->child, daemon->kept_db ? SIGTERM : SIGKILL);
     scratch_folder_remove(&daemon->folder);
     *daemon = (struct scratch_daemon){0};
 }

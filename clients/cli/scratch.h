@@ -18,12 +18,13 @@ bool scratch_file_append(int fd, const char *path, struct error *err);
 bool scratch_folder(struct buffer *folder, struct error *err);
 void scratch_folder_remove(struct buffer *folder);
 
-/* A daemon of our own, on free ports and an empty database. It stops when we do, however that
- * happens. Zero is closed. */
+/* A daemon of our own, on free ports and by default an empty database. It stops when we do, however
+ * that happens. Zero is closed. */
 struct scratch_daemon {
     struct api *api;
     struct child child;
     struct buffer folder;
+    const char *kept_db; /* set before opening, for a database that stays; borrowed */
 };
 
 /* Close it even after a failure. */

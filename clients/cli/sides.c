@@ -7,6 +7,7 @@
 #include "clients/cli/flags.h"
 #include "clients/cli/output_file.h"
 #include "clients/cli/reply.h"
+#include "clients/cli/selection.h"
 #include "clients/cli/upload.h"
 #include "clients/cli/views/prose.h"
 #include "common/system.h"
@@ -49,7 +50,7 @@ static bool add_member(struct sides *sides, const char *name, size_t size, struc
     return check_repeat(sides, member, err);
 }
 
-bool sides_add(struct sides *sides, const char *operand, struct error *err)
+static bool add_list(struct sides *sides, const char *operand, struct error *err)
 {
     const char *separators = source_exists(operand) ? "" : ",";
     for (bool more = true; more;) {
@@ -59,7 +60,49 @@ bool sides_add(struct sides *sides, const char *operand, struct error *err)
         more = operand[size] && operand[size + 1]; /* a list made by `tr` ends with a comma */
         operand += size + more;
     }
+    return true;
+}
+
+bool sides_add_repeats(struct sides *sides, const char *const *operands, size_t count,
+                       struct error *err)
+{
+    for (size_t i = 0; i < count; i++) {
+        if (!add_list(sides, operands[i], err))
+            return false;
+    }
     sides->side_count++;
+    return true;
+}
+
+/* A lone id goes this way too, since it could as well be a commit. */
+bool sides_add(struct sides *sides, const char *operand, struct error *err)
+{
+    if (!*operand || source_exists(operand) ||
+        (strchr(operand, ',') && !selection_is_spelt_out(operand)))
+        return sides_add_repeats(sides, &operand, 1, err);
+    struct member *member = ARRAY_PUSH(sides->members, sides->member_count);
+    if (!member || !(member->name = strdup(operand)))
+        return error_memory(err);
+    member->side = sides->side_count++;
+    member->is_selector = true;
+    return true;
+}
+
+/* A slip in a file's name lands here, and must not read as trouble with a daemon. */
+static bool fail_to_select(const struct member *member, struct error *err)
+{
+    if (!member->is_selector || reply_is_id(member->name) || selection_is_spelt_out(member->name))
+        return false;
+    return error_at(err, "\"%.200s\" is neither a file nor a run's id, and fails as a selector",
+                    member->name);
+}
+
+static bool connect_for_runs(const struct sides *sides, struct invocation *call, struct error *err)
+{
+    for (size_t i = 0; i < sides->member_count; i++) {
+        if (!sides->members[i].is_file && !invocation_connect(call, err))
+            return fail_to_select(&sides->members[i], err);
+    }
     return true;
 }
 
@@ -98,20 +141,19 @@ static bool is_copied(const struct sides *sides, const struct member *member)
 }
 
 /* The copy keeps its id and its own fields: flags describe only the files. */
-static bool copy_run(struct api *from, const struct member *member, struct upload upload,
-                     struct error *err)
+static bool copy_run(struct api *from, const char *id, struct upload upload, struct error *err)
 {
     struct output_file export = {.name = "a temporary file"};
     if (!scratch_file(&export.fd, err))
         return false;
     struct buffer path = {0};
-    api_path_run(&path, member->id.text);
+    api_path_run(&path, id);
     buffer_print(&path, "/export");
-    const struct source source = {.fd = export.fd, .name = member->id.text};
+    const struct source source = {.fd = export.fd, .name = id};
     const struct run_settings none = {0};
     upload.source = &source;
     upload.settings = &none;
-    wire_id_parse(member->id.text, &upload.run);
+    wire_id_parse(id, &upload.run);
     bool ok = api_download(from, &path, output_file_write, &export, err);
     lseek(export.fd, 0, SEEK_SET);
     ok = ok && upload_run(&upload, err);
@@ -120,51 +162,136 @@ static bool copy_run(struct api *from, const struct member *member, struct uploa
     return ok;
 }
 
-static bool complete_ids(struct sides *sides, struct invocation *call, struct error *err)
+static bool complete_ids(struct sides *sides, struct api *api, struct error *err)
 {
     for (size_t i = 0; i < sides->member_count; i++) {
         struct member *member = &sides->members[i];
-        if (!member->is_file && !(invocation_connect(call, err) &&
-                                  api_find_run(call->api, member->name, &member->id, err)))
+        if (!member->is_file && !member->is_selector &&
+            !api_find_run(api, member->name, &member->id, err))
             return false;
     }
     return true;
+}
+
+static const char *selected_id(const struct member *member, size_t index)
+{
+    return json_string_value(json_array_get(json_object_get(member->selected, "runs"), index));
+}
+
+static bool is_named(const struct sides *sides, const char *id)
+{
+    for (size_t i = 0; i < sides->member_count; i++) {
+        if (strcmp(sides->members[i].id.text, id) == 0)
+            return true;
+    }
+    return false;
+}
+
+/* The other side is loaded by now, and says which benchmark and device are meant. */
+static bool copy_selected(const struct sides *sides, struct member *member, struct api *from,
+                          struct upload upload, struct error *err)
+{
+    const struct member *other = member == sides->members ? member + 1 : sides->members;
+    json_t *like = NULL;
+    bool ok = api_get_head(upload.daemon, other->id.text, &like, err) &&
+              (selection_find(from, member->name, like, &member->selected, err) ||
+               fail_to_select(member, err));
+    const char *id;
+    for (size_t i = 0; ok && (id = selected_id(member, i)); i++)
+        ok = is_named(sides, id) || copy_run(from, id, upload, err);
+    json_decref(like);
+    return ok;
+}
+
+static bool load_members(struct sides *sides, struct api *from, struct upload upload,
+                         struct error *err)
+{
+    bool ok = true;
+    struct member *selector = NULL;
+    for (size_t i = 0; ok && i < sides->member_count; i++) {
+        struct member *member = &sides->members[i];
+        if (member->is_selector)
+            selector = member;
+        else if (member->is_file)
+            ok = load_file(member, upload, upload.daemon, err);
+        else
+            ok = is_copied(sides, member) || copy_run(from, member->id.text, upload, err);
+    }
+    return ok && (!selector || copy_selected(sides, selector, from, upload, err));
 }
 
 static bool load_privately(struct sides *sides, struct invocation *call, struct error *err)
 {
     struct run_settings settings = {0};
     bool ok = run_settings_gather(&settings, call->arguments, err) &&
-              complete_ids(sides, call, err) && scratch_daemon_open(&sides->private_daemon, err);
-    struct api *daemon = sides->private_daemon.api;
-    const struct upload upload = {.daemon = daemon, .settings = &settings, .notes = call->notes};
-    for (size_t i = 0; ok && i < sides->member_count; i++) {
-        struct member *member = &sides->members[i];
-        ok = member->is_file ? load_file(member, upload, daemon, err)
-                             : is_copied(sides, member) || copy_run(call->api, member, upload, err);
-    }
+              connect_for_runs(sides, call, err) && complete_ids(sides, call->api, err) &&
+              scratch_daemon_open(&sides->private_daemon, err);
+    const struct upload upload = {
+        .daemon = sides->private_daemon.api, .settings = &settings, .notes = call->notes};
+    ok = ok && load_members(sides, call->api, upload, err);
     run_settings_free(&settings);
     return ok;
 }
 
+static bool has_named_selector(const struct sides *sides)
+{
+    for (size_t i = 0; i < sides->member_count; i++) {
+        const struct member *member = &sides->members[i];
+        if (member->is_selector && !reply_is_id(member->name))
+            return true;
+    }
+    return false;
+}
+
 /* `compare --benchmark x A B` on stored runs must not look as if it had done something. */
-static bool check_no_file_flags(const struct arguments *arguments, struct error *err)
+static bool check_no_file_flags(const struct sides *sides, const struct arguments *arguments,
+                                struct error *err)
 {
     for (size_t i = 0; i < arguments->flag_count; i++) {
-        if (!(arguments->flags[i].group & (FLAGS_OWN | FLAGS_COMMON)))
-            return error_input(err, "%s describes a file, and these are stored runs; leave it out",
-                               flag_spelling(arguments->flags[i].key).text);
+        const struct given_flag *flag = &arguments->flags[i];
+        if (flag->group & (FLAGS_OWN | FLAGS_COMMON | FLAGS_GIT) ||
+            (has_named_selector(sides) && selection_takes_flag(flag->key)))
+            continue;
+        return error_input(err, "%s describes a file, and these are stored runs; leave it out",
+                           flag_spelling(flag->key).text);
     }
     return true;
 }
 
 bool sides_load(struct sides *sides, struct invocation *call, struct api **out, struct error *err)
 {
-    bool ok = sides->has_files
-                  ? load_privately(sides, call, err)
-                  : check_no_file_flags(call->arguments, err) && invocation_connect(call, err);
+    bool ok = sides->has_files ? load_privately(sides, call, err)
+                               : check_no_file_flags(sides, call->arguments, err) &&
+                                     connect_for_runs(sides, call, err);
     *out = sides->has_files ? sides->private_daemon.api : call->api;
     return ok;
+}
+
+bool sides_store(struct sides *sides, struct invocation *call, struct error *err)
+{
+    struct run_settings settings = {0};
+    bool ok = (sides->has_files ? run_settings_gather(&settings, call->arguments, err)
+                                : check_no_file_flags(sides, call->arguments, err)) &&
+              invocation_connect(call, err) && complete_ids(sides, call->api, err);
+    const struct upload upload = {.daemon = call->api, .settings = &settings, .notes = call->notes};
+    for (size_t i = 0; ok && i < sides->member_count; i++) {
+        struct member *member = &sides->members[i];
+        ok = !member->is_file || load_file(member, upload, call->api, err);
+        if (ok && member->is_file)
+            print_paragraph(call->notes, STYLE_DIM, "", "Stored %s as run %s", member->name,
+                            member->id.text);
+    }
+    run_settings_free(&settings);
+    return ok;
+}
+
+static void add_side(const struct sides *sides, const struct member *member, struct buffer *path)
+{
+    const char *key = sides->side_count == 1 ? "run" : KEYS[member->side > 0];
+    const char *first = member->is_selector ? member->name : member->id.text, *id;
+    api_path_parameter(path, key, selected_id(member, 0) ? selected_id(member, 0) : first);
+    for (size_t i = 1; (id = selected_id(member, i)); i++)
+        buffer_print(path, ",%s", id);
 }
 
 void sides_add_parameters(const struct sides *sides, struct buffer *path)
@@ -174,8 +301,20 @@ void sides_add_parameters(const struct sides *sides, struct buffer *path)
         if (i > 0 && member[-1].side == member->side)
             buffer_print(path, ",%s", member->id.text);
         else
-            api_path_parameter(path, sides->side_count == 1 ? "run" : KEYS[member->side > 0],
-                               member->id.text);
+            add_side(sides, member, path);
+    }
+}
+
+void sides_add_selected(const struct sides *sides, json_t *comparison)
+{
+    for (size_t i = 0; i < sides->member_count; i++) {
+        const struct member *member = &sides->members[i];
+        const char *id = selected_id(member, 0);
+        if (id && strncmp(id, member->name, strlen(member->name)) != 0)
+            json_object_set_new(comparison, "selected",
+                                json_pack("[{s:s, s:s, s:s}]", "side", KEYS[member->side > 0],
+                                          "asked", member->name, "text",
+                                          reply_text(member->selected, "text")));
     }
 }
 
@@ -209,7 +348,9 @@ void sides_reword(const struct sides *sides, struct error *err)
 void sides_free(struct sides *sides)
 {
     scratch_daemon_close(&sides->private_daemon);
-    for (size_t i = 0; i < sides->member_count; i++)
+    for (size_t i = 0; i < sides->member_count; i++) {
         free(sides->members[i].name);
+        json_decref(sides->members[i].selected);
+    }
     free(sides->members);
 }

@@ -9,10 +9,11 @@
 #include "common/wire.h"
 
 struct member {
-    char *name; /* a path, an id or the start of one */
+    char *name; /* a path, an id or the start of one, or a selector */
     size_t side;
-    bool is_file;
-    struct run_id id; /* on the daemon that compares */
+    bool is_file, is_selector; /* a selector is the whole of its side */
+    json_t *selected;          /* what it stands for, once that is copied */
+    struct run_id id;          /* on the daemon that compares */
 };
 
 /* Zero is empty. */
@@ -23,14 +24,24 @@ struct sides {
     struct scratch_daemon private_daemon;
 };
 
-/* Adds a side: a file, a run, or several of either with commas between them. */
+/* Adds a side: a selector, a file, a run, or several files and runs with commas between them. */
 bool sides_add(struct sides *sides, const char *operand, struct error *err);
+
+/* Adds the files and runs of all these operands as one side. */
+bool sides_add_repeats(struct sides *sides, const char *const *operands, size_t count,
+                       struct error *err);
+
+/* Stores the files for good, on call->api, and completes the ids of the other members. */
+bool sides_store(struct sides *sides, struct invocation *call, struct error *err);
 
 /* Makes every member a run on one daemon, which *out borrows. */
 bool sides_load(struct sides *sides, struct invocation *call, struct api **out, struct error *err);
 
 /* Adds baseline and candidate, or `run` for a single side, to a request's path. */
 void sides_add_parameters(const struct sides *sides, struct buffer *path);
+
+/* Says in a private daemon's comparison what the selectors stood for, as the user's would have. */
+void sides_add_selected(const struct sides *sides, json_t *comparison);
 
 /* The ids of files mean nothing to the user. These put the files' paths in their place: in the
  * runs that a comparison lists, and in a message from the daemon. */

@@ -2,6 +2,7 @@
 #include "clients/cli/outcome.h"
 #include "clients/cli/reply.h"
 #include "clients/cli/report_files.h"
+#include "clients/cli/selection.h"
 #include "clients/cli/sides.h"
 #include "clients/cli/views/comparison_view.h"
 
@@ -31,6 +32,7 @@ static bool ask(struct api *daemon, const struct sides *sides, struct buffer *pa
     }
     if (sides->has_files) /* the page goes with the private daemon */
         json_object_del(*out, "url");
+    sides_add_selected(sides, *out);
     return true;
 }
 
@@ -60,6 +62,8 @@ static bool fetch_comparison(struct invocation *call, const struct report_files 
         api_path_parameter(&path, "sequential", "true");
     bool ok = outcome_add_threshold(call, &path, err) && add_sides(call->arguments, &sides, err) &&
               sides_load(&sides, call, &daemon, err);
+    if (!sides.has_files)
+        selection_add_scope(call->arguments, &path);
     if (ok)
         add_reports(reports, &sides, &path);
     ok = ok && ask(daemon, &sides, &path, out, err);
@@ -95,6 +99,7 @@ static const struct flag FLAGS[] = {
     {"strict", NULL, "exit with 3 if the verdict is inconclusive, or not settled", 0},
     {"force", NULL, "judge even runs that are incomparable", 0},
     {"sequential", NULL, "for runs that still grow: stay valid however often you ask", 0},
+    {"device", "ID", "where selectors look, like --project, --benchmark, --gpu and --machine", 0},
     {"limit", "N", "show the N series that matter most (40)", 0},
     {"verbose", NULL, "show every series, and every reason", 'v'},
     REPORT_FLAGS,
@@ -110,11 +115,15 @@ const struct command COMMAND_COMPARE = {
     .about = "Compares two sides at equal performance state. A side is a file, a run's id or the "
              "start of one, or several of these with commas between them, as repeats. One argument "
              "compares the two arms of an interleaved run.\n"
+             "A side may also be a selector: a branch, a commit, a variant, latest or pinned. It "
+             "takes the runs that suit the other side. Where a name is ambiguous, put branch:, "
+             "commit: or variant: before it.\n"
              "Files need no running daemon, and are not stored.\n"
              "Exit status: 0 same, faster or inconclusive; 1 slower, or over a budget; 2 "
              "incomparable, or an error; "
              "3 inconclusive under --strict.",
     .examples = "samegear compare before.csv after.csv\n"
+                "samegear compare main latest\n"
                 "samegear compare --threshold 1% --strict 3fa85f64,9b1deb4d 2c5ea4c0,7d793037",
     .flags = FLAGS,
     .groups = FLAGS_IMPORTER | FLAGS_FIELDS,

@@ -102,6 +102,18 @@ static bool has_baseline(const json_t *comparison)
     return json_array_size(json_object_get(comparison, "baseline")) > 0;
 }
 
+/* Which runs a branch or another selector stood for. */
+static void print_choices(struct printer *printer, const json_t *comparison)
+{
+    const json_t *against = json_object_get(comparison, "against");
+    const json_t *selected = json_object_get(comparison, "selected");
+    if (reply_is_true(against, "found"))
+        print_paragraph(printer, STYLE_DIM, "against    ", "%s", reply_text(against, "text"));
+    for (size_t i = 0; i < json_array_size(selected); i++)
+        print_paragraph(printer, STYLE_DIM, "selected   ", "%s",
+                        reply_text(json_array_get(selected, i), "text"));
+}
+
 static void print_setting(struct printer *printer, const json_t *comparison)
 {
     bool of_arms = json_array_size(json_object_get(comparison, "candidate")) == 0;
@@ -110,6 +122,7 @@ static void print_setting(struct printer *printer, const json_t *comparison)
         print_side(printer, comparison, "baseline", of_arms ? "arms of    " : "baseline   ");
     if (!of_arms)
         print_side(printer, comparison, "candidate", "candidate  ");
+    print_choices(printer, comparison);
     print_paragraph(printer, STYLE_DIM, "threshold  ", "%g%%",
                     100 * reply_number(comparison, "threshold"));
     const json_t *rules = json_object_get(json_object_get(comparison, "gate"), "rules");
