@@ -3,7 +3,7 @@
 #include "clients/cli/reply.h"
 #include "common/fields.h"
 
-static const char *const PREFIXES[] = {"branch:", "commit:", "variant:"};
+static const char *const PREFIXES[] = {"run:", "branch:", "commit:", "variant:"};
 static const char *const SCOPE[] = {"project", "benchmark", "device", "gpu", "machine"};
 
 bool selection_is_spelt_out(const char *text)

@@ -4,7 +4,7 @@
 #include "clients/cli/api.h"
 #include "clients/cli/arguments.h"
 
-/* Whether it starts with "branch:", "commit:" or "variant:". */
+/* Whether it starts with "run:", "branch:", "commit:" or "variant:". */
 bool selection_is_spelt_out(const char *text);
 
 /* The flags that say where a selector looks, and their parameters in a request. */
