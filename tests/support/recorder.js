@@ -14,9 +14,9 @@ export class Recorder {
   /** `clock` is "boot" or "unix"; `run` is the id of a run to join. */
   static async start(
     endpoint,
-    { series = "blur", bufferBytes = 0, clock = "boot", run = "" } = {},
+    { series = "blur", bufferBytes = 0, clock = "boot", run = "", env: more } = {},
   ) {
-    const env = { SAMEGEAR_ENDPOINT: endpoint, SAMEGEAR_RUN: run };
+    const env = { SAMEGEAR_ENDPOINT: endpoint, SAMEGEAR_RUN: run, ...more };
     const args = [series, String(bufferBytes), clock];
     const recorder = Object.assign(
       new Recorder(),

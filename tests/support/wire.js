@@ -84,16 +84,16 @@ export function readReplies(bytes) {
   return [reply, ...readReplies(bytes.subarray(size))];
 }
 
-/** Without an endpoint it only makes batches. */
+/** Without an endpoint it only makes batches. `socket` holds more options for ZeroMQ. */
 export class Writer {
   sequence = 0;
 
-  constructor(endpoint, { id, writer = randomId(), isImport = false } = {}) {
+  constructor(endpoint, { id, writer = randomId(), isImport = false, socket } = {}) {
     this.run = id ? BigInt(`0x${id}`) : randomId();
     this.id = this.run.toString(16).padStart(16, "0");
     Object.assign(this, { writer, isImport });
     if (!endpoint) return;
-    this.socket = new Dealer({ linger: 0, receiveTimeout: 60_000 });
+    this.socket = new Dealer({ linger: 0, receiveTimeout: 60_000, ...socket });
     this.socket.connect(endpoint);
   }
 

@@ -5,6 +5,7 @@
 #include "clients/cli/arguments.h"
 #include "clients/cli/reply.h"
 #include "clients/cli/terminal/grid.h"
+#include "clients/cli/views/prose.h"
 #include "common/curve.h"
 #include "common/roster.h"
 #include "common/units.h"
@@ -60,7 +61,8 @@ static bool add(struct invocation *call, const char *const *operands, struct err
     struct curve_key key;
     if (!curve_public_parse(operands[1], &key, err) || !admit(call, operands[0], &key, err))
         return false;
-    print_paragraph(call->notes, STYLE_DIM, "", "Added the key %s", operands[0]);
+    if (!call->json)
+        print_paragraph(call->out, STYLE_PLAIN, "", "Added %s", operands[0]);
     return show(
         call,
         json_pack("{s:s, s:s}", "name", operands[0], "public_key", curve_public_text(&key).text),
@@ -72,7 +74,8 @@ static bool revoke_key(struct invocation *call, const char *const *operands, str
     const char *path;
     if (!access_file_path(call, &path, err) || !roster_remove_key(path, operands[0], err))
         return false;
-    print_paragraph(call->notes, STYLE_DIM, "", "Revoked the key %s", operands[0]);
+    if (!call->json)
+        print_paragraph(call->out, STYLE_PLAIN, "", "Revoked %s", operands[0]);
     return show(call, json_pack("{s:s}", "revoked", operands[0]), NULL, err);
 }
 
@@ -95,12 +98,12 @@ static json_t *keys_json(const struct roster *roster)
 static void print_keys(struct printer *printer, const json_t *keys)
 {
     static const struct grid_column COLUMNS[] = {
-        {"NAME", GRID_WORD, 0}, {"CREATED", GRID_WORD, 0}, {"PUBLIC KEY", GRID_NAME, 1}};
+        {"name", GRID_WORD, 0}, {"created", GRID_WORD, 0}, {"public key", GRID_NAME, 1}};
     struct grid grid = {.columns = COLUMNS, .column_count = COUNT_OF(COLUMNS)};
     for (size_t i = 0; i < json_array_size(keys); i++) {
         const json_t *key = json_array_get(keys, i);
         grid_text(&grid, reply_text(key, "name"));
-        grid_cell(&grid, STYLE_PLAIN, "%.10s", reply_text(key, "created_at"));
+        grid_text(&grid, prose_time(reply_text(key, "created_at")).text);
         grid_text(&grid, reply_text(key, "public_key"));
     }
     grid_finish(&grid, printer);
