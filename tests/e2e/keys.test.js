@@ -12,7 +12,7 @@ import { lockedRun, output, refused, saved } from "../support/cli.js";
 import { BUILD, Daemon, run, scratch, until } from "../support/daemon.js";
 import { load } from "../support/packages.js";
 import { Recorder, killRecorders } from "../support/recorder.js";
-import { Writer, readReplies, samples, series } from "../support/wire.js";
+import { Writer, readReplies, samples, series, z85 } from "../support/wire.js";
 
 const EXAMPLE = join(BUILD, "examples/record");
 const FIRST_BATCH = [series(1, "blur"), samples(1, { durations: [1000] })];
@@ -25,13 +25,6 @@ const ask = (path, options) =>
   daemon.request(options ? "POST" : "GET", path, { ...options, headers: bearer(daemon.token) });
 const isStored = async (id) => (await ask(`/runs/${id}/head`)).status === 200;
 const countStored = async (id) => (await daemon.get(`/runs/${id}/head`)).samples;
-
-function z85(hex) {
-  const DIGITS =
-    "0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ.-:+=^!/*?&<>()[]{}@%$#";
-  const digit = (word, place) => DIGITS[Math.floor(parseInt(word, 16) / 85 ** place) % 85];
-  return hex.replace(/.{8}/g, (word) => [4, 3, 2, 1, 0].map((i) => digit(word, i)).join(""));
-}
 
 /** Records with a client that must be turned away, and gives its error. */
 async function turnedAway(started) {
@@ -150,10 +143,11 @@ test("files and posted batches need a token, but no key", async () => {
 });
 
 test("record and doctor find the daemon's key, and say when the user's is missing", async () => {
-  const args = ["record", "--sampler", "none", "--json", "--", EXAMPLE];
+  const args = ["record", "--sampler", "none", "--", EXAMPLE];
   const env = { SAMEGEAR_KEY: secret };
-  assert.ok((await countStored(JSON.parse(await output(daemon.cli(args, { env }))).id)) > 0);
-  await refused(daemon.cli(args.filter((word) => word !== "--json")), /needs a key: no key is set/);
+  const [id] = (await output(daemon.cli(args, { env }))).split("\n");
+  assert.equal(await countStored(id), 600);
+  await refused(daemon.cli(args), /needs a key: no key is set/);
 
   const stranger = { SAMEGEAR_KEY: await printed(key(["pair"])) };
   const statuses = [env, {}, stranger].map(async (env) => {
@@ -171,7 +165,7 @@ test("the list holds public keys alone, and mistakes are named", async () => {
     refused(key(["add", "oops", secret]), /that is a secret key/),
     refused(key(["add", "oops", "1234"]), /64 hex digits/),
     refused(key(["create", "laptop"]), /laptop/),
-    refused(key(["revoke", "owner"]), /owner/),
+    refused(key(["revoke", "owner"]), /no key has that name/),
     refused(key(["create"]), /samegear key create NAME/),
   ]);
 });

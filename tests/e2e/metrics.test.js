@@ -12,7 +12,7 @@ const ODD_NAME = 'a "b"\\c\nd} é';
 let daemon, reader;
 
 const needs = (program) => ({
-  skip: spawnSync(program, ["--version"]).status !== 0 && `it needs ${program}`,
+  skip: spawnSync(program, ["--version"]).status !== 0 && `no ${program}; make test-prometheus`,
 });
 const passes = (...names) => ({
   unit: "ms",
@@ -48,8 +48,9 @@ after(() => daemon.stop());
 test("the figures of a recorded run are those of its summary, in seconds", async () => {
   const id = await postRecorded(daemon, 8, { project: "real", branch: "main", commit: "abc1234" });
   const [summary, find] = [await daemon.get(`/runs/${id}`), await scrape("?project=real")];
-  assert.ok(summary.series.length > 1);
-  for (const { path, kind, ...figures } of summary.series) {
+  const measured = summary.series.filter(({ count }) => count > 0);
+  assert.deepEqual([measured.length, find("samegear_pass_mean_seconds").length], [5, 5]);
+  for (const { path, kind, ...figures } of measured) {
     for (const figure of ["median", "mean", "p95"]) {
       const labels = { pass: path.join(" / "), kind, gpu: "H100", branch: "main" };
       const [{ value }] = find(`samegear_pass_${figure}_seconds`, labels);

@@ -135,3 +135,11 @@ export class Writer {
     this.socket.close();
   }
 }
+
+const Z85 = "0123456789abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ.-:+=^!/*?&<>()[]{}@%$#";
+
+/** A key in hex digits, as ZeroMQ's options take it. */
+export function z85(hex) {
+  const digit = (word, place) => Z85[Math.floor(parseInt(word, 16) / 85 ** place) % 85];
+  return hex.replace(/.{8}/g, (word) => [4, 3, 2, 1, 0].map((i) => digit(word, i)).join(""));
+}
