@@ -13,7 +13,7 @@ const ajv = load("ajv-formats")(new Ajv({ strict: false, allErrors: true }));
 
 const OPERATIONS = Object.entries(spec.paths).flatMap(([path, item]) =>
   Object.keys(item)
-    .filter((key) => key !== "parameters")
+    .filter((key) => key !== "parameters" && key !== "servers")
     .map((method) => `${method.toUpperCase()} ${path}`),
 );
 
