@@ -1093,6 +1093,9 @@ components:
         raw_change: { type: [number, "null"], description: What the plain means say }
         threshold: { type: number, description: "Its own, which a rule may have set" }
         ignored: { type: boolean, description: "A rule ignores it, so it cannot fail the gate" }
+        excused:
+          type: boolean
+          description: Ignored or looser passes account for its change, so it cannot fail the gate
         tolerance:
           type: [number, "null"]
           description: The threshold, or 1 µs as a fraction of the cost if that is more

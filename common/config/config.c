@@ -128,7 +128,8 @@ static bool check_subject(const json_t *total, const struct rule *rule, struct e
     if (total && (!rule->total || rule->pass))
         return error_input(err, "write either \"total\": true or \"pass\", in a rule each");
     bool only_threshold = isnan(rule->ruling.budget_ns) && rule->ruling.ignore == IGNORE_UNSAID;
-    return rule->pass || rule->total || only_threshold ||
+    bool for_some_runs = rule->benchmark || rule->gpu || rule->machine;
+    return rule->pass || rule->total || (only_threshold && for_some_runs) ||
            error_input(err, "it names no pass; add \"pass\", or \"total\": true for the frame's "
                             "total GPU time");
 }

@@ -143,6 +143,7 @@ static json_t *report_row(const struct comparison *comparison, const struct row 
         {"raw_change", value_number(row->raw_change)},
         {"threshold", value_number(row->threshold)},
         {"ignored", json_boolean(row->ignored)},
+        {"excused", json_boolean(row->excused && !row->ignored)},
         {"tolerance", value_number(row->tolerance)},
         {"reason", take_text(&reason)},
         {"baseline_ns", value_number(a->mean_ns)},

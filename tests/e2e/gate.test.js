@@ -81,6 +81,7 @@ test("files are compared by the repository's rules, and ignored passes are marke
   const cwd = checkout(JSON.stringify(rules({ pass: "debug", ignore: true })));
   const text = await output(daemon.cli(["compare", "--strict", a, b], { cwd }));
   assert.match(text, /^debug +slower \(ignored\) +\+100/m);
+  assert.match(text, /^Total GPU time +slower \(excused\)/m);
 });
 
 const FAULTS = [
@@ -91,9 +92,10 @@ const FAULTS = [
   [{ threshold: "2,5%" }, /must be a percentage/],
   [{ threshold: "150%" }, /the most is 99%/],
   [{ rules: {} }, /must be a list/],
-  [rules({ threshold: "1%" }, { pass: "a", budget: 2.5 }), /rule 2: "budget" must be a time/],
+  [rules({ gpu: "*", threshold: "1%" }, { pass: "a", budget: 2.5 }), /rule 2: "budget" must be a time/],
   [rules({ pass: "a" }), /rule 1: it sets nothing/],
   [rules({ budget: "1ms" }), /it names no pass/],
+  [rules({ threshold: "10%" }), /it names no pass/],
   [rules({ pass: [], ignore: true }), /"pass" must be a name/],
   [rules({ pass: "a", total: true, budget: "1ms" }), /either "total": true or "pass"/],
   [rules({ pass: "a", ignore: true, budget: "1ms" }), /an ignored pass is not judged/],

@@ -142,22 +142,33 @@ static void add_interval(struct grid *grid, const json_t *row)
         grid_text(grid, "");
 }
 
+/* Why the row cannot fail the gate, or NULL. */
+static const char *exemption(const json_t *row)
+{
+    return reply_is_true(row, "ignored") ? "ignored" : reply_is_true(row, "excused") ? "excused" : NULL;
+}
+
+static void add_verdict(struct grid *grid, enum style style, const json_t *row, double threshold)
+{
+    const char *verdict = reply_text(row, "verdict");
+    double own = reply_number(row, "threshold");
+    if (is_probe(row)) /* "same" would mislead beside a probe that slowed with the GPU */
+        grid_cell(grid, STYLE_DIM, "(probe)");
+    else if (exemption(row))
+        grid_cell(grid, style, "%s (%s)", verdict, exemption(row));
+    else if (isfinite(own) && own != threshold)
+        grid_cell(grid, style, "%s (at %g%%)", verdict, 100 * own);
+    else
+        grid_cell(grid, style, "%s", verdict);
+}
+
 static void add_row(struct grid *grid, const struct outline_line *line, double threshold)
 {
     const json_t *row = line->series, *tail = json_object_get(row, "tail");
-    bool ignored = reply_is_true(row, "ignored");
-    enum style style = ignored ? STYLE_DIM : look_of(row)->style;
+    enum style style = exemption(row) ? STYLE_DIM : look_of(row)->style;
     double change = reply_number(row, "change");
     outline_cell(line, grid);
-    if (is_probe(row)) /* "same" would mislead beside a probe that slowed with the GPU */
-        grid_cell(grid, STYLE_DIM, "(probe)");
-    else if (ignored)
-        grid_cell(grid, style, "%s (ignored)", reply_text(row, "verdict"));
-    else if (fabs(reply_number(row, "threshold") - threshold) > 0)
-        grid_cell(grid, style, "%s (at %g%%)", reply_text(row, "verdict"),
-                  100 * reply_number(row, "threshold"));
-    else
-        grid_cell(grid, style, "%s", reply_text(row, "verdict"));
+    add_verdict(grid, style, row, threshold);
     grid_cell(grid, style, "%s", prose_change(change).text);
     add_interval(grid, row);
     grid_text(grid, prose_duration(reply_number(row, "baseline_ns")).text);
