@@ -92,7 +92,10 @@ const FAULTS = [
   [{ threshold: "2,5%" }, /must be a percentage/],
   [{ threshold: "150%" }, /the most is 99%/],
   [{ rules: {} }, /must be a list/],
-  [rules({ gpu: "*", threshold: "1%" }, { pass: "a", budget: 2.5 }), /rule 2: "budget" must be a time/],
+  [
+    rules({ gpu: "*", threshold: "1%" }, { pass: "a", budget: 2.5 }),
+    /rule 2: "budget" must be a time/,
+  ],
   [rules({ pass: "a" }), /rule 1: it sets nothing/],
   [rules({ budget: "1ms" }), /it names no pass/],
   [rules({ threshold: "10%" }), /it names no pass/],

@@ -145,7 +145,9 @@ static void add_interval(struct grid *grid, const json_t *row)
 /* Why the row cannot fail the gate, or NULL. */
 static const char *exemption(const json_t *row)
 {
-    return reply_is_true(row, "ignored") ? "ignored" : reply_is_true(row, "excused") ? "excused" : NULL;
+    return reply_is_true(row, "ignored")   ? "ignored"
+           : reply_is_true(row, "excused") ? "excused"
+                                           : NULL;
 }
 
 static void add_verdict(struct grid *grid, enum style style, const json_t *row, double threshold)

@@ -134,8 +134,8 @@ static void a_rule_is_for_its_own_runs_and_warns_if_it_matches_nothing(void **st
 static void a_budget_fails_an_unchanged_pass_by_its_cost_as_run(void **state)
 {
     struct trial *trial = *state;
-    trial_baseline(trial, (struct script){.probe_share = 1, .core = {0, 0.2}});
-    trial_candidate(trial, (struct script){.probe_share = 1, .core = {0.1, 0.1}});
+    trial_baseline(trial, (struct script){.probe_share = 1, .core = {0, 0.2, 0}});
+    trial_candidate(trial, (struct script){.probe_share = 1, .core = {0.1, 0.1, 0}});
     judge_by(trial, "{'pass': 'pass 0', 'budget': '1.05 ms'}");
     assert_verdict(trial->reply, "same");
     assert_gate(trial, "fail");
