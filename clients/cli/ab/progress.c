@@ -21,6 +21,16 @@ static const char *plural(size_t count)
     return count == 1 ? "" : "s";
 }
 
+/* The summary without its last clause, which would crowd the interval out of the line. */
+static void describe_verdict(const json_t *comparison, struct buffer *line)
+{
+    const char *summary = reply_text(comparison, "summary"), *cause = strstr(summary, "): ");
+    struct buffer brief = {0};
+    buffer_append(&brief, summary, cause ? (size_t)(cause + 1 - summary) : strlen(summary));
+    glyphs_escape(buffer_text(&brief), line);
+    buffer_free(&brief);
+}
+
 void progress_turn(const struct progress *progress, const char *activity, const json_t *comparison)
 {
     const struct schedule *schedule = progress->schedule;
@@ -34,7 +44,7 @@ void progress_turn(const struct progress *progress, const char *activity, const 
     buffer_print(&line, " %s  ", clock_text(standing->elapsed_ns).text);
     glyphs_escape(activity, &line);
     buffer_print(&line, "  ");
-    glyphs_escape(reply_text(comparison, "summary"), &line);
+    describe_verdict(comparison, &line);
     meter_draw(progress->notes, buffer_text(&line));
     buffer_free(&line);
 }
@@ -60,7 +70,7 @@ void progress_stop(const struct progress *progress)
 void progress_end(const struct progress *progress, enum ending ending)
 {
     static const char *const CAUSES[] = {
-        [ENDING_SETTLED] = "more would change nothing",
+        [ENDING_SETTLED] = "the verdict is settled",
         [ENDING_TIME] = "the time is up (--seconds)",
         [ENDING_ROUNDS] = "that is the limit (--rounds)",
         [ENDING_INTERRUPTED] = "interrupted",
