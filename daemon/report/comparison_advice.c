@@ -30,7 +30,8 @@ static const char *const REMEDIES[] = {
     [SHUFFLE] = "Choose between A B B A and B A A B at random for each block of four frames.",
     [ADD_PROBE] =
         "Add the probe to both runs, so that frames can be matched by the GPU's real speed.",
-    [TAKE_TURNS] = "Record five runs a side in turns (A B B A ...), each with its started_at.",
+    [TAKE_TURNS] = "Record five runs a side in turns (A B B A ...), each with its started_at; "
+                   "`samegear ab` does that.",
     [LOCK] = "If the GPU was locked at one performance level, declare that in each run's states.",
     [SHARE_STATE] = "Record again with both sides equally warm, or record one run that goes from "
                     "cool to hot, which shows how each series responds.",

@@ -7,11 +7,12 @@
 
 /* The mixture's weight, in frames a side. The boundary is tightest at about ten times as many. */
 #define PRIOR_FRAMES 16
-#define PRIOR_ROUNDS 6   /* cautious in the first few blocks, whose coins may all match a rhythm */
-#define ROUNDS_SHARE 0.5 /* of the risk; the rest pays for choosing the sharpest of the estimates  \
-                          */
 #define LEAST_RISK 1e-12 /* of one look; its quantile can still be computed */
 #define WAGER_SHARE 0.1  /* of the risk: swapping a shader for itself must all but never alarm */
+
+/* Cautious in the first few blocks, whose coins may all match a rhythm. */
+#define PRIOR_ROUNDS 6
+#define ROUNDS_SHARE 0.5 /* of the risk; the rest pays for choosing the sharpest estimate */
 
 enum {
     /* A side, before `same` is settled. A cost in one frame of sixty has then shown itself, 19
