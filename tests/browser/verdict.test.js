@@ -173,5 +173,5 @@ test("a broken budget and an ignored pass show beside a verdict of same", async 
   await visitRuns(page, daemon, runs);
   assert.match(await answer(page), /^Nothing that counts changed/);
   assert.match(await page.locator(".gate").innerText(), /gate fails[^]*over its budget of 1\.00/);
-  assert.deepEqual(await page.locator(".passes .tag").allInnerTexts(), ["±5%", "ignored"]);
+  assert.deepEqual(await page.locator(".passes .tag").allInnerTexts(), ["ignored", "±5%"]);
 });

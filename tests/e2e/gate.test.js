@@ -84,6 +84,18 @@ test("files are compared by the repository's rules, and ignored passes are marke
   assert.match(text, /^Total GPU time +slower \(excused\)/m);
 });
 
+test("without a baseline, the budgets decide if that is allowed", async () => {
+  const check = async (budget, allowed) => {
+    const runs = [await post(2, rules({ total: true, budget }))];
+    const body = { runs, against: "main", allow_missing_baseline: allowed };
+    const { gate } = (await daemon.request("POST", "/check", { body })).json;
+    return [gate.status, gate.budgets[0].status];
+  };
+  assert.deepEqual(await check("3ms", false), ["error", "pass"]);
+  assert.deepEqual(await check("3ms", true), ["pass", "pass"]);
+  assert.deepEqual(await check("1ms", true), ["fail", "fail"]);
+});
+
 const FAULTS = [
   [{ treshold: "2%" }, /"treshold" is not a key here; use one of threshold, rules/],
   [{ threshold: 2 }, /would be 200%/],
