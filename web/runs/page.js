@@ -90,7 +90,7 @@ async function liveListing({ signal }, picks, given, onNews) {
 /** @param {Scope} scope */
 async function firstRunGuide({ signal }) {
   poll(signal, async () => (await get("/runs", { limit: 1 }, signal)).runs.length && redraw());
-  return [welcome((await get("/health", {}, signal)).zmq)];
+  return [welcome(await get("/health", {}, signal))];
 }
 
 /** @param {Scope} scope */

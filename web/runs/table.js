@@ -3,6 +3,7 @@ import { h, spoken } from "../core/dom.js";
 import { counted, deviceName, duration, integer, moment } from "../core/format.js";
 import { revisionName, runName, share } from "../core/format.js";
 import { iconButton } from "../ui/controls.js";
+import { icon } from "../ui/icon.js";
 import { PASS_TIME, runTags, SIDE_LETTERS, SIDES, tableHead } from "../ui/labels.js";
 import { editLabels, togglePin } from "../ui/run-actions.js";
 
@@ -96,6 +97,7 @@ function rowActions(run) {
   const name = runName(run);
   const pinned = { id: `pin-${run.id}`, class: "bare writes", "aria-pressed": String(run.pinned) };
   return [
+    run.pinned && h("span", { class: "reader-only", role: "img", title: "Pinned" }, icon("pin")),
     iconButton("pin", `Pin ${name} as a baseline`, () => togglePin(run), pinned),
     iconButton("edit", `Edit ${name}`, () => editLabels(run), {
       id: `edit-${run.id}`,

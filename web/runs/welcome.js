@@ -7,11 +7,15 @@ import { addFilesButton } from "../ui/upload.js";
 
 const DEFAULT_URL = "http://127.0.0.1:4327";
 
-/** @param {string} endpoint */
-function recipes(endpoint) {
+/** @typedef {{ zmq: string, zmq_key?: string }} Health only a shared daemon has a key */
+
+/** @param {Health} health */
+function recipes({ zmq, zmq_key: key }) {
+  const endpoint = key ? zmq.replace("://", `://${key}@`) : zmq;
+  const header = key ? ' \\\n  -H "Authorization: Bearer $SAMEGEAR_TOKEN"' : "";
   const url = location.origin === DEFAULT_URL ? "" : ` \\\n  --url ${location.origin}`;
   const run = '{"unit": "ms", "series": [{"name": "blur", "durations": [1.2, 1.3]}]}';
-  const overlay = `<script src="${location.origin}/overlay.js"></script>`;
+  const overlay = `<script src="${location.origin}/overlay.js"${key ? ' data-token="…"' : ""}></script>`;
   return [
     {
       title: "Profile a WebGPU page",
@@ -41,7 +45,7 @@ function recipes(endpoint) {
     {
       title: "Post from a script",
       text: "The body is any file that can be imported.",
-      code: `curl ${location.origin}/api/v1/runs --data-binary \\\n  '${run}'`,
+      code: `curl ${location.origin}/api/v1/runs${header} --data-binary \\\n  '${run}'`,
     },
     {
       title: "Record with libsamegear",
@@ -64,13 +68,15 @@ function recipePanel({ title, text, code }) {
   return panel(title, action, h("p", "faint", text), h("pre", null, h("code", null, code)));
 }
 
-/** @param {string} endpoint the daemon's ZeroMQ address */
-export function welcome(endpoint) {
+/** @param {Health} health */
+export function welcome(health) {
+  const needs = "This daemon is shared: set SAMEGEAR_TOKEN, and for live programs SAMEGEAR_KEY.";
   return h(
     "div",
     "welcome",
     h("h1", null, "Send your first run"),
     h("p", "faint", "Record before and after a change. Runs appear here as they arrive."),
+    health.zmq_key && h("p", "faint", needs),
     h(
       "div",
       "drop-zone writes",
@@ -78,6 +84,6 @@ export function welcome(endpoint) {
       addFilesButton(),
     ),
     h("h2", "spoken", "Other ways"),
-    recipes(endpoint).map(recipePanel),
+    recipes(health).map(recipePanel),
   );
 }
