@@ -2,6 +2,11 @@
 CREATE INDEX runs_by_commit
     ON runs (lower(substr("commit", 1, 7)), project, benchmark, device, listed_at_ns);
 
+-- A name alone is tried as a branch and as a variant, which must not read every run.
+CREATE INDEX runs_by_branch ON runs (branch, listed_at_ns);
+CREATE INDEX runs_by_variant ON runs (variant, listed_at_ns);
+CREATE INDEX runs_by_pin ON runs (pinned, listed_at_ns);
+
 -- The run that each Idempotency-Key made. A receipt is written before its run, so it names the run
 -- by uid, and counts only while that run exists and is not importing.
 CREATE TABLE receipts (

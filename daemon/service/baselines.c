@@ -165,12 +165,11 @@ bool baselines_find(struct db *db, const struct baseline_query *query, const str
 {
     struct search search = {.like = run, .others = runs, .same_variant = true};
     out->distance = BASELINE_NO_DISTANCE;
-    if (!selector_parse(query->against, &search.selector, err))
+    if (!selector_parse(query->against, &search.selector, err) ||
+        (!query->ancestors && !selector_identify(db, &search, err)))
         return false;
     if (query->ancestors)
         find_among_ancestors(db, &search, query->ancestors, out);
-    else if (!selector_identify(db, &search, err))
-        return false;
     else if (search.selector.kind == SELECT_BRANCH)
         find_on_branch(db, &search, &out->selection);
     else if (!selector_resolve(db, &search, &out->selection, err))

@@ -100,7 +100,8 @@ void selection_note_skipped(const struct shortlist *list, const struct entry *le
     size_t count = 0;
     for (const struct entry *entry = list->entries; entry < list->entries + list->count; entry++)
         count += (entry->flaw == FLAW_DIRTY || entry->flaw == FLAW_UNFINISHED) &&
-                 field_same_commit(head_commit(&entry->head), head_commit(&lead->head));
+                 (entry < lead ||
+                  field_same_commit(head_commit(&entry->head), head_commit(&lead->head)));
     if (count > 0)
         buffer_print(&out->text, " Left out: %zu dirty or unfinished run%s.", count,
                      count == 1 ? "" : "s");

@@ -27,7 +27,7 @@ bool selector_resolve(struct db *db, const struct search *search, struct selecti
 void selection_take(const struct shortlist *list, const struct entry *lead, bool with_repeats,
                     struct selection *out);
 
-/* Adds a sentence on the dirty or unfinished runs at the commit of `lead`, if there are any. */
+/* Adds a sentence on the dirty or unfinished runs that are newer than `lead`, or of its commit. */
 void selection_note_skipped(const struct shortlist *list, const struct entry *lead,
                             struct selection *out);
 

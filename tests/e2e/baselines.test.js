@@ -303,6 +303,15 @@ describe("baselines", () => {
     }
   });
 
+  test("latest says so when it passes over an unfinished run", async () => {
+    const { post } = benchmark("unfinished");
+    const whole = await post();
+    await post({}, recording(2, { status: "interrupted" }));
+    const { runs, text } = await daemon.get("/select?selector=latest&benchmark=unfinished");
+    assert.deepEqual(runs, [whole]);
+    assert.match(text, /Left out: 1 dirty or unfinished run\.$/);
+  });
+
   test("a page from another origin cannot use selectors", async () => {
     await benchmark("pages").post();
     const reply = await daemon.request("GET", "/compare?baseline=latest&candidate=latest", {
