@@ -12,8 +12,6 @@
 #include "clients/cli/views/prose.h"
 #include "common/system.h"
 
-static const char *const KEYS[] = {"baseline", "candidate"};
-
 static bool is_same_file(const char *one, const char *other)
 {
     struct stat a, b;
@@ -173,11 +171,6 @@ static bool complete_ids(struct sides *sides, struct api *api, struct error *err
     return true;
 }
 
-static const char *selected_id(const struct member *member, size_t index)
-{
-    return json_string_value(json_array_get(json_object_get(member->selected, "runs"), index));
-}
-
 static bool is_named(const struct sides *sides, const char *id)
 {
     for (size_t i = 0; i < sides->member_count; i++) {
@@ -197,7 +190,7 @@ static bool copy_selected(const struct sides *sides, struct member *member, stru
               (selection_find(from, member->name, like, &member->selected, err) ||
                fail_to_select(member, err));
     const char *id;
-    for (size_t i = 0; ok && (id = selected_id(member, i)); i++)
+    for (size_t i = 0; ok && (id = member_selected_id(member, i)); i++)
         ok = is_named(sides, id) || copy_run(from, id, upload, err);
     json_decref(like);
     return ok;
@@ -283,66 +276,6 @@ bool sides_store(struct sides *sides, struct invocation *call, struct error *err
     }
     run_settings_free(&settings);
     return ok;
-}
-
-static void add_side(const struct sides *sides, const struct member *member, struct buffer *path)
-{
-    const char *key = sides->side_count == 1 ? "run" : KEYS[member->side > 0];
-    const char *first = member->is_selector ? member->name : member->id.text, *id;
-    api_path_parameter(path, key, selected_id(member, 0) ? selected_id(member, 0) : first);
-    for (size_t i = 1; (id = selected_id(member, i)); i++)
-        buffer_print(path, ",%s", id);
-}
-
-void sides_add_parameters(const struct sides *sides, struct buffer *path)
-{
-    for (size_t i = 0; i < sides->member_count; i++) {
-        const struct member *member = &sides->members[i];
-        if (i > 0 && member[-1].side == member->side)
-            buffer_print(path, ",%s", member->id.text);
-        else
-            add_side(sides, member, path);
-    }
-}
-
-void sides_add_selected(const struct sides *sides, json_t *comparison)
-{
-    for (size_t i = 0; i < sides->member_count; i++) {
-        const struct member *member = &sides->members[i];
-        const char *id = selected_id(member, 0);
-        if (id && strncmp(id, member->name, strlen(member->name)) != 0)
-            json_object_set_new(comparison, "selected",
-                                json_pack("[{s:s, s:s, s:s}]", "side", KEYS[member->side > 0],
-                                          "asked", member->name, "text",
-                                          reply_text(member->selected, "text")));
-    }
-}
-
-void sides_name_files(const struct sides *sides, json_t *comparison)
-{
-    size_t counts[COUNT_OF(KEYS)] = {0};
-    for (size_t i = 0; i < sides->member_count; i++) {
-        const struct member *member = &sides->members[i];
-        size_t side = member->side > 0;
-        json_t *run = json_array_get(json_object_get(comparison, KEYS[side]), counts[side]++);
-        if (!member->is_file)
-            continue;
-        json_object_del(run, "id");
-        json_object_set_new(run, "title",
-                            json_string(strcmp(member->name, "-") == 0 ? "stdin" : member->name));
-    }
-}
-
-void sides_reword(const struct sides *sides, struct error *err)
-{
-    for (size_t i = 0; i < sides->member_count; i++) {
-        const struct member *member = &sides->members[i];
-        const struct error said = *err;
-        const char *at = member->is_file ? strstr(said.message, member->id.text) : NULL;
-        if (at)
-            error_format(err, said.kind, "%.*s%s%s", (int)(at - said.message), said.message,
-                         member->name, at + strlen(member->id.text));
-    }
 }
 
 void sides_free(struct sides *sides)

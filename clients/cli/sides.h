@@ -16,6 +16,8 @@ struct member {
     struct run_id id;          /* on the daemon that compares */
 };
 
+const char *member_selected_id(const struct member *member, size_t index); /* NULL past the last */
+
 /* Zero is empty. */
 struct sides {
     struct member *members;

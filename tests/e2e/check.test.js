@@ -30,8 +30,9 @@ test("recorded runs: a 3% regression fails, throttling passes, another GPU is re
   repository.commit();
   const report = join(scratch(), "report.md");
   const text = await output(recorded("check", [10], "--against=main", "--markdown", report), 1);
-  assert.match(text, /SLOWER: lighting is (2\.9|3\.[01])% slower/);
-  assert.match(readFileSync(report, "utf8"), /^\|.*lighting.*slower.*\+(2\.9|3\.[01])%/im);
+  const [, change, low, high] = text.match(/SLOWER: lighting is (\S+)% slower \((\S+) to (\S+)%/);
+  assert.ok(low < 3 && 3 < high, text);
+  assert.match(readFileSync(report, "utf8"), new RegExp(`^\\|.*lighting.*\\+${change}%`, "m"));
   assert.ok(text.includes(base.slice(0, 7)), text);
 
   repository.git("checkout", "-b", "unchanged", base);
@@ -48,7 +49,8 @@ test("recorded runs: a 3% regression fails, throttling passes, another GPU is re
 
 /** A benchmark of its own, with a run stored at each of these commits of main. */
 async function measured(benchmark, commits) {
-  for (const commit of commits) await daemon.post(lockedRun(2), { benchmark, commit, branch: "main" });
+  for (const commit of commits)
+    await daemon.post(lockedRun(2), { benchmark, commit, branch: "main" });
   const file = saved("run.json", lockedRun(2, { benchmark }));
   const start = (options, ...flags) => daemon.cli(["check", file, ...flags], options);
   const check = async (options, ...flags) => {
@@ -89,6 +91,9 @@ test("a stale local main does not set the merge base back, and a tag is taken as
   clone.commit();
   assert.deepEqual(where(await check(clone.here())), [0, base, 0]);
   assert.deepEqual(where(await check(clone.here(), "--against=v1")), [0, tagged, 0]);
+  clone.git("checkout", "-B", "main");
+  clone.grow(2);
+  assert.deepEqual(where(await check(clone.here(), "--against=origin/main")), [0, base, 0]);
   const slip = await check(clone.here(), "--against=mian");
   assert.equal(slip.status, 2);
   assert.match(slip.error.message, /no branch, tag or commit "mian"/);
@@ -176,7 +181,8 @@ test("with no repository the daemon chooses, and the user is told", async () => 
 
 test("stored runs are checked by id, if they are of one commit", async () => {
   await measured("ids", ["a".repeat(40)]);
-  const post = (digit) => daemon.post(lockedRun(2.2), { benchmark: "ids", commit: digit.repeat(40) });
+  const post = (digit) =>
+    daemon.post(lockedRun(2.2), { benchmark: "ids", commit: digit.repeat(40) });
   const [one, repeat, other] = [await post("b"), await post("b"), await post("c")];
   assert.match(await output(daemon.cli(["check", one.slice(0, 8), repeat]), 1), /SLOWER/);
   await refused(daemon.cli(["check", one, other]), /are of different commits/);
@@ -210,8 +216,11 @@ test("compare takes selectors, also against a file", async () => {
     ["main", file],
   ]) {
     const comparison = JSON.parse(await output(daemon.cli(["compare", "--json", ...sides]), 1));
-    assert.deepEqual(comparison.baseline.map(({ id }) => id), [main]);
-    assert.equal(comparison.selected[0].asked, sides[0]);
+    assert.deepEqual(
+      comparison.baseline.map(({ id }) => id),
+      [main],
+    );
+    assert.equal(comparison.selected.find(({ side }) => side === "baseline").asked, sides[0]);
   }
   await refused(daemon.cli(["compare", "befor.csv", file]), /"befor.csv" is neither a file/);
 });

@@ -48,7 +48,13 @@ test("flags, variables and the file outrank the checkout", async () => {
 });
 
 test("a recorded program's own branch outranks the checkout's", async () => {
-  const program = ["env", "SAMEGEAR_BRANCH=own", join(BUILD, "tests/programs/recorder"), "blur", "0"];
+  const program = [
+    "env",
+    "SAMEGEAR_BRANCH=own",
+    join(BUILD, "tests/programs/recorder"),
+    "blur",
+    "0",
+  ];
   const args = ["record", "--hook=none", "--sampler=none", "--", ...program];
   const run = await stored(args, { ...repository.here(), input: "record 100\nclose\n" });
   assert.deepEqual([run.branch, run.commit], ["own", head]);

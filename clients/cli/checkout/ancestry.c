@@ -96,7 +96,7 @@ static bool start_at_merge_base(struct ancestry *ancestry, const struct git_comm
                start_at_job_base(ancestry, err);
     if (!sha_equals(&base, &own->sha) || reply_is_true(ancestry->run, "dirty"))
         return start_at(ancestry, base, err);
-    if (!*own_branch)
+    if (!*own_branch || strcmp(own_branch, branch) == 0)
         return start_on_branch(ancestry, own, err);
     print_paragraph(ancestry->notes, STYLE_UNSURE, "warning: ",
                     "%s has no commit that %s lacks, so the search starts at the run's own commit",
@@ -117,7 +117,7 @@ static bool find_in_git(struct ancestry *ancestry, const char *name, const struc
     struct fetcher *fetcher = &ancestry->fetcher;
     struct git_commit named;
     struct error ignored;
-    if (reply_says(ancestry->run, "branch", fetcher->branch))
+    if (reply_says(ancestry->run, "branch", fetcher->branch) && !fetcher->is_remote_only)
         return start_on_branch(ancestry, own, err);
     if (is_trial_merge(ancestry, own))
         return start_at(ancestry, own->parent, err);
@@ -162,6 +162,7 @@ bool ancestry_find(struct ancestry *ancestry, struct error *err)
         return find_without_git(ancestry, name, *commit ? why.message : "the run names no commit",
                                 err);
     ancestry->fetcher.branch = without(without(name, "refs/heads/"), "origin/");
+    ancestry->fetcher.is_remote_only = without(name, "origin/") != name;
     ancestry->fetcher.commit = own.sha;
     ancestry->fetcher.is_stopped = !ancestry->may_fetch;
     return find_in_git(ancestry, name, &own, err);

@@ -34,6 +34,8 @@ static struct tips read_tips(struct fetcher *fetcher, const struct ci_job *job)
     struct tips tips = {0};
     add_tip(&tips, fetcher_remote(fetcher), fetcher->branch);
     add_tip(&tips, "upstream", fetcher->branch);
+    if (fetcher->is_remote_only)
+        return tips;
     if (!job->system || (tips.count == 0 && !strchr(job->branch, ':')))
         add_tip(&tips, NULL, fetcher->branch);
     return tips;
