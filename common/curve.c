@@ -136,7 +136,8 @@ bool curve_take_from_endpoint(char *endpoint, struct curve_key *out)
     const char *rest = read_digits(place, out);
     if (!rest || *rest != '@')
         return false;
-    memmove(place, rest + 1, strlen(rest));
+    rest++;
+    memmove(place, rest, strlen(rest) + 1);
     return true;
 }
 

@@ -11,6 +11,7 @@ import { fill } from "./stock.js";
 /** @typedef {import("../support/daemon.js").Daemon} Daemon */
 
 const STEP_MS = 2500;
+const FILL_MS = 25_000;
 const MAIN_COMMITS = 30;
 const LIVE_PASSES = 50;
 const TICK_MS = 100; // as libsamegear sends
@@ -46,6 +47,9 @@ async function metric(daemon, name) {
 }
 
 /** @param {Daemon} daemon */
+const cpuS = (daemon) => metric(daemon, "process_cpu_seconds_total");
+
+/** @param {Daemon} daemon */
 const settle = (daemon) =>
   until(async () => (await metric(daemon, "samegear_summaries_waiting")) === 0);
 
@@ -58,19 +62,21 @@ async function timeMs(request) {
 
 /**
  * Each client makes its next request as soon as the last is answered.
+ * @param {Daemon} daemon
  * @param {number} clients
  * @param {(serial: number) => Promise<unknown>} request
  */
-async function crowd(clients, request) {
+async function crowd(daemon, clients, request) {
   /** @type {number[]} */
   const waitsMs = [];
   let serial = 0;
-  const endMs = performance.now() + STEP_MS;
+  const [earlierS, endMs] = [await cpuS(daemon), performance.now() + STEP_MS];
   const client = async () => {
     while (performance.now() < endMs) waitsMs.push(await timeMs(() => request(serial++)));
   };
   const wholeMs = await timeMs(() => Promise.all(upTo(clients).map(client)));
-  row(clients, (1000 * waitsMs.length) / wholeMs, quantile(waitsMs, 0.5), quantile(waitsMs, 0.95));
+  const cpuMs = (1000 * ((await cpuS(daemon)) - earlierS)) / serial;
+  row(clients, (1000 * serial) / wholeMs, quantile(waitsMs, 0.5), quantile(waitsMs, 0.95), cpuMs);
 }
 
 /** @param {Daemon} daemon @param {number} serial @param {Record<string, string>} fields */
@@ -96,16 +102,20 @@ const checkRun = (daemon, serial) => postRun(daemon, serial, { branch: "topic", 
 async function measureRequests(daemon) {
   const ids = await postMainLine(daemon);
   console.log("CI jobs, each posting a recorded run and getting its verdict");
-  row("at once", "a second", "median ms", "p95 ms");
-  for (const clients of [1, 4, 16, 64]) await crowd(clients, (serial) => checkRun(daemon, serial));
+  row("at once", "a second", "median ms", "p95 ms", "CPU ms each");
+  for (const clients of [1, 4, 16, 64])
+    await crowd(daemon, clients, (serial) => checkRun(daemon, serial));
 
   console.log("\nReaders, each asking for a comparison that is not cached");
-  row("at once", "a second", "median ms", "p95 ms");
+  row("at once", "a second", "median ms", "p95 ms", "CPU ms each");
   for (const clients of [1, 4, 64]) {
-    await crowd(clients, (serial) => {
+    await crowd(daemon, clients, (serial) => {
       const [baseline, candidate] = [serial, serial + 1].map((i) => ids[i % ids.length]);
       const threshold = 0.02 + clients * 1e-4 + serial * 1e-8;
-      return call(daemon, `/compare?baseline=${baseline}&candidate=${candidate}&threshold=${threshold}`);
+      return call(
+        daemon,
+        `/compare?baseline=${baseline}&candidate=${candidate}&threshold=${threshold}`,
+      );
     });
   }
 }
@@ -143,13 +153,16 @@ async function measureLiveStep(daemon, socket, ticks, clients) {
   const names = upTo(LIVE_PASSES).map((i) => series(i + 1, `pass ${i}`));
   await Promise.all(writers.map((writer) => writer.send(...names)));
   const busyS = () => metric(daemon, "samegear_ingest_busy_seconds_total");
-  const [earlierS, beganMs] = [await busyS(), performance.now()];
+  const [earlierS, earlierCpuS, beganMs] = [await busyS(), await cpuS(daemon), performance.now()];
   const staggered = writers.map((w, i) => recordLive(w, ticks, beganMs + (i * TICK_MS) / clients));
   const waitsMs = (await Promise.all(staggered)).flat();
   const seconds = (performance.now() - beganMs) / 1000;
   const each = ticks.length * FRAMES_PER_TICK * LIVE_PASSES;
   const busy = (100 * ((await busyS()) - earlierS)) / seconds;
-  row(clients, (clients * each) / seconds, quantile(waitsMs, 0.5), quantile(waitsMs, 0.95), busy);
+  const cpuShare =
+    ((await cpuS(daemon)) - earlierCpuS) / ((clients * ticks.length * TICK_MS) / 1000);
+  const waits = [0.5, 0.95].map((share) => quantile(waitsMs, share));
+  row(clients, (clients * each) / seconds, ...waits, busy, 100 * cpuShare);
 
   await Promise.all(writers.map((writer) => writer.send(end()).finally(() => writer.close())));
   for (const { id } of writers) {
@@ -170,7 +183,7 @@ async function measureLive(daemon) {
   };
   const ticks = upTo((1.6 * STEP_MS) / TICK_MS).map(liveRecords);
   console.log(`\nLive clients over CURVE, each with ${LIVE_PASSES} passes at 60 frames a second`);
-  row("at once", "samples a s", "median ms", "p95 ms", "ingest busy %");
+  row("at once", "samples a s", "median ms", "p95 ms", "ingest busy %", "% core each");
   for (const clients of [10, 25, 50, 100, 200]) {
     if (!(await measureLiveStep(daemon, socket, ticks, clients))) break;
   }
@@ -181,9 +194,12 @@ async function measureGrowth(daemon) {
   await postMainLine(daemon);
   console.log("\nOne request, by the number of runs stored (the median of 9, in ms)");
   row("runs", "CI job", "list", "/metrics", "database MB");
-  for (const more of [0, 1000, 9000]) {
-    if (more > 0) await fill(daemon, "runs", more);
-    await settle(daemon);
+  const endMs = performance.now() + FILL_MS;
+  for (const thousands of [0, 1, 9]) {
+    for (let i = 0; i < thousands && performance.now() < endMs; i++) {
+      await fill(daemon, "runs", 1000);
+      await settle(daemon);
+    }
     const [runs, figures] = [await metric(daemon, "samegear_runs"), []];
     for (const path of ["", "/runs", `${daemon.url}/metrics`]) {
       const timesMs = [];
