@@ -196,6 +196,7 @@ async function measureGrowth(daemon) {
   row("runs", "CI job", "list", "/metrics", "database MB");
   const endMs = performance.now() + FILL_MS;
   for (const thousands of [0, 1, 9]) {
+    if (performance.now() > endMs) break;
     for (let i = 0; i < thousands && performance.now() < endMs; i++) {
       await fill(daemon, "runs", 1000);
       await settle(daemon);
