@@ -474,6 +474,83 @@ paths:
           description: "`fail_on` applies. The reply is as for 200, with `error` added."
         default: { $ref: "#/components/responses/Error" }
 
+  /histories:
+    get:
+      operationId: listHistories
+      summary: The lines of runs that have a history
+      responses:
+        "200":
+          description: At most 500. Main branches come first, and then those with most commits.
+          content:
+            application/json:
+              schema:
+                type: object
+                required: [histories]
+                properties:
+                  histories:
+                    type: array
+                    items:
+                      type: object
+                      allOf: [{ $ref: "#/components/schemas/HistoryLine" }]
+                      properties: { commits: { type: integer } }
+        default: { $ref: "#/components/responses/Error" }
+
+  /history:
+    get:
+      operationId: showHistory
+      summary: A benchmark's cost over commits, at equal state, and where it stepped
+      description: Of the histories that match, this takes the one that /histories lists first.
+      parameters:
+        - $ref: "#/components/parameters/HistoryProject"
+        - $ref: "#/components/parameters/HistoryBenchmark"
+        - $ref: "#/components/parameters/HistoryDevice"
+        - $ref: "#/components/parameters/HistoryBranch"
+        - $ref: "#/components/parameters/HistoryVariant"
+        - $ref: "#/components/parameters/HistoryState"
+        - $ref: "#/components/parameters/HistoryLike"
+        - $ref: "#/components/parameters/HistorySeries"
+        - $ref: "#/components/parameters/HistoryThreshold"
+      responses:
+        "200": { $ref: "#/components/responses/History" }
+        default: { $ref: "#/components/responses/Error" }
+
+  /history/accepted:
+    post:
+      operationId: acceptSteps
+      summary: Marks the steps at a commit as accepted, or replaces their note
+      parameters:
+        - $ref: "#/components/parameters/StepCommit"
+        - { name: note, in: query, schema: { type: string }, description: At most 1000 bytes }
+        - $ref: "#/components/parameters/HistoryProject"
+        - $ref: "#/components/parameters/HistoryBenchmark"
+        - $ref: "#/components/parameters/HistoryDevice"
+        - $ref: "#/components/parameters/HistoryBranch"
+        - $ref: "#/components/parameters/HistoryVariant"
+        - $ref: "#/components/parameters/HistoryState"
+        - $ref: "#/components/parameters/HistoryLike"
+        - $ref: "#/components/parameters/HistorySeries"
+        - $ref: "#/components/parameters/HistoryThreshold"
+      responses:
+        "200": { $ref: "#/components/responses/History" }
+        default: { $ref: "#/components/responses/Error" }
+    delete:
+      operationId: reopenSteps
+      summary: Takes that mark off again
+      parameters:
+        - $ref: "#/components/parameters/StepCommit"
+        - $ref: "#/components/parameters/HistoryProject"
+        - $ref: "#/components/parameters/HistoryBenchmark"
+        - $ref: "#/components/parameters/HistoryDevice"
+        - $ref: "#/components/parameters/HistoryBranch"
+        - $ref: "#/components/parameters/HistoryVariant"
+        - $ref: "#/components/parameters/HistoryState"
+        - $ref: "#/components/parameters/HistoryLike"
+        - $ref: "#/components/parameters/HistorySeries"
+        - $ref: "#/components/parameters/HistoryThreshold"
+      responses:
+        "200": { $ref: "#/components/responses/History" }
+        default: { $ref: "#/components/responses/Error" }
+
   /compare:
     get:
       operationId: compare
@@ -688,6 +765,55 @@ components:
       schema: { type: integer, minimum: 1, maximum: 500, default: 60 }
       description: At most. A bin is never narrower than a tick of the timestamps.
 
+    HistoryProject:
+      name: project
+      in: query
+      schema: { type: string }
+    HistoryBenchmark:
+      name: benchmark
+      in: query
+      schema: { type: string }
+    HistoryDevice:
+      name: device
+      in: query
+      schema: { type: string }
+      description: An id, the name of a GPU or a machine, or `none`
+    HistoryBranch:
+      name: branch
+      in: query
+      schema: { type: string }
+      description: A name, or `none`
+    HistoryVariant:
+      name: variant
+      in: query
+      schema: { type: string }
+      description: A name, or `none`
+    HistoryState:
+      name: state
+      in: query
+      schema: { type: string }
+      description: Only runs that spent most time in the state with this label
+    HistoryLike:
+      name: like
+      in: query
+      schema: { type: string }
+      description: A run's id, for the history that it is in, with its conditions and instruments
+    HistorySeries:
+      name: series
+      in: query
+      schema: { type: string }
+      description: An id, a path with slashes, or the end of one. It picks the trend, and the step to decide on.
+    HistoryThreshold:
+      name: threshold
+      in: query
+      schema: { type: number, minimum: 0, maximum: 0.99 }
+      description: The smallest step, as a fraction. It replaces the default in the newest run's config.
+    StepCommit:
+      name: commit
+      in: query
+      required: true
+      schema: { type: string }
+      description: A measured commit in the step's range, or its first four or more digits
   requestBodies:
     File:
       required: true
@@ -696,6 +822,10 @@ components:
         "*/*": {}
 
   responses:
+    History:
+      description: The history as it is now
+      content:
+        application/json: { schema: { $ref: "#/components/schemas/History" } }
     Visitor:
       description: The token that let this request in.
       content:
@@ -844,6 +974,97 @@ components:
               project: { type: string }
               benchmark: { type: string }
               runs: { type: integer }
+
+    HistoryLine:
+      type: object
+      required: [project, benchmark, device, branch, variant]
+      properties:
+        project: { type: string }
+        benchmark: { type: string }
+        device:
+          type: [object, "null"]
+          properties:
+            id: { type: string }
+            gpu: { $ref: "#/components/schemas/Text" }
+            machine: { $ref: "#/components/schemas/Text" }
+        branch: { $ref: "#/components/schemas/Text" }
+        variant: { $ref: "#/components/schemas/Text" }
+
+    History:
+      description: docs/history.md explains these. Costs are per frame, at the reference state.
+      type: object
+      allOf: [{ $ref: "#/components/schemas/HistoryLine" }]
+      required: [evidence, warnings, steps, series, commits, trend]
+      properties:
+        evidence: { enum: [probe, clock, none], description: What measured the state }
+        reference_state: { $ref: "#/components/schemas/Text" }
+        states: { type: array, items: { type: string }, description: The labels that `state` takes }
+        unlike_run:
+          type: [string, "null"]
+          description: The newest run that was left out for its set-up. Give it as `like`.
+        warnings: { $ref: "#/components/schemas/Sentences" }
+        url: { type: string, description: Its page in the dashboard }
+        steps:
+          type: array
+          description: Of every series, newest first
+          items: { $ref: "#/components/schemas/Step" }
+        series:
+          type: array
+          items:
+            type: object
+            allOf: [{ $ref: "#/components/schemas/SeriesIdentity" }]
+            properties:
+              id: { type: string, description: "`total`, or a key that holds in every run" }
+              threshold: { type: number }
+              ignored: { type: boolean }
+              commits: { type: integer, description: At how many it was measured }
+              level_ns: { type: number, description: Its newest level }
+              change: { type: number, description: From its first level to that one }
+        commits:
+          type: array
+          description: Oldest first
+          items:
+            type: object
+            properties:
+              commit: { type: string }
+              at: { type: string, format: date-time }
+              state: { $ref: "#/components/schemas/Text" }
+              runs: { type: array, items: { type: string }, description: The newest 20 }
+        trend:
+          type: [object, "null"]
+          description: >
+            Columns with a value for each commit. Without `series`, they are of the newest
+            regression that is still open, or else of the total.
+          properties:
+            series: { type: string }
+            cost_ns: { $ref: "#/components/schemas/Column" }
+            raw_ns: { $ref: "#/components/schemas/Column" }
+            level_ns: { $ref: "#/components/schemas/Column" }
+            spikes: { type: array, items: { type: integer }, description: Indices of commits }
+
+    Step:
+      type: object
+      allOf: [{ $ref: "#/components/schemas/SeriesIdentity" }]
+      required: [series, commit, from, to, exact, verdict, change, accepted, url]
+      properties:
+        series: { type: string }
+        commit: { type: string, description: The measured commit that most likely has it first }
+        from: { type: string, description: The last commit that is surely at the old level }
+        to: { type: string, description: The first that is surely at the new one }
+        exact: { type: boolean, description: "`from` is known to be the parent of `to`" }
+        verdict: { enum: [slower, faster] }
+        change: { type: number }
+        low: { type: number }
+        high: { type: number }
+        before_ns: { type: number }
+        after_ns: { type: number }
+        ignored: { type: boolean }
+        accepted:
+          type: [object, "null"]
+          properties:
+            note: { $ref: "#/components/schemas/Text" }
+            at: { type: string, format: date-time }
+        url: { type: string, description: The comparison of `from` and `to` in the dashboard }
 
     SeriesIdentity:
       type: object

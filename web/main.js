@@ -18,6 +18,7 @@ const PAGES = [
   [/^\/runs\/([^/]+)\/?$/, () => import("./run/page.js")],
   [/^\/runs\/([^/]+)\/timeline\/?$/, () => import("./timeline/page.js")],
   [/^\/compare\/?$/, () => import("./compare/page.js")],
+  [/^\/history\/?$/, () => import("./history/page.js")],
   [/^\/devices\/?$/, () => import("./devices/page.js")],
 ];
 

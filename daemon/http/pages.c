@@ -27,6 +27,8 @@ static const struct {
     {"/compare/", "/compare.html"},
     {"/devices", "/devices.html"},
     {"/devices/", "/devices.html"},
+    {"/history", "/history.html"},
+    {"/history/", "/history.html"},
 };
 
 static const struct asset *find_asset(const char *path)

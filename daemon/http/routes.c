@@ -48,6 +48,12 @@ static const struct route ROUTES[] = {
     {"GET", API "/select", api_select, NULL, BODY_NONE, RIGHT_READ},
     {"POST", API "/check", api_check, CHECKING_PARAMETERS ", " REPORT_PARAMETERS, BODY_SMALL,
      RIGHT_READ},
+    {"GET", API "/histories", api_list_histories, "", BODY_NONE, RIGHT_READ},
+    {"GET", API "/history", api_history, HISTORY_PARAMETERS, BODY_NONE, RIGHT_READ},
+    {"POST", API "/history/accepted", api_accept_step, "commit, note, " HISTORY_PARAMETERS,
+     BODY_NONE, RIGHT_WRITE},
+    {"DELETE", API "/history/accepted", api_reopen_step, "commit, " HISTORY_PARAMETERS, BODY_NONE,
+     RIGHT_WRITE},
     {"GET", API "/compare", api_compare,
      "baseline, candidate, run, threshold, force, sequential, from_ns, to_ns, top, "
      "keep, " SCOPE_PARAMETERS ", " REPORT_PARAMETERS,

@@ -67,6 +67,10 @@ handler api_run_chart, api_run_distribution, api_compare_chart, api_run_timeline
 /* api_metrics.c */
 handler api_metrics;
 
+/* api_history.c */
+#define HISTORY_PARAMETERS "project, benchmark, device, branch, variant, state, like, series, threshold"
+handler api_list_histories, api_history, api_accept_step, api_reopen_step;
+
 /* pages.c: the dashboard, for every path outside the API */
 handler pages_serve;
 bool pages_is_public(const char *path); /* the overlay's files, which any site may load */

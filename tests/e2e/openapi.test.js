@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { postRecorded } from "../support/corpus.js";
 import { ROOT, withDaemon } from "../support/daemon.js";
+import { commitId, postHistory } from "../support/history.js";
 import { load } from "../support/packages.js";
 
 const read = (path) => readFileSync(join(ROOT, path), "utf8");
@@ -149,6 +150,11 @@ test("real replies of every route match the description", () =>
     await api.call("POST /check", { body: { runs: [cool], against: "latest" } });
     await api.call("POST /runs", { body: BARE, query: "against=nowhere" });
     await api.call("GET /benchmark");
+    await postHistory(daemon, [2, 2, 3, 3], { benchmark: "stepped" });
+    await api.call("GET /histories");
+    await api.call("GET /history", { query: "benchmark=stepped" });
+    for (const method of ["POST", "DELETE"])
+      await api.call(`${method} /history/accepted`, { query: `commit=${commitId(2)}` });
     await api.call("POST /batches");
     await api.call("GET /health");
     for (const method of ["POST", "GET", "DELETE"]) await api.call(`${method} /session`);

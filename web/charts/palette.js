@@ -10,6 +10,7 @@ const COLOURS = /** @type {const} */ ([
   "baseline",
   "candidate",
   "slower",
+  "faster",
   "warn",
 ]);
 

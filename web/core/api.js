@@ -101,6 +101,14 @@ export function deleteRun(id) {
 }
 
 /**
+ * @param {Parameters} step its history, commit and series; and a note
+ * @param {boolean} accepted
+ */
+export function markStep(step, accepted) {
+  return request(apiAddress("/history/accepted", step), { method: accepted ? "POST" : "DELETE" });
+}
+
+/**
  * @param {File} file
  * @param {Parameters} settings
  * @returns {Promise<{ id: string, warnings: string[] }>}

@@ -6,10 +6,6 @@
 #include "daemon/analysis/verdict/repeats.h"
 #include "daemon/analysis/verdict/rounds.h"
 
-/* Two processes that run the same code still differ by a constant, from where their buffers and
- * shaders land in memory. These bound it 19 times out of 20; the time is for each call. */
-#define RUN_OFFSET 0.0015
-#define RUN_OFFSET_NS 250.0
 #define ARM_OFFSET 0.0003 /* two pipelines in one process */
 #define HOST_OFFSET 0.01  /* two chips of one model */
 

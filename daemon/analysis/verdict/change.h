@@ -3,6 +3,11 @@
 #define GEAR_CHANGE_H
 #include "daemon/analysis/verdict/plan.h"
 
+/* Two processes that run the same code still differ by a constant, from where their buffers and
+ * shaders land in memory. These bound it 19 times out of 20; the time is for each call. */
+#define RUN_OFFSET 0.0015
+#define RUN_OFFSET_NS 250.0
+
 /* Fills in the row's evidence, estimate and states. Every sketch must have a cost above zero. */
 bool change_estimate(struct plan *plan, struct sketches sides[SIDES], struct row *row);
 

@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "daemon/analysis/verdict/history.h"
 #include "daemon/analysis/verdict/key.h"
+#include "daemon/analysis/verdict/memo.h"
 
 enum {
     DIGEST_MAX_SERIES = 48, /* with the total, at most 10 KB a run */
@@ -66,6 +66,7 @@ static bool add_memo(struct digester *digester, uint64_t key, const struct costs
         memo.level = (float)sketch_level(&sketch);
         memo.slowness = sketch.gauged ? (float)state_rank(&digester->take.state) : NAN;
         memo.swing = (float)sketch.noise.swing;
+        memo.error = (float)sqrt(noise_of_jitter(&sketch.noise).variance);
         memo.curve = response_learn(&sketch);
         memo_write(&memo, digester->out);
     }
@@ -78,8 +79,11 @@ static bool open_take(struct digester *digester, const struct run *run)
     if (instruments.count == 0)
         instruments = instruments_readings(&run, 1);
     digester->instruments = instruments_key(&instruments);
-    return take_open(run, 0, EXCERPT_ALL, &digester->pool, &digester->take) &&
-           take_gauge(&digester->take, &instruments, &digester->pool, &digester->scratch);
+    if (!take_open(run, 0, EXCERPT_ALL, &digester->pool, &digester->take) ||
+        !take_gauge(&digester->take, &instruments, &digester->pool, &digester->scratch))
+        return false;
+    stays_write(&digester->take.gauge, &instruments, digester->out);
+    return true;
 }
 
 static bool add_memos(struct digester *digester, const struct run *run)

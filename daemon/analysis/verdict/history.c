@@ -15,32 +15,12 @@ enum {
 
 #define EQUAL_STATE 0.003
 #define STEP_IN_MEDIANS 4 /* a difference this many times the usual one may be a real change */
-#define MEMO_HEAD offsetof(struct memo, curve.knots)
 
 struct remembered {
     struct memo memo;
     const char *commit; /* NULL if the code is not known */
     size_t age;
 };
-
-void memo_write(const struct memo *memo, struct buffer *digest)
-{
-    buffer_append(digest, memo, MEMO_HEAD + memo->curve.count * sizeof(struct knot));
-}
-
-static bool memo_read(const struct buffer *digest, size_t *at, struct memo *memo)
-{
-    if (digest->size - *at < MEMO_HEAD)
-        return false;
-    memcpy(memo, digest->bytes + *at, MEMO_HEAD);
-    *at += MEMO_HEAD;
-    size_t size = memo->curve.count * sizeof(struct knot);
-    if (memo->curve.count > RESPONSE_KNOTS || digest->size - *at < size)
-        return false;
-    memcpy(memo->curve.knots, digest->bytes + *at, size);
-    *at += size;
-    return isfinite(memo->level) && isfinite(memo->swing);
-}
 
 static int by_key_and_age(const void *left, const void *right)
 {
@@ -62,7 +42,7 @@ bool history_open(const struct past_run *runs, size_t count, const struct run_he
     size_t most = 0;
     count = count < COMPARE_MAX_HISTORY ? count : COMPARE_MAX_HISTORY;
     for (size_t i = 0; i < count; i++)
-        most += runs[i].digest.size / MEMO_HEAD;
+        most += runs[i].digest.size / MEMO_LEAST_BYTES;
     *out = (struct history){.instruments = instruments};
     if (!POOL_TAKE(pool, out->items, most))
         return false;

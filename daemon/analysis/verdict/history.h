@@ -3,18 +3,7 @@
 #ifndef GEAR_HISTORY_H
 #define GEAR_HISTORY_H
 #include "daemon/analysis/digest.h"
-#include "daemon/analysis/verdict/response.h"
-
-/* One series of one run, as its digest holds it. */
-struct memo {
-    uint64_t key, instruments; /* of the series, and of what measured its state */
-    float level;               /* the logarithm of its cost */
-    float slowness;            /* the rank of the run's mean state; NAN if not measured */
-    float swing;
-    struct response curve; /* last, since only the knots in use are stored */
-};
-
-void memo_write(const struct memo *memo, struct buffer *digest);
+#include "daemon/analysis/verdict/memo.h"
 
 struct history {
     struct remembered *items; /* by series, then newest first */
