@@ -55,12 +55,25 @@ recorded() {
     done
 }
 
+# commits NUMBER...: imports those runs of the H100 as one made-up commit a day.
+commits() {
+    local number day=10 parent='' commit
+    for number; do
+        commit=$(printf '%08x' "$(cksum <<<"$number" | cut -d ' ' -f 1)")
+        import "$scratch/h100/$number"_*.csv --unit ns --project renderer --benchmark nightly \
+            --gpu "NVIDIA H100 80GB HBM3" --branch main --commit "$commit" --parent-commit "$parent" \
+            --committed-at "2026-03-$((day++))T12:00:00Z" --title "made-up commit $commit"
+        parent=$commit
+    done
+}
+
 for trace in devtools.json gpu.json gpu.pftrace; do
     import "$data/chromium/$trace.gz" --project webgpu --benchmark scene >/dev/null
 done
 recorded h200 light-frame '*_cool_1000_1000_0' '*_hot_1000_1000_0' >/dev/null
 recorded h100-twin light-frame '*' >/dev/null
 recorded h100 heavy-frame '00[0-9]_*' '011_*' '016_*' '076_*' '079_*' '108_*' >/dev/null
+commits 087 020 040 091 049 053 070 010 057 030 102 036 092 106 >/dev/null
 baseline=$(recorded h100 heavy-frame '035_*')
 candidate=$(recorded h100 heavy-frame '089_*')
 
@@ -74,6 +87,7 @@ EOF
 cat <<EOF
 
 Open the comparison:  $SAMEGEAR_URL/compare?baseline=$baseline&candidate=$candidate
+A 3% step in history: $SAMEGEAR_URL/history
 In another terminal:  SAMEGEAR_URL=$SAMEGEAR_URL build/samegear runs
 Ctrl-C stops the demo, and removes its database.
 EOF

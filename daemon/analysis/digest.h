@@ -1,5 +1,5 @@
-/* digest: the little that a comparison needs from a run that is only history, such as how each
- * series responded to state. It is stored with the run, so history never reads samples. */
+/* digest: the little that a comparison or a trend needs from a past run, such as how each series
+ * responded to state. It is stored with the run, so history never reads samples. */
 #ifndef GEAR_DIGEST_H
 #define GEAR_DIGEST_H
 #include "daemon/analysis/run.h"

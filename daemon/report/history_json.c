@@ -212,10 +212,10 @@ static void warn_of_omissions(const struct history_report *report, json_t **list
 
 static json_t *line_value(const struct history_line *line)
 {
-    json_t *device = line->device == 0 ? json_null()
-                                       : json_pack("{s:o, s:o, s:o}", "id", value_id(line->device),
-                                                   "gpu", value_text(line->gpu), "machine",
-                                                   value_text(line->machine));
+    json_t *device = line->device == 0
+                         ? json_null()
+                         : json_pack("{s:o, s:o, s:o}", "id", value_id(line->device), "gpu",
+                                     value_text(line->gpu), "machine", value_text(line->machine));
     return json_pack("{s:o, s:o, s:o, s:o, s:o}", "project", value_text(line->project), "benchmark",
                      value_text(line->benchmark), "device", device, "branch",
                      value_text(line->branch), "variant", value_text(line->variant));
@@ -225,9 +225,9 @@ json_t *report_history_lines(const struct lines_found *lines)
 {
     json_t *list = json_array();
     for (size_t i = 0; i < lines->count; i++)
-        value_append(&list,
-                     value_merge(line_value(&lines->items[i]),
-                                 json_pack("{s:I}", "commits", (json_int_t)lines->items[i].commits)));
+        value_append(
+            &list, value_merge(line_value(&lines->items[i]),
+                               json_pack("{s:I}", "commits", (json_int_t)lines->items[i].commits)));
     return json_pack("{s:o}", "histories", list);
 }
 

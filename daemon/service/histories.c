@@ -218,11 +218,12 @@ bool histories_decide(struct service *service, const struct history_query *query
               find_commit(&study.chronicle.commits, decision->commit, &commit, err);
     if (ok) {
         size_t decided = decide_steps(store_write(service->store), &study, commit, decision);
-        ok = store_commit(service->store, err) &&
-             (decided > 0 || error_of(err, ERROR_NOT_FOUND,
-                                      "there is no step at commit \"%.80s\"; name the commit that a "
-                                      "step's range ends with",
-                                      decision->commit));
+        ok =
+            store_commit(service->store, err) &&
+            (decided > 0 || error_of(err, ERROR_NOT_FOUND,
+                                     "there is no step at commit \"%.80s\"; name the commit that a "
+                                     "step's range ends with",
+                                     decision->commit));
     }
     study_free(&study);
     return ok;

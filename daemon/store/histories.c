@@ -55,10 +55,10 @@ void histories_list(struct db *db, const struct line_filter *filter, size_t limi
              sql_text(buffer_text(&machine)), sql_int(filter->run), sql_int((int64_t)limit)));
     struct history_line *line;
     while (db_next(db, rows) && (line = DB_PUSH(db, out->items, out->count)))
-        *line = (struct history_line){
-            db_copy_text(db, rows, 0), db_copy_text(db, rows, 1), db_copy_text(db, rows, 2),
-            db_copy_text(db, rows, 3), db_copy_text(db, rows, 4), db_copy_text(db, rows, 5),
-            row_int(rows, 6),          row_int(rows, 7)};
+        *line = (struct history_line){db_copy_text(db, rows, 0), db_copy_text(db, rows, 1),
+                                      db_copy_text(db, rows, 2), db_copy_text(db, rows, 3),
+                                      db_copy_text(db, rows, 4), db_copy_text(db, rows, 5),
+                                      row_int(rows, 6),          row_int(rows, 7)};
     buffer_free(&gpu);
     buffer_free(&machine);
 }
@@ -80,9 +80,8 @@ static void note_state(struct db *db, struct rows *row, struct line_runs *out)
         if (strcmp(out->states[i], label) == 0)
             return;
     }
-    char **slot = label && out->state_count < MOST_STATES
-                      ? DB_PUSH(db, out->states, out->state_count)
-                      : NULL;
+    char **slot =
+        label && out->state_count < MOST_STATES ? DB_PUSH(db, out->states, out->state_count) : NULL;
     if (slot)
         *slot = db_copy_text(db, row, 1);
 }

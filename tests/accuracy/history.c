@@ -63,7 +63,8 @@ static void plan_steps(const struct scenario *scenario, uint64_t *seed, struct s
     size_t span = (scenario->commits < MOST_GAP + LEAST_GAP ? scenario->commits - LEAST_GAP
                                                             : (size_t)MOST_GAP) -
                   LEAST_GAP;
-    for (size_t at = 0; (at += LEAST_GAP + random_below(seed, span)) + LEAST_GAP <= scenario->commits;) {
+    for (size_t at = 0;
+         (at += LEAST_GAP + random_below(seed, span)) + LEAST_GAP <= scenario->commits;) {
         size_t pass = scenario->recorded ? 0 : random_below(seed, SCORED_PASSES);
         story->steps[at][pass] = raised[pass] ? -1 : 1;
         raised[pass] = !raised[pass];

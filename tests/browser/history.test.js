@@ -18,7 +18,8 @@ test("History accepts a step, and a click opens its comparison", async (page, da
   const ids = await postHistory(daemon, [2, 2, 3, 2, 2, 2, 2, 2.2, 2.2, 2.2, 2.2, 2.2]);
   await postHistory(daemon, [5], { branch: "topic" });
   await visit(page, "/history?series=lighting");
-  const row = async () => (await cells(page, "#steps tbody tr")).find((one) => one[2] === "lighting");
+  const row = async () =>
+    (await cells(page, "#steps tbody tr")).find((one) => one[2] === "lighting");
   assert.deepEqual((await row()).slice(3, 7), ["+10.0%", "2.000 ms", "2.200 ms", "slower"]);
   assert.equal((await row())[0], commitId(7).slice(0, 7));
   await assertAccessible(page);
@@ -34,7 +35,10 @@ test("History accepts a step, and a click opens its comparison", async (page, da
   const chart = page.locator(".u-over");
   const { width } = await chart.boundingBox();
   await chart.click({ position: { x: (width * 7.5) / ids.length, y: 100 } });
-  await eventually(() => ["baseline", "candidate"].map((key) => parameter(page, key)), [ids[6], ids[7]]);
+  await eventually(
+    () => ["baseline", "candidate"].map((key) => parameter(page, key)),
+    [ids[6], ids[7]],
+  );
 
   await page.goBack();
   await page.getByLabel("Branch").selectOption("topic");

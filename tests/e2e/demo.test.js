@@ -17,6 +17,8 @@ test("the demo serves a faster shader whose plain mean is slower, then cleans up
   const lighting = (await reply.json()).series.find((series) => series.name === "lighting");
   assert.equal(lighting.verdict, "faster");
   assert.ok(lighting.low < -0.05 && -0.05 < lighting.high && lighting.raw_change > 0.02);
+  const { steps } = await (await fetch(`${page.origin}/api/v1/history`)).json();
+  assert.equal(steps.find((step) => step.name === "lighting").change.toFixed(2), "0.03");
 
   child.kill("SIGTERM");
   assert.equal((await finished).status, 0);

@@ -65,7 +65,9 @@ test("other branches, devices, variants and conditions, and dirty runs, stay apa
     ids.push(await daemon.post(lockedRun(9), { benchmark: "apart", ...commitFields(2), ...more }));
 
   const costs = async (query) =>
-    (await history({ benchmark: "apart", ...query })).trend.cost_ns.map((ns) => Math.round(ns / 1e6));
+    (await history({ benchmark: "apart", ...query })).trend.cost_ns.map((ns) =>
+      Math.round(ns / 1e6),
+    );
   assert.deepEqual(await costs({}), [2, 2]);
   const { unlike_run: like, warnings } = await history({ benchmark: "apart" });
   assert.equal(like, ids.at(-1));
@@ -88,7 +90,11 @@ test("an accepted step stays so as its gap is filled, and can be reopened", asyn
 
   await postHistory(daemon, [null, null, null, 2.2, 2.2, 2.2, null, null, 2.5, 2.5], { benchmark });
   const marks = async () =>
-    (await history({ benchmark })).steps.map((one) => [one.series === "total", one.to, one.accepted?.note]);
+    (await history({ benchmark })).steps.map((one) => [
+      one.series === "total",
+      one.to,
+      one.accepted?.note,
+    ]);
   const [later, earlier] = [commitId(8), commitId(3)];
   assert.deepEqual(await marks(), [
     [true, later, undefined],

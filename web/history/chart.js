@@ -32,7 +32,8 @@ function target(view, index) {
   const { commits } = view.history;
   const span = spanAt(view, index);
   if (span) return { href: comparisonAddress(span.step), hint: "Click to compare across the step" };
-  if (index === 0) return { href: `/runs/${commits[0].runs.at(-1)}`, hint: "Click to open the run" };
+  if (index === 0)
+    return { href: `/runs/${commits[0].runs.at(-1)}`, hint: "Click to open the run" };
   const [baseline, candidate] = [index - 1, index].map((i) => commits[i].runs.join(","));
   const hint = `Click to compare with ${shortCommit(commits[index - 1].commit)}`;
   return { href: address("/compare", { baseline, candidate }), hint };

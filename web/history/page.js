@@ -100,7 +100,9 @@ export async function draw({ signal }) {
   const { histories } = await get("/histories", {}, signal);
   if (histories.length === 0) {
     const how = [h("code", null, "samegear check"), " stores such runs from CI."];
-    return [emptyState("No history yet", "It takes runs that name a commit and are not dirty.", how)];
+    return [
+      emptyState("No history yet", "It takes runs that name a commit and are not dirty.", how),
+    ];
   }
   /** @type {History} */
   const history = await get(

@@ -95,7 +95,11 @@ function stepRow(history, step) {
     null,
     h("td", null, h("a", link, h("code", null, rangeName(step)))),
     h("td", "wide-only faint", moment(at)),
-    h("td", { title: pathName(step) }, h("a", { href: here({ series: step.series }) }, pathName(step))),
+    h(
+      "td",
+      { title: pathName(step) },
+      h("a", { href: here({ series: step.series }) }, pathName(step)),
+    ),
     h("td", { class: "number", title: interval(step) }, change(step.change)),
     h("td", "number wide-only", duration(step.before_ns, 4)),
     h("td", "number wide-only", duration(step.after_ns, 4)),

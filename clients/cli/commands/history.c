@@ -49,7 +49,11 @@ static bool fetch_history(struct invocation *call, json_t **out, struct error *e
             api_path_parameter(&path, PARAMETERS[i], arguments_value(arguments, PARAMETERS[i]));
     }
     bool ok = outcome_add_threshold(call, &path, err) && invocation_connect(call, err) &&
-              api_call(call->api, accept ? "POST" : commit ? "DELETE" : "GET", &path, out, err);
+              api_call(call->api,
+                       accept   ? "POST"
+                       : commit ? "DELETE"
+                                : "GET",
+                       &path, out, err);
     buffer_free(&path);
     return ok;
 }

@@ -59,7 +59,8 @@ static void add_step(struct grid *grid, const json_t *step)
     grid_text(grid, prose_change(reply_number(step, "change")).text);
     grid_text(grid, prose_duration(reply_number(step, "before_ns")).text);
     grid_text(grid, prose_duration(reply_number(step, "after_ns")).text);
-    grid_cell(grid, excuse ? STYLE_DIM : style, "%s", excuse ? excuse : reply_text(step, "verdict"));
+    grid_cell(grid, excuse ? STYLE_DIM : style, "%s",
+              excuse ? excuse : reply_text(step, "verdict"));
     grid_text(grid, reply_text(accepted, "note"));
 }
 

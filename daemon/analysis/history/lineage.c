@@ -38,7 +38,8 @@ static int by_run_time(const void *left, const void *right)
 static int by_commit_time(const void *left, const void *right)
 {
     const struct commit *a = left, *b = right;
-    return a->at_ns != b->at_ns ? order_of(a->at_ns, b->at_ns) : by_run_time(a->entries, b->entries);
+    return a->at_ns != b->at_ns ? order_of(a->at_ns, b->at_ns)
+                                : by_run_time(a->entries, b->entries);
 }
 
 static void read_fields(struct commit *commit)

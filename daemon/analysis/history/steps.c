@@ -68,8 +68,8 @@ static void widen_by_scatter(const struct sequence *sequence)
     size_t count = sequence->count - 1;
     double usual = stats_t_quantile((1 + USUAL_SHARE) / 2, INFINITY);
     for (size_t i = 1; i <= count; i++)
-        sequence->spare[i - 1] = square(passing_difference(sequence, i) / usual) -
-                                 variance_between(sequence->points, i);
+        sequence->spare[i - 1] =
+            square(passing_difference(sequence, i) / usual) - variance_between(sequence->points, i);
     size_t rank = (size_t)fmin(USUAL_SHARE * (double)count, fmax((double)count - 3, 1));
     double doubt = stats_t_quantile(1 - ESTIMATE_RISK / 2, (double)count / 2) / ESTIMATE_Z;
     double scatter = square(doubt) * fmax(stats_select(sequence->spare, count, rank), 0) / 2;
@@ -138,7 +138,8 @@ static bool find_ways(const struct sequence *sequence, struct pool *pool, struct
 static struct plateau refined(const struct point *points, struct plateau plateau)
 {
     double weights = 0, values = 0, ranks = 0;
-    for (const struct point *point = points + plateau.first; point < points + plateau.end; point++) {
+    for (const struct point *point = points + plateau.first; point < points + plateau.end;
+         point++) {
         double weight = cost_at(point, plateau.level) < FAR_COST ? 1 / square(point->sd) : 0;
         weights += weight;
         values += weight * point->value;
