@@ -118,7 +118,7 @@ function curves(count) {
   const level = { stroke: colours.text, width: 1.5, spanGaps: true, points: { show: false } };
   return [
     dots(faded(colours.faint, 0.55), colours.surface, size),
-    { ...level, paths: uPlot.paths.stepped?.({ align: -1 }) },
+    { ...level, paths: uPlot.paths.stepped?.({ align: 1 }) },
     dots(colours.baseline, colours.baseline, size),
     dots(colours.warn, colours.surface, 8),
   ];

@@ -34,7 +34,7 @@ function chartControls({ commits, evidence }) {
   const raw = h("input", { id: "raw", type: "checkbox", checked: parameter("raw") === "true" });
   raw.addEventListener("change", () => go(here({ raw: raw.checked ? "true" : null })));
   return [
-    evidence !== "none" && h("label", "inline", raw, "Also as run"),
+    evidence !== "none" && h("label", "key", raw, "Also as run"),
     windows.length > 1 &&
       menu("last", "Commits shown", windows, parameter("last"), (last) => go(here({ last }))),
   ];
