@@ -448,6 +448,11 @@ paths:
         - $ref: "#/components/parameters/Force"
         - $ref: "#/components/parameters/Top"
         - $ref: "#/components/parameters/Keep"
+        - $ref: "#/components/parameters/ReportFormat"
+        - $ref: "#/components/parameters/Reports"
+        - $ref: "#/components/parameters/ReportLinks"
+        - $ref: "#/components/parameters/ReportLabel"
+        - $ref: "#/components/parameters/ReportStrict"
       requestBody:
         required: true
         content:
