@@ -475,6 +475,9 @@ paths:
           description: A result, even when there is no baseline.
           content:
             application/json: { schema: { $ref: "#/components/schemas/Check" } }
+            text/markdown: { schema: { type: string } }
+            application/xml: { schema: { type: string } }
+            text/html: { schema: { type: string } }
         "422":
           description: "`fail_on` applies. The reply is as for 200, with `error` added."
         default: { $ref: "#/components/responses/Error" }
@@ -853,6 +856,7 @@ components:
               url: { type: string, format: uri, description: The run's page }
               warnings: { $ref: "#/components/schemas/Sentences" }
               comparison: { $ref: "#/components/schemas/Check" }
+              reports: { $ref: "#/components/schemas/Reports" }
     Error:
       description: |
         400 `bad_input`; 401 `unauthorized`;

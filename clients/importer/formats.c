@@ -62,6 +62,8 @@ static const struct {
     {0, MAGIC("SQLite format 3"),
      "this is an SQLite database; for a run of another samegear, import what `samegear export` "
      "writes"},
+    {0, MAGIC("run,series,name,path,kind,track,sample,"),
+     "this is a table of samples, for a database; to move a run, export it with --format run"},
 };
 
 const struct format *format_at(size_t index)

@@ -78,6 +78,7 @@ test("several runs make one table, each once", async () => {
     runs,
     ids.flatMap((id) => Array(400).fill(id)),
   );
+  await refused(daemon.cli(["import", path]), /table of samples.*--format run/);
   await refused(daemon.cli(["export", ...ids]), /--format csv or ndjson/);
   await refused(daemon.cli(["export", ids[0], "0000", "--format", "csv"]), /no run "0000"/);
 });

@@ -80,6 +80,19 @@ test("format makes a report the body", async () => {
   }
 });
 
+test("a post that fails its check gets its report, and so does one with no baseline", async () => {
+  const post = (query, ms) =>
+    daemon.request("POST", `/runs?benchmark=posted&against=main&fail_on=slower&${query}`, {
+      body: lockedRun(ms),
+    });
+  const first = await post("branch=main&commit=1111111&format=html", 1);
+  assert.equal(first.status, 422);
+  assert.match(first.text, /<h1>posted on Apple M3: <span[^>]*>no baseline<[^]*Baseline: none;/);
+  const second = await post("branch=fog&commit=2222222&format=markdown", 2);
+  assert.equal(second.status, 422);
+  assert.match(second.text, /^\*\*Verdict: slower\. The gate fails\.[^]*\(main 1111111\)/);
+});
+
 test("a report that cannot be made is refused by name", async () => {
   for (const [query, message] of [
     ["format=pdf", /format is "pdf"; use json, markdown, junit or html/],
@@ -178,8 +191,11 @@ test("an error takes the place of an earlier report", async () => {
   const cwd = scratch();
   writeFileSync(join(cwd, "gpu.md"), "The gate passes.");
   const args = ["compare", "0000", "1111", "--markdown", "gpu.md", "--junit", "gpu.xml"];
-  await refused(daemon.cli(args, { cwd }), /0000/);
-  assert.match(readFileSync(join(cwd, "gpu.md"), "utf8"), /^\*\*samegear could not compare.*0000/);
+  await refused(daemon.cli(args, { cwd }), /there is no run/);
+  assert.match(
+    readFileSync(join(cwd, "gpu.md"), "utf8"),
+    /^\*\*samegear could not compare.*no run/,
+  );
   assert.deepEqual(results(readFileSync(join(cwd, "gpu.xml"))), ["gate: error"]);
 });
 

@@ -157,7 +157,7 @@ const char *wording_setting(const struct sheet *sheet, struct buffer *scratch)
                *machine = member_text(device, "machine");
     buffer_clear(scratch);
     buffer_print(scratch, "%s",
-                 *benchmark && strcmp(benchmark, "default") ? benchmark : "GPU time");
+                 *benchmark && strcmp(benchmark, "default") != 0 ? benchmark : "GPU time");
     if (*gpu || *machine)
         buffer_print(scratch, " on %s%s%s", gpu, *gpu && *machine ? ", " : "", machine);
     return buffer_text(scratch);
