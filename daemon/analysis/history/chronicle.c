@@ -62,7 +62,7 @@ bool chronicle_open(const struct entry *entries, size_t count, int64_t like,
 {
     const struct entry **kept, *model = choose_setup(entries, count, like);
     size_t kept_count = 0;
-    if (!POOL_TAKE(&chronicle->pool, kept, count))
+    if (!(kept = pool_take(&chronicle->pool, count, sizeof(struct entry *))))
         return false;
     for (size_t i = 0; i < count; i++) {
         if (same_setup(&entries[i], model))

@@ -44,7 +44,7 @@ static int by_commit_time(const void *left, const void *right)
 
 static void read_fields(struct commit *commit)
 {
-    qsort((void *)commit->entries, commit->entry_count, sizeof *commit->entries, by_run_time);
+    qsort((void *)commit->entries, commit->entry_count, sizeof(struct entry *), by_run_time);
     commit->at_ns = run_time(&commit->entries[0]->run.head);
     for (size_t i = 0; i < commit->entry_count; i++) {
         char *const *fields = commit->entries[i]->run.head.fields;
@@ -59,7 +59,7 @@ static void read_fields(struct commit *commit)
 /* Sorting puts an abbreviation just before the longer spellings. */
 static void gather(const struct entry **entries, size_t count, struct commits *commits)
 {
-    qsort((void *)entries, count, sizeof *entries, by_commit_id);
+    qsort((void *)entries, count, sizeof(struct entry *), by_commit_id);
     struct commit *last = NULL;
     for (size_t i = 0; i < count; i++) {
         const char *id = entries[i]->run.head.fields[FIELD_COMMIT];

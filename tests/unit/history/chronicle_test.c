@@ -60,8 +60,10 @@ static struct script steady(double change)
 
 static struct script probed(double change, double core, double memory)
 {
-    return (struct script){
-        .change = change, .core = {core, core}, .memory = {memory, memory}, .probe_share = 0.5};
+    return (struct script){.change = change,
+                           .core = {core, core, 0},
+                           .memory = {memory, memory, 0},
+                           .probe_share = 0.5};
 }
 
 static void assert_one_step(const struct strand *strand, size_t at, double change)
