@@ -72,7 +72,6 @@ function onGithub(heading, cache) {
     const result = await shell(script, clone, branch, {
       ...githubJob(commit, request),
       ...Object.fromEntries(literals),
-      ...(cache && { SAMEGEAR_TOKEN: "" }),
       GITHUB_STEP_SUMMARY: "summary.md",
     });
     if (cache && !request) copyFileSync(db, cache);

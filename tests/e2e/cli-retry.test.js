@@ -58,6 +58,15 @@ test("a posted file keeps its title and its flags, and a bad one is not sent aga
   assert.equal(keys.length, 2);
 });
 
+test("readings are posted into a run", async (t) => {
+  const { cli } = await proxied(t);
+  const started_at = "2026-03-01T12:00:00Z";
+  const id = await daemon.post(lockedRun(2, { started_at, states: [] }));
+  const clocks = saved("clocks.csv", "timestamp, clocks.sm [MHz]\n2026-03-01T12:00:00Z, 1200\n");
+  assert.equal(await output(cli(["import", "--into", id, clocks])), `${id}\n`);
+  assert.equal((await daemon.get(`/runs/${id}/export`)).states[0].clock_mhz, 1200);
+});
+
 test("retries end at SAMEGEAR_RETRIES, or at Ctrl-C", async (t) => {
   const { keys, env, cli } = await proxied(t, Array(99).fill(502));
   const limited = (count) => cli(["import", file], { env: { ...env, SAMEGEAR_RETRIES: count } });
