@@ -60,7 +60,7 @@ $(OUT)/tests/programs/record-to-file: $(OUT)/obj/examples/record.o $(FILE_LIBRAR
 
 test-programs: $(OUT)/tests/programs/record-to-file $(OUT)/tests/programs/recorder $(OUT)/examples/record
 
-LIBRARY_BENCHES := $(addprefix $(OUT)/tests/bench/,client fill replay rows)
+LIBRARY_BENCHES := $(addprefix $(OUT)/tests/bench/,client fill prepare replay rows send)
 $(LIBRARY_BENCHES): $(OUT)/%: $(call objects,%.c tests/bench/recorded.c) $(STATIC_LIBRARY) $(COMMON)
 	$(call link,libzmq sqlite3)
 

@@ -68,15 +68,21 @@ struct recorded recorded_read(void)
     return recorded;
 }
 
+static const struct gear_series_options PASSES[RECORDED_PASSES] = {
+    {.name = "lighting"},
+    {.name = "blur"},
+    {.name = "ssao"},
+    {.name = "tonemap"},
+    {.name = "probe", .kind = GEAR_PROBE},
+};
+
+const char *recorded_pass_name(size_t pass)
+{
+    return PASSES[pass].name;
+}
+
 void recorded_name(struct gear_run *run, gear_series parent, gear_series out[RECORDED_PASSES])
 {
-    static const struct gear_series_options PASSES[RECORDED_PASSES] = {
-        {.name = "lighting"},
-        {.name = "blur"},
-        {.name = "ssao"},
-        {.name = "tonemap"},
-        {.name = "probe", .kind = GEAR_PROBE},
-    };
     for (size_t i = 0; i < RECORDED_PASSES; i++) {
         struct gear_series_options options = PASSES[i];
         options.parent = options.kind == GEAR_PROBE ? 0 : parent;

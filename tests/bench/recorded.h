@@ -23,6 +23,8 @@ struct recorded {
  * repeat without flattering a compressor. */
 struct recorded recorded_read(void);
 
+const char *recorded_pass_name(size_t pass);
+
 /* Names the passes. All but the probe are nested in `parent`, which may be 0. */
 void recorded_name(struct gear_run *run, gear_series parent, gear_series out[RECORDED_PASSES]);
 
