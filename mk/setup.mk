@@ -19,6 +19,12 @@ tools:
 	@$(FIND_ACTIONLINT) >/dev/null
 	@$(FIND_ZIG) >/dev/null
 
+# The servers that some tests run. `make test` skips those tests where it finds none.
+.PHONY: test-servers
+test-servers:
+	@scripts/unpack.sh nginx >/dev/null
+	@scripts/unpack.sh prometheus >/dev/null
+
 .PHONY: setup require-packages dev-packages
 setup:
 	@$(call setup,build test browser lint)

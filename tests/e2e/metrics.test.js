@@ -12,7 +12,7 @@ const ODD_NAME = 'a "b"\\c\nd} é';
 let daemon, reader;
 
 const needs = (program) => ({
-  skip: spawnSync(program, ["--version"]).status !== 0 && `no ${program}; make test-prometheus`,
+  skip: spawnSync(program, ["--version"]).status !== 0 && `no ${program}; make test-servers`,
 });
 const passes = (...names) => ({
   unit: "ms",

@@ -13,7 +13,7 @@ import { lockedRun, output, refused, saved } from "../support/cli.js";
 import { ROOT, scratch, until } from "../support/daemon.js";
 
 const NGINX = ["nginx", "/usr/sbin/nginx"].find((name) => !spawnSync(name, ["-v"]).error);
-const needsNginx = { skip: !NGINX && "it needs nginx" };
+const needsNginx = { skip: !NGINX && "no nginx; make test-servers" };
 const HOST = "perf.localhost"; // curl keeps it on loopback, and the daemon needs --allow-host for it
 const exec = promisify(execFile);
 const folder = scratch();
