@@ -119,12 +119,16 @@ static void edit_close(struct edit *edit)
     roster_free(&edit->roster);
 }
 
-/* An edit under sudo must leave a file that the daemon's user can still read. */
-static bool keep_owner_and_mode(const char *path, int fd)
+/* An edit under sudo must leave a file that the daemon's user can read. For a new file, that is
+ * taken to be the folder's owner. */
+static bool keep_owner_and_mode(const struct edit *edit, int fd)
 {
     struct stat old;
-    return stat(path, &old) != 0 ||
-           (fchown(fd, old.st_uid, old.st_gid) == 0 && fchmod(fd, old.st_mode & 0777) == 0);
+    if (stat(edit->path, &old) == 0)
+        return fchown(fd, old.st_uid, old.st_gid) == 0 && fchmod(fd, old.st_mode & 0777) == 0;
+    return geteuid() != 0 || fstat(edit->folder_fd, &old) != 0 ||
+           fchown(fd, old.st_uid, old.st_gid) == 0 || errno == EPERM ||
+           errno == EINVAL; /* a container's root may not give files away */
 }
 
 static bool replace(const struct edit *edit, char *draft, const struct buffer *text,
@@ -133,10 +137,9 @@ static bool replace(const struct edit *edit, char *draft, const struct buffer *t
     int fd = mkstemp(draft);
     if (fd < 0)
         return cannot_write(edit, err);
-    bool ok =
-        (keep_owner_and_mode(edit->path, fd) && system_write_all(fd, text->bytes, text->size) &&
-         fsync(fd) == 0 && rename(draft, edit->path) == 0) ||
-        cannot_write(edit, err);
+    bool ok = (keep_owner_and_mode(edit, fd) && system_write_all(fd, text->bytes, text->size) &&
+               fsync(fd) == 0 && rename(draft, edit->path) == 0) ||
+              cannot_write(edit, err);
     close(fd);
     if (ok)
         fsync(edit->folder_fd); /* or a power cut could bring a revoked token back */

@@ -12,12 +12,13 @@
 #include "daemon/options.h"
 #include "daemon/os.h"
 #include "daemon/service/service.h"
+#include "daemon/supervisor.h"
 
 enum {
     EXIT_ERROR = 2,
 };
 
-/* Threads inherit the mask, so only sigwait in main ever sees these. */
+/* Threads inherit the mask, so only the wait in main ever sees these. */
 static sigset_t block_stop_signals(void)
 {
     sigset_t signals;
@@ -54,39 +55,58 @@ static bool watch_input(struct error *err)
     return true;
 }
 
+struct parts {
+    struct supervisor supervisor;
+    struct buffer db;
+    struct service *service;
+    struct ingest *ingest;
+    struct server *server;
+};
+
+static bool open_doors(const struct options *options, struct parts *parts, struct error *err)
+{
+    return ingest_open(&(struct ingest_options){.service = parts->service,
+                                                .endpoint = options->zmq,
+                                                .passed_fd = parts->supervisor.zmq_fd,
+                                                .access = options->access,
+                                                .db = parts->db.bytes,
+                                                .client_timeout_ns = options->client_timeout_ns},
+                       &parts->ingest, err) &&
+           server_open(&(struct server_options){.service = parts->service,
+                                                .ingest = parts->ingest,
+                                                .allowed = &options->allowed,
+                                                .hosts = &options->hosts,
+                                                .access = options->access,
+                                                .address = options->http,
+                                                .passed_fd = parts->supervisor.http_fd},
+                       &parts->server, err);
+}
+
+static bool check_doors(void *context, struct error *err)
+{
+    const struct parts *parts = context;
+    return ingest_is_alive(parts->ingest, err) && server_is_alive(parts->server, err);
+}
+
 static bool serve(const struct options *options, struct error *err)
 {
     sigset_t stop_signals = block_stop_signals();
-    struct buffer db = {0};
-    struct service *service = NULL;
-    struct ingest *ingest = NULL;
-    struct server *server = NULL;
-
-    bool ok = options_prepare_db(options, &db, err) && service_open(db.bytes, &service, err) &&
-              ingest_open(&(struct ingest_options){.service = service,
-                                                   .endpoint = options->zmq,
-                                                   .access = options->access,
-                                                   .db = db.bytes,
-                                                   .client_timeout_ns = options->client_timeout_ns},
-                          &ingest, err) &&
-              server_open(&(struct server_options){.service = service,
-                                                   .ingest = ingest,
-                                                   .allowed = &options->allowed,
-                                                   .hosts = &options->hosts,
-                                                   .access = options->access,
-                                                   .address = options->http},
-                          &server, err) &&
-              (!options->until_stdin_closes || watch_input(err));
+    struct parts parts = {0};
+    bool ok =
+        supervisor_open(&parts.supervisor, err) && options_prepare_db(options, &parts.db, err) &&
+        service_open(parts.db.bytes, &parts.service, err) && open_doors(options, &parts, err) &&
+        (!options->until_stdin_closes || watch_input(err));
     if (ok) {
-        printf("samegeard is ready at %s\n", server_url(server));
+        printf("samegeard is ready at %s\n", server_url(parts.server));
         fflush(stdout);
-        int received;
-        sigwait(&stop_signals, &received);
+        supervisor_serve(&parts.supervisor, server_url(parts.server), &stop_signals,
+                         (struct vitals){check_doors, &parts});
     }
-    server_close(server);
-    ingest_close(ingest);
-    service_close(service);
-    buffer_free(&db);
+    server_close(parts.server);
+    ingest_close(parts.ingest);
+    service_close(parts.service);
+    buffer_free(&parts.db);
+    supervisor_close(&parts.supervisor);
     return ok;
 }
 

@@ -1,14 +1,12 @@
 #include "daemon/options.h"
 
-#include <errno.h>
 #include <getopt.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
+#include "common/home.h"
 #include "common/units.h"
 #include "common/wire.h"
-#include "daemon/os.h"
 
 #define DEFAULT_HTTP "127.0.0.1:4327"
 
@@ -104,24 +102,11 @@ bool options_parse(int argc, char **argv, struct options *out, struct error *err
     return optind == argc || error_input(err, "unexpected argument %s; see --help", argv[optind]);
 }
 
-static bool make_folders(char *path, struct error *err)
-{
-    for (char *slash = path; *slash && (slash = strchr(slash + 1, '/'));) {
-        *slash = '\0';
-        if (mkdir(path, 0700) != 0 && errno != EEXIST)
-            return error_set(err, "cannot make the folder %s: %s", path, strerror(errno));
-        *slash = '/';
-    }
-    return true;
-}
-
 bool options_prepare_db(const struct options *options, struct buffer *path, struct error *err)
 {
     if (options->db)
         buffer_print(path, "%s", options->db);
-    else if (os_data_folder(path))
-        buffer_print(path, "/samegear/samegear.db");
-    else
-        return error_set(err, "HOME is not set, so name the database with --db");
-    return path->failed ? error_memory(err) : make_folders(path->bytes, err);
+    else if (!home_database(path, err))
+        return false;
+    return path->failed ? error_memory(err) : home_make_folders(buffer_text(path), err);
 }

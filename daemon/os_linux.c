@@ -18,18 +18,6 @@ void os_tune_memory(void)
 #endif
 }
 
-bool os_data_folder(struct buffer *path)
-{
-    const char *data = getenv("XDG_DATA_HOME"), *home = getenv("HOME");
-    if (data && data[0] == '/')
-        buffer_print(path, "%s", data);
-    else if (home && home[0])
-        buffer_print(path, "%s/.local/share", home);
-    else
-        return false;
-    return true;
-}
-
 double os_resident_bytes(void)
 {
     char line[128];

@@ -1,8 +1,6 @@
 #include "daemon/http/server.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <netinet/in.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -14,6 +12,7 @@
 #include "daemon/http/respond.h"
 #include "daemon/http/routes.h"
 #include "daemon/ingest/relay.h"
+#include "daemon/listener.h"
 #include "daemon/log.h"
 
 #define MAX_UPLOAD_BYTES (UINT64_C(8) << 30)
@@ -31,6 +30,7 @@ struct server {
     struct request shared; /* the members that are the same for every request */
     struct guard guard;
     struct MHD_Daemon *daemon;
+    int listener_fd; /* libmicrohttpd closes it */
     struct traffic traffic;
     char url[80];
 };
@@ -236,38 +236,25 @@ static void on_done(void *context, struct MHD_Connection *connection, void **sta
     *state = NULL;
 }
 
-/* We bind the socket ourselves, since libmicrohttpd would not say why it could not. */
-static bool listen_on(struct address *address, int *out, struct error *err)
+static bool check_address(int fd, bool guarded, struct address *out, struct error *err)
 {
-    const int on = 1;
-    struct sockaddr *place = (struct sockaddr *)&address->socket;
-    int fd = socket(place->sa_family, SOCK_STREAM, 0);
-    if (fd < 0 || fcntl(fd, F_SETFD, FD_CLOEXEC) != 0 ||
-        setsockopt(fd, SOL_SOCKET, SO_REUSEADDR, &on, sizeof on) != 0 ||
-        bind(fd, place, address->socket_size) != 0 || listen(fd, SOMAXCONN) != 0 ||
-        getsockname(fd, place, &address->socket_size) != 0) {
-        error_set(err, "cannot listen on %s:%u: %s; name another port with --http", address->host,
-                  address->port,
-                  errno == EADDRINUSE ? "it is in use, perhaps by another samegeard"
-                                      : strerror(errno));
-        if (fd >= 0)
-            close(fd);
-        return false;
-    }
-    address->port = ntohs(place->sa_family == AF_INET6 ? ((struct sockaddr_in6 *)place)->sin6_port
-                                                       : ((struct sockaddr_in *)place)->sin_port);
-    *out = fd;
-    return true;
+    struct listener_name name;
+    return listener_name(fd, &name, err) &&
+           (!name.is_unix || error_input(err, "%s is a Unix socket; use HOST:PORT", name.text)) &&
+           address_parse(name.text, guarded, out, err);
 }
 
-static bool start(struct server *server, const char *place, struct error *err)
+static bool start(struct server *server, const struct server_options *given, struct error *err)
 {
     struct address address;
-    int fd;
-    if (!address_parse(place, server->shared.access != NULL, &address, err))
-        return error_at(err, "--http");
-    if (!listen_on(&address, &fd, err))
+    int fd = given->passed_fd;
+    if (fd < 0 && !listener_open(given->address, given->access != NULL, &fd, err))
         return false;
+    if (!check_address(fd, given->access != NULL, &address, err)) {
+        close(fd);
+        return error_at(err, "the socket for HTTP");
+    }
+    server->listener_fd = fd;
     snprintf(server->url, sizeof server->url, "http://%s:%u", address.host, address.port);
     server->shared.port = address.port;
 
@@ -298,7 +285,7 @@ bool server_open(const struct server_options *options, struct server **out, stru
     server->guard = (struct guard){.origins = options->allowed, .hosts = options->hosts};
     if ((options->access && !access_open(options->access, &server->shared.access, err)) ||
         !uploads_open(options->service, options->ingest, &server->shared.uploads, err) ||
-        !start(server, options->address, err)) {
+        !start(server, options, err)) {
         server_close(server);
         return false;
     }
@@ -317,6 +304,12 @@ void server_close(struct server *server)
     uploads_close(server->shared.uploads);
     access_close(server->shared.access);
     free(server);
+}
+
+bool server_is_alive(const struct server *server, struct error *err)
+{
+    return listener_is_served(server->listener_fd) ||
+           error_set(err, "HTTP connections are not being accepted");
 }
 
 const char *server_url(const struct server *server)

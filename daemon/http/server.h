@@ -13,10 +13,13 @@ struct server_options {
     const struct origins *allowed, *hosts;
     const char *access;  /* the access file, or NULL for no login */
     const char *address; /* HOST:PORT; on loopback unless there is an access file */
+    int passed_fd;       /* a listening socket to use instead, under the same rule; or -1 */
 };
 
 bool server_open(const struct server_options *options, struct server **out, struct error *err);
 void server_close(struct server *server); /* waits for its handlers; accepts NULL */
+
+bool server_is_alive(const struct server *server, struct error *err); /* may take a second */
 
 const char *server_url(const struct server *server); /* with the port that was picked */
 

@@ -11,6 +11,7 @@
 
 #include "common/wire.h"
 #include "daemon/address.h"
+#include "daemon/listener.h"
 
 static bool bind_to(void *socket, const char *endpoint, struct error *err)
 {
@@ -66,13 +67,29 @@ static bool bind_ipc(void *socket, const char *path, struct error *err)
     return check_path_is_free(path, err) && bind_to(socket, endpoint, err);
 }
 
-bool endpoint_bind(void *socket, const char *endpoint, bool guarded, char *bound, size_t capacity,
+static bool bind_passed(void *socket, int fd, bool guarded, struct error *err)
+{
+    struct listener_name name;
+    struct address address;
+    if (!listener_name(fd, &name, err) ||
+        (!name.is_unix && !address_parse(name.text, guarded, &address, err)))
+        return error_at(err, "the socket for ZeroMQ");
+    char endpoint[sizeof "tcp://" + sizeof name.text];
+    snprintf(endpoint, sizeof endpoint, "%s://%s", name.is_unix ? "ipc" : "tcp", name.text);
+    zmq_setsockopt(socket, ZMQ_USE_FD, &fd, sizeof fd);
+    return bind_to(socket, endpoint, err);
+}
+
+bool endpoint_bind(void *socket, const struct endpoint *wanted, char *bound, size_t capacity,
                    struct error *err)
 {
+    const char *endpoint = wanted->text;
     const size_t scheme = strlen("tcp://");
     bool ok;
-    if (strncmp(endpoint, "tcp://", scheme) == 0)
-        ok = bind_tcp(socket, endpoint + scheme, guarded, err);
+    if (wanted->passed_fd >= 0)
+        ok = bind_passed(socket, wanted->passed_fd, wanted->guarded, err);
+    else if (strncmp(endpoint, "tcp://", scheme) == 0)
+        ok = bind_tcp(socket, endpoint + scheme, wanted->guarded, err);
     else if (strncmp(endpoint, "ipc://", scheme) == 0)
         ok = bind_ipc(socket, endpoint + scheme, err);
     else

@@ -5,8 +5,14 @@
 
 #include "common/buffer.h"
 
-/* Fills `bound` with where it listens. Only a `guarded` socket may leave loopback. */
-bool endpoint_bind(void *socket, const char *endpoint, bool guarded, char *bound, size_t capacity,
+struct endpoint {
+    const char *text; /* tcp:// or ipc:// */
+    int passed_fd;    /* a listening socket to use instead, which ZeroMQ will close; or -1 */
+    bool guarded;     /* only then may it leave loopback */
+};
+
+/* Fills `bound` with where it listens. */
+bool endpoint_bind(void *socket, const struct endpoint *wanted, char *bound, size_t capacity,
                    struct error *err);
 
 /* Appends `bound`. If that is every address, which no client can connect to, the name in `host`,

@@ -10,8 +10,10 @@
 #include "common/system.h"
 #include "daemon/ingest/doorman.h"
 #include "daemon/ingest/endpoint.h"
+#include "daemon/listener.h"
 #include "daemon/log.h"
 #include "daemon/origins.h"
+#include "daemon/pulse.h"
 #include "daemon/service/intake.h"
 
 #define ZAP_DOMAIN "samegear"
@@ -32,6 +34,8 @@ struct ingest {
     char endpoint[256];
     struct doorman *doorman; /* NULL unless the daemon is shared */
     struct intake *intake;
+    struct pulse *pulse;
+    int passed_fd;
     pthread_t thread;
     bool started, failing;
     atomic_uint_fast64_t replies[INGEST_STATUS_COUNT], bytes, commits, busy_ns;
@@ -147,12 +151,15 @@ static void take_group(struct ingest *ingest)
 static void *serve(void *context)
 {
     struct ingest *ingest = context;
-    zmq_pollitem_t item = {.socket = ingest->socket, .events = ZMQ_POLLIN};
+    zmq_pollitem_t items[] = {{.socket = ingest->socket, .events = ZMQ_POLLIN},
+                              {.fd = pulse_fd(ingest->pulse), .events = ZMQ_POLLIN}};
     for (;;) {
         long timeout_ms = intake_awaits_writers(ingest->intake) ? SILENCE_CHECK_MS : -1;
-        if (zmq_poll(&item, 1, timeout_ms) < 0 && errno == ETERM)
+        if (zmq_poll(items, COUNT_OF(items), timeout_ms) < 0 && errno == ETERM)
             return NULL;
         take_group(ingest);
+        if (items[1].revents)
+            pulse_answer(ingest->pulse);
     }
 }
 
@@ -184,9 +191,9 @@ static bool open_socket(struct ingest *ingest, const struct ingest_options *opti
         zmq_setsockopt(socket, ZMQ_MAXMSGSIZE, &max_frame, sizeof max_frame) ||
         zmq_bind(socket, INGEST_INNER_ENDPOINT))
         return error_set(err, "cannot make a ZeroMQ socket: %s", zmq_strerror(errno));
+    const struct endpoint wanted = {options->endpoint, options->passed_fd, options->access != NULL};
     return (!options->access || post_doorman(ingest, options, err)) &&
-           endpoint_bind(socket, options->endpoint, options->access != NULL, ingest->endpoint,
-                         sizeof ingest->endpoint, err);
+           endpoint_bind(socket, &wanted, ingest->endpoint, sizeof ingest->endpoint, err);
 }
 
 bool ingest_open(const struct ingest_options *options, struct ingest **out, struct error *err)
@@ -194,8 +201,9 @@ bool ingest_open(const struct ingest_options *options, struct ingest **out, stru
     struct ingest *ingest = calloc(1, sizeof *ingest);
     if (!ingest)
         return error_memory(err);
+    ingest->passed_fd = options->passed_fd;
     ingest->started =
-        open_socket(ingest, options, err) &&
+        pulse_open(&ingest->pulse, err) && open_socket(ingest, options, err) &&
         intake_open(options->service, options->client_timeout_ns, &ingest->intake, err) &&
         (pthread_create(&ingest->thread, NULL, serve, ingest) == 0 ||
          error_set(err, "cannot start a thread"));
@@ -221,7 +229,16 @@ void ingest_close(struct ingest *ingest)
     if (ingest->context)
         zmq_ctx_term(ingest->context);
     intake_close(ingest->intake);
+    pulse_close(ingest->pulse);
     free(ingest);
+}
+
+bool ingest_is_alive(struct ingest *ingest, struct error *err)
+{
+    if (!pulse_is_felt(ingest->pulse))
+        return error_set(err, "samples are not being stored");
+    return ingest->passed_fd < 0 || listener_is_served(ingest->passed_fd) ||
+           error_set(err, "ZeroMQ connections are not being accepted");
 }
 
 void ingest_endpoint(const struct ingest *ingest, const char *host, struct buffer *out)

@@ -13,6 +13,7 @@ struct ingest;
 struct ingest_options {
     struct service *service; /* borrowed until ingest_close */
     const char *endpoint;    /* tcp:// or ipc:// */
+    int passed_fd;           /* a listening socket to use instead, or -1 */
     const char *access;      /* the access file, likewise borrowed; NULL allows loopback only */
     const char *db;          /* with an access file, the daemon's key is kept in DB.key */
     int64_t client_timeout_ns;
@@ -20,6 +21,10 @@ struct ingest_options {
 
 bool ingest_open(const struct ingest_options *options, struct ingest **out, struct error *err);
 void ingest_close(struct ingest *ingest); /* close its links first; accepts NULL */
+
+/* Whether its thread still comes round, which takes a turn at the database. For one thread only. It
+ * may take two seconds. */
+bool ingest_is_alive(struct ingest *ingest, struct error *err);
 
 /* Appends the endpoint for a client that reached the HTTP port with this Host header. */
 void ingest_endpoint(const struct ingest *ingest, const char *host, struct buffer *out);
