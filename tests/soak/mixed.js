@@ -1,0 +1,136 @@
+// Everything at once for MINUTES, on a store whose oldest runs are deleted as new ones arrive.
+import { connect } from "node:net";
+import { setTimeout as sleep } from "node:timers/promises";
+import { gzipSync } from "node:zlib";
+import { lockedRun } from "../support/cli.js";
+import { Daemon } from "../support/daemon.js";
+import { commitFields, commitId } from "../support/history.js";
+import { expect, LiveRun, overHttp, overZmq, runFile } from "./clients.js";
+import { atMost, between, costsAtMost, note, quantile, setting } from "./figures.js";
+import { fileMb, finish, openFiles, residentMb, threads } from "./vitals.js";
+
+const MINUTES = setting("MINUTES", 20);
+const KEPT_RUNS = 40;
+const daemon = await Daemon.start({ args: ["--client-timeout", "5"] });
+const deadline = Date.now() + MINUTES * 60_000;
+const counts = { requests: 0, samples: 0, runs: 0 };
+const kept = { live: [], commits: [], large: [] };
+let commit = 0;
+
+function ask(status, method, path, options) {
+  counts.requests++;
+  return expect(status, daemon, method, path, options);
+}
+
+async function keep(list, id, most = KEPT_RUNS) {
+  counts.runs++;
+  list.push(id);
+  if (list.length > most) await ask(204, "DELETE", `/runs/${list.shift()}`);
+}
+
+/** Every fourth client vanishes before its run has ended. */
+async function record(exchange) {
+  const run = new LiveRun("live", between(100, 3000), 40);
+  const last = between(1, 4) === 1 ? 20 : run.length;
+  for (; run.sequence < last; await sleep(25)) {
+    await run.mustAdvance(exchange);
+    if (run.sequence % 10 === 0) await ask(200, "GET", `/runs/${run.id}`);
+  }
+  counts.samples += run.size * last;
+  await keep(kept.live, run.id);
+}
+
+async function postCommit() {
+  const query = new URLSearchParams({ benchmark: "ci", ...commitFields(commit) });
+  const headers = { "Idempotency-Key": `commit ${commit}` };
+  const body = lockedRun(commit++ % 20 < 10 ? 4 : 4.4);
+  const { id } = (await ask(201, "POST", `/runs?${query}`, { body, headers })).json;
+  await ask(201, "POST", `/runs?${query}`, { body, headers });
+  await keep(kept.commits, id);
+}
+
+async function gate() {
+  await postCommit();
+  const [id, newest] = [kept.commits.at(-1), commitId(commit - 1)];
+  const body = { runs: [id], against: "main", ancestors: [commitId(commit - 2)] };
+  await ask(200, "POST", "/check", { body });
+  await ask(200, "PATCH", `/runs/${id}`, { body: { notes: `checked at ${newest}` } });
+  await ask(200, "GET", "/history?benchmark=ci");
+}
+
+const LARGE_SAMPLES = 200_000;
+const LARGE = gzipSync(JSON.stringify(runFile(LARGE_SAMPLES)));
+
+async function postLarge() {
+  const { id } = (await ask(201, "POST", "/runs?benchmark=large", { body: LARGE })).json;
+  counts.samples += LARGE_SAMPLES;
+  await ask(200, "GET", `/runs/${id}/chart`);
+  const before = kept.large.at(-1);
+  if (before) await ask(200, "GET", `/compare?baseline=${before}&candidate=${id}`);
+  await keep(kept.large, id, 4);
+}
+
+async function browse() {
+  const [before, id] = kept.commits.slice(-2);
+  const pair = `baseline=${before}&candidate=${id}`;
+  const paths = [
+    ...["/runs", "/runs?q=live", "/devices", "/histories", "/benchmark?benchmark=ci"],
+    ...["", "/chart", "/distribution", "/timeline"].map((part) => `/runs/${id}${part}`),
+    ...["run", "chrome", "csv", "ndjson"].map((format) => `/runs/${id}/export?format=${format}`),
+    ...["json", "markdown", "html", "junit"].map((format) => `/compare?${pair}&format=${format}`),
+    ...[`/compare/chart?${pair}`, "/select?selector=main&benchmark=ci"],
+    ...["/", "/metrics", "/overlay.js"].map((path) => daemon.url + path),
+  ];
+  for (const path of paths) await ask(200, "GET", path);
+}
+
+async function misbehave() {
+  await ask(400, "POST", "/runs", { body: '{"unit": "ms", "series": [{"name": "cut", "dur' });
+  await ask(400, "POST", "/batches", { body: "not a batch" });
+  await ask(404, "GET", "/runs/0123456789abcdef");
+  const { hostname, host, port } = new URL(daemon.url);
+  const quitter = connect(port, hostname).on("error", () => {});
+  quitter.end(`POST /api/v1/runs HTTP/1.1\r\nHost: ${host}\r\nContent-Length: 99\r\n\r\n{`).resume();
+}
+
+const VITALS = [
+  { what: "Memory, MB", read: residentMb, slack: 8, judge: costsAtMost },
+  { what: "Open files", read: (pid) => openFiles(pid).length, slack: 4, judge: atMost },
+  { what: "Threads", read: threads, slack: 3, judge: atMost },
+  { what: "WAL, MB", read: () => fileMb(`${daemon.db}-wal`), slack: 4, judge: atMost },
+].map((vital) => ({ ...vital, values: [] }));
+
+function measure() {
+  for (const { read, values } of VITALS) values.push(read(daemon.child.pid));
+}
+
+/** Caches fill during the first quarter. So the last quarter is held to the second. */
+function judgeFlatness({ what, values, slack, judge }) {
+  const quarter = (n) => values.slice(((n - 1) * values.length) / 4, (n * values.length) / 4);
+  const [early, late] = [2, 4].map((n) => quantile(quarter(n), 0.5));
+  note(`${what}: median of the second quarter`, early);
+  judge(`${what}: median of the last quarter`, late, early * 1.1 + slack);
+  note(`${what}: highest`, quantile(values, 1));
+}
+
+async function repeat(work, pauseMs) {
+  for (; Date.now() < deadline; await sleep(pauseMs)) await work();
+}
+
+await postCommit();
+await postCommit();
+await Promise.all([
+  repeat(() => overZmq(daemon, record), 0),
+  repeat(() => overZmq(daemon, record), 0),
+  repeat(() => record(overHttp(daemon)), 0),
+  repeat(gate, 500),
+  repeat(postLarge, 2000),
+  repeat(browse, 200),
+  repeat(misbehave, 500),
+  repeat(measure, 250),
+]);
+note("Minutes", MINUTES);
+for (const [what, count] of Object.entries(counts)) note(`Load: ${what}`, count);
+VITALS.forEach(judgeFlatness);
+note("Database at the end, MB", fileMb(daemon.db));
+await finish(daemon);

@@ -1,0 +1,78 @@
+// What a daemon holds and how it answers, seen from outside. Linux only.
+import { execFileSync } from "node:child_process";
+import { readdirSync, readFileSync, readlinkSync, statSync } from "node:fs";
+import { dirname } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { until } from "../support/daemon.js";
+import { atMost, costsAtMost, MB, MEMORY_LIMIT_MB, note, quantile, RESPONSIVE_MS } from "./figures.js";
+
+/** Threads, descriptors and children come and go while they are read. */
+function unlessGone(read, otherwise) {
+  try {
+    return read();
+  } catch (error) {
+    if (error.code === "ENOENT" || error.code === "ESRCH") return otherwise;
+    throw error;
+  }
+}
+
+function statusOf(pid, key) {
+  const status = unlessGone(() => readFileSync(`/proc/${pid}/status`, "utf8"), "");
+  return Number(status.match(new RegExp(`^${key}:\\s*(\\d+)`, "m"))?.[1]);
+}
+
+export const residentMb = (pid) => (statusOf(pid, "VmRSS") * 1024) / MB;
+export const peakMb = (pid) => (statusOf(pid, "VmHWM") * 1024) / MB;
+export const threads = (pid) => statusOf(pid, "Threads");
+export const fileMb = (path) => unlessGone(() => statSync(path).size, 0) / MB;
+
+export function openFiles(pid) {
+  const target = (fd) => unlessGone(() => [readlinkSync(`/proc/${pid}/fd/${fd}`)], []);
+  return readdirSync(`/proc/${pid}/fd`).flatMap(target);
+}
+
+export function children(pid) {
+  const of = (task) => readFileSync(`/proc/${pid}/task/${task}/children`, "utf8").match(/\d+/g);
+  return readdirSync(`/proc/${pid}/task`).flatMap((task) => unlessGone(() => of(task)) ?? []).map(Number);
+}
+
+/** Files beside the database that are not its own, and spool files that are still open. */
+export function spoolFiles({ db, child }) {
+  const named = readdirSync(dirname(db)).filter((name) => !/\.db(-wal|-shm|\.lock)?$/.test(name));
+  return [...named, ...openFiles(child.pid).filter((path) => path.includes(".spool"))];
+}
+
+export function isIntact(db) {
+  const sql = "PRAGMA integrity_check; PRAGMA foreign_key_check";
+  return execFileSync("sqlite3", [db, sql], { encoding: "utf8" }) === "ok\n";
+}
+
+export async function timed(work) {
+  const began = performance.now();
+  await work();
+  return performance.now() - began;
+}
+
+/** Runs `work` while a user lists runs ten times a second, and judges how long that user waits. */
+export async function whileWatched(daemon, what, work) {
+  const waits = [];
+  let done = false;
+  const watch = async () => {
+    for (; !done; await sleep(100)) waits.push(await timed(() => daemon.get("/runs?limit=10")));
+  };
+  const [result] = await Promise.all([work().finally(() => (done = true)), watch()]);
+  note(`${what}: median wait for a list, ms`, quantile(waits, 0.5));
+  costsAtMost(`${what}: longest wait for a list, ms`, quantile(waits, 1), RESPONSIVE_MS);
+  return result;
+}
+
+/** The end of every scenario. Stopping is what makes a sanitizer report. */
+export async function finish(daemon) {
+  const { pid } = daemon.child;
+  const left = () => spoolFiles(daemon).length + children(pid).length;
+  await until(() => left() === 0, "a tidy daemon", 5000).catch(() => {}); // judged on the next line
+  atMost("Spool files and importers left behind", left(), 0);
+  costsAtMost("Peak memory, MB", peakMb(pid), MEMORY_LIMIT_MB);
+  await daemon.stop();
+  atMost("Failures of integrity_check", Number(!isIntact(daemon.db)), 0);
+}
