@@ -7,7 +7,7 @@ import { Daemon } from "../support/daemon.js";
 import { commitFields, commitId } from "../support/history.js";
 import { expect, LiveRun, overHttp, overZmq, runFile } from "./clients.js";
 import { atMost, between, costsAtMost, note, quantile, setting } from "./figures.js";
-import { fileMb, finish, openFiles, residentMb, threads } from "./vitals.js";
+import { fileMb, finish, openFiles, privateMb, threads } from "./vitals.js";
 
 const MINUTES = setting("MINUTES", 20);
 const KEPT_RUNS = 40;
@@ -44,6 +44,7 @@ async function postCommit() {
   const query = new URLSearchParams({ benchmark: "ci", ...commitFields(commit) });
   const headers = { "Idempotency-Key": `commit ${commit}` };
   const body = lockedRun(commit++ % 20 < 10 ? 4 : 4.4);
+  body.series[0].starts = body.series[0].durations.map((_, frame) => frame * 16);
   const { id } = (await ask(201, "POST", `/runs?${query}`, { body, headers })).json;
   await ask(201, "POST", `/runs?${query}`, { body, headers });
   await keep(kept.commits, id);
@@ -94,7 +95,7 @@ async function misbehave() {
 }
 
 const VITALS = [
-  { what: "Memory, MB", read: residentMb, slack: 8, judge: costsAtMost },
+  { what: "Memory, MB", read: privateMb, slack: 8, judge: costsAtMost },
   { what: "Open files", read: (pid) => openFiles(pid).length, slack: 4, judge: atMost },
   { what: "Threads", read: threads, slack: 3, judge: atMost },
   { what: "WAL, MB", read: () => fileMb(`${daemon.db}-wal`), slack: 4, judge: atMost },

@@ -21,7 +21,7 @@ function statusOf(pid, key) {
   return Number(status.match(new RegExp(`^${key}:\\s*(\\d+)`, "m"))?.[1]);
 }
 
-export const residentMb = (pid) => (statusOf(pid, "VmRSS") * 1024) / MB;
+export const privateMb = (pid) => (statusOf(pid, "RssAnon") * 1024) / MB;
 export const peakMb = (pid) => (statusOf(pid, "VmHWM") * 1024) / MB;
 export const threads = (pid) => statusOf(pid, "Threads");
 export const fileMb = (path) => unlessGone(() => statSync(path).size, 0) / MB;
