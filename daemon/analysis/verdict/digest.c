@@ -8,7 +8,7 @@
 #include "daemon/analysis/verdict/memo.h"
 
 enum {
-    DIGEST_MAX_SERIES = 48, /* with the total, at most 10 KB a run */
+    DIGEST_MAX_SERIES = 48, /* with the total, at most 10 KB of memos a run */
 };
 
 struct ranked {

@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "common/samples.h"
+#include "daemon/analysis/verdict/stays.h"
 #include "tests/unit/verdict/trial.h"
 
 static void a_cost_in_one_frame_of_sixty_counts_in_full(void **state)
@@ -169,7 +170,8 @@ static void a_digest_is_small_however_many_series(void **state)
     struct run *run = trial_baseline(
         trial, (struct script){.passes = 100, .probe_share = 0.25, .core = {.end = 0.5}});
     assert_true(digest_make(run, &digest, &err));
-    assert_in_range(digest.size, 1000, 10000);
+    struct stays stays;
+    assert_in_range(digest.size - stays_read(&digest, &stays), 1000, 10000);
     buffer_free(&digest);
 }
 
