@@ -1,5 +1,6 @@
 // Where a new run's branch, commit and dirty flag come from.
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, before, test } from "node:test";
 
@@ -47,17 +48,32 @@ test("flags, variables and the file outrank the checkout", async () => {
   assert.deepEqual(await imported(here, {}, "--no-git"), [null, null, null]);
 });
 
-test("a recorded program's own branch outranks the checkout's", async () => {
-  const program = [
-    "env",
-    "SAMEGEAR_BRANCH=own",
-    join(BUILD, "tests/programs/recorder"),
-    "blur",
-    "0",
+/** Records a program that describes itself by these variables, to the daemon or through a file. */
+async function recorded(variables, file) {
+  const program = ["env", ...variables, join(BUILD, "tests/programs/recorder"), "blur", "0"];
+  const idFile = join(scratch(), "id");
+  const flags = ["--hook=none", "--sampler=none", ...(file ? [] : ["--id-file", idFile])];
+  const options = repository.here(file && { SAMEGEAR_ENDPOINT: `file:${file}` });
+  const input = "record 100\nclose\n";
+  await output(daemon.cli(["record", ...flags, "--", ...program], { ...options, input }));
+  if (file) return stored(["import", file]);
+  return daemon.get(`/runs/${readFileSync(idFile, "utf8").trim()}/head`);
+}
+
+test("a recorded program's own branch outranks the checkout's, and another commit all of it", async () => {
+  const origin = (run) => [
+    run.branch,
+    run.commit,
+    run.parent_commit,
+    run.dirty,
+    !!run.committed_at,
   ];
-  const args = ["record", "--hook=none", "--sampler=none", "--", ...program];
-  const run = await stored(args, { ...repository.here(), input: "record 100\nclose\n" });
-  assert.deepEqual([run.branch, run.commit], ["own", head]);
+  for (const file of [() => undefined, () => join(scratch(), "run.gear")]) {
+    const own = await recorded(["SAMEGEAR_BRANCH=own", "SAMEGEAR_DIRTY=true"], file());
+    assert.deepEqual(origin(own), ["own", head, parent, true, true]);
+    const other = await recorded(["SAMEGEAR_COMMIT=0123abc"], file());
+    assert.deepEqual(origin(other), [null, "0123abc", null, null, false]);
+  }
 });
 
 const gitlab = { GITLAB_CI: "true", CI_COMMIT_SHA: head };

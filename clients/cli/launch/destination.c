@@ -11,6 +11,7 @@
 #include "clients/cli/reply.h"
 #include "clients/lib/transport.h"
 #include "common/batcher.h"
+#include "common/fields.h"
 #include "common/system.h"
 #include "common/units.h"
 
@@ -105,7 +106,7 @@ static bool await_storing(const struct transport *transport, uint32_t sequence,
     return false;
 }
 
-bool destination_seal(const struct destination *destination, uint64_t run,
+static bool send_seal(const struct destination *destination, uint64_t run,
                       const struct run_settings *settings, enum outcome outcome, struct error *err)
 {
     const char *path = destination_path(destination), *endpoint = destination->endpoint.bytes;
@@ -122,6 +123,68 @@ bool destination_seal(const struct destination *destination, uint64_t run,
               await_storing(&sealing.transport, batcher.sequence, endpoint, err);
     free(batcher.memory);
     sealing.transport.close(sealing.transport.self);
+    return ok;
+}
+
+static bool read_fields(const struct destination *destination, uint64_t run,
+                        struct run_settings *out, struct error *err)
+{
+    if (!destination->api)
+        return saved_run_fields(destination_path(destination), run, out, err);
+    json_t *head = NULL;
+    bool ok = api_get_head(destination->api, wire_id_text(run).text, &head, err);
+    for (enum field field = 0; ok && field < FIELD_COUNT; field++) {
+        const json_t *value = json_object_get(head, field_name(field));
+        const char *text = json_is_true(value)    ? "true"
+                           : json_is_false(value) ? "false"
+                                                  : reply_string(value);
+        ok = !*text || run_settings_add(out, field_name(field), text, err);
+    }
+    json_decref(head);
+    return ok;
+}
+
+static const char *value_of(const struct run_settings *settings, const char *key)
+{
+    const char *value = run_settings_value(settings, key);
+    return value && *value ? value : NULL;
+}
+
+/* A program that names another commit was not built from this checkout. */
+static bool choose_defaults(const struct run_settings *settings, const struct run_settings *stored,
+                            struct run_settings *out, struct error *err)
+{
+    const char *commit = value_of(stored, field_name(FIELD_COMMIT));
+    if (commit && !field_same_commit(commit, value_of(settings, IMPORT_DEFAULT_PREFIX "commit")))
+        return true;
+    for (size_t i = 0; i < settings->count; i++) {
+        const char *field = importer_default_field(settings->items[i].key);
+        if (field && !value_of(stored, field) && !run_settings_value(settings, field) &&
+            !run_settings_add(out, field, settings->items[i].value, err))
+            return false;
+    }
+    return true;
+}
+
+static bool has_defaults(const struct run_settings *settings)
+{
+    bool found = false;
+    for (size_t i = 0; i < settings->count; i++)
+        found |= importer_default_field(settings->items[i].key) != NULL;
+    return found;
+}
+
+/* Only once the first seal is stored is all that the program said sure to be there. */
+bool destination_seal(const struct destination *destination, uint64_t run,
+                      const struct run_settings *settings, enum outcome outcome, struct error *err)
+{
+    struct run_settings stored = {0}, defaults = {0};
+    bool ok = send_seal(destination, run, settings, outcome, err) &&
+              (!has_defaults(settings) || read_fields(destination, run, &stored, err)) &&
+              choose_defaults(settings, &stored, &defaults, err) &&
+              (defaults.count == 0 || send_seal(destination, run, &defaults, outcome, err));
+    run_settings_free(&stored);
+    run_settings_free(&defaults);
     return ok;
 }
 

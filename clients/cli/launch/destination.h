@@ -21,7 +21,8 @@ void destination_close(struct destination *destination);
 
 const char *destination_path(const struct destination *destination); /* absolute; NULL if none */
 
-/* Gives a run the user's fields, over any that the program set, and ends it with `outcome`. */
+/* Gives a run the user's fields, over any that the program set, and ends it with `outcome`.
+ * The checkout's defaults fill what is left, unless the program named another commit. */
 bool destination_seal(const struct destination *destination, uint64_t run,
                       const struct run_settings *settings, enum outcome outcome, struct error *err);
 

@@ -110,9 +110,8 @@ static void describe(struct gear_run *run, const struct sampling_options *option
         gear_set(run, field_name(FIELD_TITLE), options->title);
     for (size_t i = 0; options->settings && i < options->settings->count; i++) {
         const struct import_setting *setting = &options->settings->items[i];
-        const char *field = importer_default_field(setting->key);
-        if (!field || !run_settings_value(options->settings, field))
-            gear_set(run, field ? field : setting->key, setting->value);
+        if (!importer_default_field(setting->key))
+            gear_set(run, setting->key, setting->value);
     }
 }
 

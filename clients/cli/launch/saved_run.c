@@ -29,30 +29,55 @@ static bool note_samples(void *found, struct record *record, struct error *err)
     return true;
 }
 
-static bool seek_samples(int fd, uint64_t run, bool *found, struct error *err)
+static bool note_field(void *fields, struct record *record, struct error *err)
+{
+    return record->type != RECORD_FIELD ||
+           run_settings_add(fields, record->field.key, record->field.value, err);
+}
+
+struct visit {
+    uint64_t run;
+    bool (*note)(void *context, struct record *record, struct error *err);
+    void *context;
+    const bool *enough; /* may be NULL */
+};
+
+static bool visit_batches(int fd, const struct visit *visit, struct error *err)
 {
     struct batch_reader *reader = batch_reader_new();
     uint8_t *batch = malloc(WIRE_MAX_MESSAGE_BYTES);
     bool ok = (reader && batch) || error_memory(err);
     struct wire_header header;
-    for (off_t at = 0; ok && !*found && header_at(fd, at, &header); at += header.size) {
-        if (header.run == run && pread(fd, batch, header.size, at) == (ssize_t)header.size)
-            ok = batch_read(reader, batch, header.size, note_samples, found, err);
+    for (off_t at = 0; ok && header_at(fd, at, &header); at += header.size) {
+        if (header.run == visit->run && pread(fd, batch, header.size, at) == (ssize_t)header.size)
+            ok = batch_read(reader, batch, header.size, visit->note, visit->context, err);
+        if (visit->enough && *visit->enough)
+            break;
     }
     free(batch);
     batch_reader_free(reader);
     return ok;
 }
 
-bool saved_run_has_samples(const char *path, uint64_t run, bool *out, struct error *err)
+static bool visit_file(const char *path, const struct visit *visit, struct error *err)
 {
     int fd = open(path, O_RDONLY | O_CLOEXEC);
     if (fd < 0)
         return cannot_use(path, err);
-    *out = false;
-    bool ok = seek_samples(fd, run, out, err) || error_at(err, "%s", path);
+    bool ok = visit_batches(fd, visit, err) || error_at(err, "%s", path);
     close(fd);
     return ok;
+}
+
+bool saved_run_has_samples(const char *path, uint64_t run, bool *out, struct error *err)
+{
+    *out = false;
+    return visit_file(path, &(struct visit){run, note_samples, out, out}, err);
+}
+
+bool saved_run_fields(const char *path, uint64_t run, struct run_settings *out, struct error *err)
+{
+    return visit_file(path, &(struct visit){run, note_field, out, NULL}, err);
 }
 
 /* Where the run's first batch is, or -1 if it has none or another run's follows. */
