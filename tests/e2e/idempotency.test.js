@@ -1,8 +1,24 @@
 import assert from "node:assert/strict";
+import { copyFileSync, existsSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { after, before, describe, test } from "node:test";
-import { Daemon } from "../support/daemon.js";
+import { BUILD, Daemon, scratch, until } from "../support/daemon.js";
 
 const FILE = { unit: "ms", series: [{ name: "lighting", durations: [2.7, 2.8] }] };
+
+/** A copy of the daemon, whose first import stops part of the way until the daemon is gone. */
+function stallingDaemon() {
+  const folder = scratch();
+  const [program, mark] = [join(folder, "samegeard"), join(folder, "stalled")];
+  const script = `#!/bin/sh
+    [ -e '${mark}' ] && exec '${BUILD}/samegear-importer' "$@"
+    '${BUILD}/samegear-importer' "$@" | head -c 1200000
+    : >'${mark}'
+    while kill -0 $PPID; do sleep 0.05; done`;
+  copyFileSync(join(BUILD, "samegeard"), program);
+  writeFileSync(join(folder, "samegear-importer"), script, { mode: 0o755 });
+  return { program, hasStalled: () => existsSync(mark) };
+}
 
 describe("Idempotency-Key", () => {
   let daemon;
@@ -24,6 +40,25 @@ describe("Idempotency-Key", () => {
     for (const { status, json } of replies) assert.deepEqual([status, json.id], [201, ids[0]]);
     assert.equal(replies.at(-1).json.comparison.against.found, false);
     assert.notEqual((await post("job 2", "benchmark=a")).json.id, ids[0]);
+  });
+
+  test("a crash in mid-import leaves the key free, and nothing of the run", async () => {
+    const rows = Array.from({ length: 500_000 }, (_, i) => (i * 7919) % 1_000_003);
+    const file = `blur_ns\n${rows.join("\n")}\n`;
+    const { program, hasStalled } = stallingDaemon();
+    await daemon.stop();
+    daemon = await Daemon.start({ db: daemon.db, program });
+    const lost = assert.rejects(post("job 5", "benchmark=e", file));
+    await until(hasStalled);
+    await daemon.post(FILE); // commits all that came before it
+    await daemon.kill();
+    await lost;
+
+    daemon = await Daemon.start({ db: daemon.db });
+    assert.deepEqual(await stored("benchmark=e"), []);
+    const { id } = (await post("job 5", "benchmark=e", file)).json;
+    assert.equal((await post("job 5", "benchmark=e", file)).json.id, id);
+    assert.equal((await daemon.get(`/runs/${id}/head`)).samples, rows.length);
   });
 
   test("a key is refused for another file or other fields", async () => {

@@ -34,7 +34,13 @@ export function launch(program, args = [], { env = {}, cwd } = {}) {
   const inherited = Object.entries(process.env).filter(([key]) => !key.startsWith("SAMEGEAR_"));
   const child = spawn(resolve(BUILD, program), args, {
     cwd,
-    env: { ...Object.fromEntries(inherited), HOME: scratchRoot, XDG_DATA_HOME: "", ...ALONE, ...env },
+    env: {
+      ...Object.fromEntries(inherited),
+      HOME: scratchRoot,
+      XDG_DATA_HOME: "",
+      ...ALONE,
+      ...env,
+    },
   });
   running.add(child);
   const output = { stdout: "", stderr: "" };
@@ -67,13 +73,21 @@ export async function until(probe, what = String(probe), timeoutMs = 60_000) {
 
 export class Daemon {
   /** Pass an earlier daemon's `db` and `zmq` to restart it. */
-  static async start({ db = join(scratch(), "runs.db"), zmq, http, args = [], token, ...place } = {}) {
+  static async start({
+    db = join(scratch(), "runs.db"),
+    zmq,
+    http,
+    args = [],
+    token,
+    program = "samegeard",
+    ...place
+  } = {}) {
     const addresses = ["--http", http ?? "127.0.0.1:0", "--zmq", zmq ?? "tcp://127.0.0.1:*"];
     const daemon = new Daemon();
     Object.assign(
       daemon,
       { db, token },
-      launch("samegeard", ["--db", db, ...addresses, ...args], place),
+      launch(program, ["--db", db, ...addresses, ...args], place),
     );
     const line = await Promise.race([
       once(createInterface(daemon.child.stdout), "line").then(([text]) => text),
