@@ -18,12 +18,20 @@ static struct search at_ancestor(const struct search *search, const json_t *ance
     return at;
 }
 
+static bool is_named_commit(const struct search *search, const json_t *ancestors)
+{
+    return field_same_commit(json_string_value(json_array_get(ancestors, 0)),
+                             search->selector.name);
+}
+
 static void say_start(const struct search *search, const json_t *ancestors, struct buffer *text)
 {
     const struct run_head *run = search->like;
     const char *start = json_string_value(json_array_get(ancestors, 0));
-    if (is_on_branch(run, search->selector.name) &&
-        field_same_commit(start, run->fields[FIELD_PARENT_COMMIT]))
+    if (is_named_commit(search, ancestors))
+        say_selector(&(struct selector){SELECT_COMMIT, start}, text);
+    else if (is_on_branch(run, search->selector.name) &&
+             field_same_commit(start, run->fields[FIELD_PARENT_COMMIT]))
         buffer_print(text, "the parent commit on %.100s", search->selector.name);
     else
         buffer_print(text, "the merge base with %.100s", search->selector.name);
@@ -32,6 +40,10 @@ static void say_start(const struct search *search, const json_t *ancestors, stru
 static void say_distance(const struct search *search, const json_t *ancestors, size_t distance,
                          struct buffer *text)
 {
+    if (distance == 0 && is_named_commit(search, ancestors)) {
+        buffer_print(text, ", the commit that was asked for.");
+        return;
+    }
     buffer_print(text, ", ");
     if (distance > 0)
         buffer_print(text, "%zu commit%s before ", distance, distance == 1 ? "" : "s");
@@ -163,7 +175,7 @@ static bool check_is_other(const struct id_list *runs, const struct id_list *fou
 bool baselines_find(struct db *db, const struct baseline_query *query, const struct run_head *run,
                     const struct id_list *runs, struct baseline *out, struct error *err)
 {
-    struct search search = {.like = run, .others = runs, .same_variant = true};
+    struct search search = {.like = run, .others = runs, .same_variant = true, .is_check = true};
     out->distance = BASELINE_NO_DISTANCE;
     if (!selector_parse(query->against, &search.selector, err) ||
         (!query->ancestors && !selector_identify(db, &search, err)))

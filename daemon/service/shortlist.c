@@ -53,6 +53,13 @@ static enum flaw unlikeness(const struct run_head *like, const struct run_head *
     return fairness_is_alike(like, head) ? FLAW_NONE : FLAW_CONDITIONS;
 }
 
+/* Held against these, a job that had failed would pass when it is run again. */
+static bool is_own_repeat(const struct run_head *run, const struct run_head *head)
+{
+    return !head_is_dirty(run) && field_same_commit(head_commit(run), head_commit(head)) &&
+           heads_agree(run, head, FIELD_BRANCH);
+}
+
 static enum flaw find_flaw(struct db *db, const struct search *search, const struct run_head *head)
 {
     /* A branch or a commit names code, and a dirty or an interleaved run measured other code. */
@@ -69,6 +76,8 @@ static enum flaw find_flaw(struct db *db, const struct search *search, const str
         return FLAW_INTERLEAVED;
     if (names_code && head_is_dirty(head))
         return FLAW_DIRTY;
+    if (names_code && search->is_check && is_own_repeat(search->like, head))
+        return FLAW_NOT_EARLIER;
     return head->status == RUN_COMPLETE && head->sample_count > 0 ? FLAW_NONE : FLAW_UNFINISHED;
 }
 

@@ -32,6 +32,7 @@ struct search {
     const struct setting *scope;  /* filters, as lists take them */
     size_t scope_count;
     bool same_variant; /* a branch or a commit gives only runs of the variant of `like` */
+    bool is_check;     /* nor does it give the repeats of `like` itself */
 };
 
 /* From the furthest miss to the nearest. */
@@ -45,7 +46,7 @@ enum flaw {
     FLAW_INTERLEAVED,
     FLAW_DIRTY,
     FLAW_UNFINISHED,
-    FLAW_NOT_EARLIER, /* set by whoever orders the commits */
+    FLAW_NOT_EARLIER, /* also set by whoever orders the commits */
     FLAW_NONE,
 };
 

@@ -44,7 +44,7 @@ test("recorded runs: a 3% regression fails, throttling passes, another GPU is re
   assert.deepEqual(hot.baseline.map(({ id }) => id).sort(), baseline.sort());
 
   const refusal = await output(recorded("check", [10], "--against=main", "--gpu=H200"), 2);
-  assert.match(refusal, /H100.*H200/);
+  assert.match(refusal, /^NO BASELINE: the merge base .*H100.*H200/);
 });
 
 /** A benchmark of its own, with a run stored at each of these commits of main. */
@@ -90,13 +90,40 @@ test("a stale local main does not set the merge base back, and a tag is taken as
   clone.git("branch", "main", old);
   clone.commit();
   assert.deepEqual(where(await check(clone.here())), [0, base, 0]);
-  assert.deepEqual(where(await check(clone.here(), "--against=v1")), [0, tagged, 0]);
+  const byTag = await check(clone.here(), "--against=v1");
+  assert.deepEqual(where(byTag), [0, tagged, 0]);
+  assert.match(byTag.text, /the commit that was asked for/);
   clone.git("checkout", "-B", "main");
   clone.grow(2);
   assert.deepEqual(where(await check(clone.here(), "--against=origin/main")), [0, base, 0]);
+  clone.git("remote", "add", "studio", origin.path);
+  clone.git("fetch", "studio");
+  clone.git("branch", "--set-upstream-to=studio/main");
+  for (const name of ["studio/main", "refs/remotes/origin/main", "@{upstream}"])
+    assert.deepEqual(where(await check(clone.here(), `--against=${name}`)), [0, base, 0], name);
   const slip = await check(clone.here(), "--against=mian");
   assert.equal(slip.status, 2);
   assert.match(slip.error.message, /no branch, tag or commit "mian"/);
+});
+
+test("a failed job that is run again is not held against its own first try", async () => {
+  const repository = new Repository();
+  const [base, head] = [repository.commit(), repository.commit()];
+  await daemon.post(lockedRun(1.8), { benchmark: "again", commit: base, branch: "main" });
+  const { start, check } = await measured("again", []);
+  const jenkins = repository.here({ SAMEGEAR_BRANCH: "origin/main" });
+  assert.deepEqual(where(await check(jenkins)), [1, base, 1]);
+  assert.deepEqual(where(await check(jenkins)), [1, base, 1]);
+  const text = await output(start(jenkins, "--against=HEAD"), 1);
+  assert.match(
+    text,
+    new RegExp(`^against +1 run .*1 commit before commit ${head.slice(0, 7)}`, "m"),
+  );
+
+  const query = `benchmark=again&branch=origin/main&commit=${head}&against=${head}&fail_on=slower`;
+  const { status, json } = await daemon.request("POST", `/runs?${query}`, { body: lockedRun(2) });
+  assert.deepEqual([status, json.error.code], [422, "no_baseline"]);
+  assert.match(json.error.message, /at this run's own commit/);
 });
 
 test("a shallow clone fetches what it lacks, or says what it could not know", async () => {

@@ -2,12 +2,8 @@
 
 #include "clients/cli/interrupt.h"
 #include "clients/cli/reply.h"
+#include "clients/cli/text.h"
 #include "common/fields.h"
-
-static const char *without(const char *text, const char *prefix)
-{
-    return strncmp(text, prefix, strlen(prefix)) == 0 ? text + strlen(prefix) : text;
-}
 
 static bool is_hex_name(const char *text)
 {
@@ -127,6 +123,7 @@ static bool find_in_git(struct ancestry *ancestry, const char *name, const struc
         return start_at_merge_base(ancestry, own, err);
     if (git_read_commit(name, &named, &ignored)) { /* a tag or a commit is taken as it is */
         fetcher->branch = NULL;
+        ancestry->against = ancestry->start.text;
         return start_at(ancestry, named.sha, err);
     }
     if (is_hex_name(name)) /* the daemon may know it, though this clone does not */
@@ -147,9 +144,30 @@ static bool find_without_git(struct ancestry *ancestry, const char *name, const 
     return interrupt_check(err);
 }
 
+/* upstream/main, origin/HEAD and @{upstream} name a branch too, whose tip is not the merge base. */
+static bool name_remote_branch(struct ancestry *ancestry, const char *name)
+{
+    static const char REMOTES[] = "refs/remotes/";
+    struct fetcher *fetcher = &ancestry->fetcher;
+    struct buffer *ref = &ancestry->remote_ref;
+    struct error ignored;
+    if (!GIT(ref, &ignored, "rev-parse", "--verify", "--symbolic-full-name", "--end-of-options",
+             name) ||
+        strncmp(buffer_text(ref), REMOTES, strlen(REMOTES)) != 0)
+        return false;
+    char *remote = ref->bytes + strlen(REMOTES), *slash = strchr(remote, '/');
+    if (!slash)
+        return false;
+    slash[strcspn(slash, "\n")] = '\0';
+    snprintf(fetcher->remote, sizeof fetcher->remote, "%.*s", (int)(slash - remote), remote);
+    fetcher->branch = slash + 1;
+    fetcher->is_remote_only = true;
+    return true;
+}
+
 bool ancestry_find(struct ancestry *ancestry, struct error *err)
 {
-    const char *name = without(without(ancestry->against, "branch:"), "commit:");
+    const char *name = text_without(text_without(ancestry->against, "branch:"), "commit:");
     const char *commit = reply_text(ancestry->run, "commit");
     if (strchr(name, ':') || strcmp(ancestry->against, "latest") == 0 ||
         strcmp(ancestry->against, "pinned") == 0)
@@ -161,10 +179,12 @@ bool ancestry_find(struct ancestry *ancestry, struct error *err)
     if (!*commit || !git_read_commit(commit, &own, &why))
         return find_without_git(ancestry, name, *commit ? why.message : "the run names no commit",
                                 err);
-    ancestry->fetcher.branch = without(without(name, "refs/heads/"), "origin/");
-    ancestry->fetcher.is_remote_only = without(name, "origin/") != name;
+    ancestry->fetcher.branch = text_without(text_without(name, "refs/heads/"), "origin/");
+    ancestry->fetcher.is_remote_only = text_without(name, "origin/") != name;
     ancestry->fetcher.commit = own.sha;
     ancestry->fetcher.is_stopped = !ancestry->may_fetch;
+    if (name_remote_branch(ancestry, name))
+        name = ancestry->fetcher.branch;
     return find_in_git(ancestry, name, &own, err);
 }
 
@@ -187,4 +207,5 @@ bool ancestry_extend(struct ancestry *ancestry)
 void ancestry_free(struct ancestry *ancestry)
 {
     json_decref(ancestry->commits);
+    buffer_free(&ancestry->remote_ref);
 }

@@ -10,7 +10,7 @@ enum {
 
 /* Fill in the first group and leave the rest zero. All is borrowed. */
 struct ancestry {
-    const char *against; /* a branch, a tag, a commit or a selector */
+    const char *against; /* a branch, a selector, or a revision, which then becomes its commit */
     const json_t *run;   /* its head */
     const struct ci_job *job;
     bool may_fetch;
@@ -20,6 +20,7 @@ struct ancestry {
     bool is_cut_short; /* by a shallow clone */
     struct sha start;
     struct fetcher fetcher;
+    struct buffer remote_ref; /* may hold the fetcher's branch */
 };
 
 /* Free it even after a failure. */

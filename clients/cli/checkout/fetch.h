@@ -9,7 +9,7 @@
 /* Fill in the first group and leave the rest zero. */
 struct fetcher {
     const char *branch;  /* may be NULL */
-    bool is_remote_only; /* it was named as origin/BRANCH, so a local one does not count */
+    bool is_remote_only; /* it was named as REMOTE/BRANCH, so a local one does not count */
     struct sha commit;   /* its history is deepened too */
     struct printer *notes;
     bool is_stopped; /* forbidden, or a fetch has failed */

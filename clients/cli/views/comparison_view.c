@@ -3,6 +3,7 @@
 #include <errno.h>
 
 #include "clients/cli/reply.h"
+#include "clients/cli/text.h"
 #include "clients/cli/views/gate_view.h"
 #include "clients/cli/views/outline.h"
 #include "clients/cli/views/prose.h"
@@ -108,7 +109,8 @@ static void print_choices(struct printer *printer, const json_t *comparison)
     const json_t *against = json_object_get(comparison, "against");
     const json_t *selected = json_object_get(comparison, "selected");
     if (reply_is_true(against, "found"))
-        print_paragraph(printer, STYLE_DIM, "against    ", "%s", reply_text(against, "text"));
+        print_paragraph(printer, STYLE_DIM, "against    ", "%s",
+                        text_without(reply_text(against, "text"), "Baseline: "));
     for (size_t i = 0; i < json_array_size(selected); i++)
         print_paragraph(printer, STYLE_DIM, "selected   ", "%s",
                         reply_text(json_array_get(selected, i), "text"));
@@ -277,7 +279,8 @@ static void print_verdict(struct printer *printer, const json_t *comparison)
                *reason = reply_text(comparison, "reason");
     gate_view_print_reasons(printer, comparison);
     print_paragraph(printer, look->style == STYLE_PLAIN ? STYLE_BOLD : look->style,
-                    has_baseline(comparison) ? look->banner : "NO BASELINE: ", "%s", summary);
+                    has_baseline(comparison) ? look->banner : "NO BASELINE: ", "%s",
+                    text_without(summary, "No baseline: "));
     if (!strstr(summary, reason))
         print_paragraph(printer, STYLE_PLAIN, "", "%s", reason);
     const json_t *settled = json_object_get(comparison, "settled");
