@@ -159,6 +159,18 @@ test("an ignored pass fails nothing, and a broken budget fails the gate", async 
   ]);
 });
 
+test("a row that a looser threshold lets pass says so, as does the total that it excuses", async () => {
+  const run = (ui) => lockedRun(1, { series: [pass("ui", ui), pass("lighting", 3)] });
+  const rules = [
+    { pass: "ui", threshold: "50%" },
+    { benchmark: "another", threshold: "9%" },
+  ];
+  const { reports } = await reported(run(1), run(1.3), { config: { rules } });
+  assert.match(reports.markdown, /^\| ui \| same \(at 50%\) \| \+30/m);
+  assert.match(reports.markdown, /^\| Total GPU time \| slower \(excused\) /m);
+  assert.match(reports.markdown, /; 1 of 2 rules applied\./);
+});
+
 test("in JUnit, a refusal is an error, and doubt fails only when strict", async () => {
   const elsewhere = lockedRun(1, { device: { gpu: "H100" } });
   assert.deepEqual(results((await reported(lockedRun(1), elsewhere)).reports.junit), [

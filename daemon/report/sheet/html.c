@@ -99,10 +99,10 @@ static const char *tone_of(const json_t *series)
     return member_is_true(series, "ignored") ? "faint" : member_text(series, "verdict");
 }
 
-static void print_row(const json_t *series, double reach, struct buffer *scratch,
-                      struct buffer *out)
+static void print_row(const struct sheet *sheet, const json_t *series, double reach,
+                      struct buffer *scratch, struct buffer *out)
 {
-    struct row_figures is = wording_figures(series);
+    struct row_figures is = wording_figures(sheet, series);
     const char *tone = tone_of(series);
     buffer_print(out, "<tr><th scope=\"row\">");
     markup_xml(out, wording_name(series, scratch));
@@ -139,9 +139,9 @@ static void print_table(const struct sheet *sheet, struct buffer *scratch, struc
                  "<th>Evidence</th></tr></thead>\n<tbody>\n",
                  100 * reach);
     for (size_t i = 0; i < shown; i++)
-        print_row(sheet->rows[i].series, reach, scratch, out);
+        print_row(sheet, sheet->rows[i].series, reach, scratch, out);
     if (sheet->total.series)
-        print_row(sheet->total.series, reach, scratch, out);
+        print_row(sheet, sheet->total.series, reach, scratch, out);
     buffer_print(out,
                  "</tbody></table></div>\n<p class=\"faint\">" WORDING_LEGEND
                  " A change within the grey band is too small to count. %s</p>\n",
@@ -157,7 +157,8 @@ static void print_side(const char *name, const json_t *side, struct buffer *out)
                      wording_duration(member_number(side, "p99_ns")).text, frames);
 }
 
-static void print_card(const struct sheet_row *row, struct buffer *scratch, struct buffer *out)
+static void print_card(const struct sheet *sheet, const struct sheet_row *row,
+                       struct buffer *scratch, struct buffer *out)
 {
     const json_t *sides = json_object_get(row->distribution, "sides");
     if (!row->distribution)
@@ -165,7 +166,7 @@ static void print_card(const struct sheet_row *row, struct buffer *scratch, stru
     buffer_print(out, "<section class=\"card\"><h3>");
     markup_xml(out, wording_name(row->series, scratch));
     buffer_print(out, ": <span class=\"%s\">%s</span></h3>\n", tone_of(row->series),
-                 wording_figures(row->series).verdict.text);
+                 wording_figures(sheet, row->series).verdict.text);
     plot_distribution(row->distribution, out);
     buffer_print(out, "<p>");
     print_side("baseline", json_array_get(sides, 0), out);
@@ -179,8 +180,8 @@ static void print_cards(const struct sheet *sheet, struct buffer *scratch, struc
 {
     buffer_print(out, "<h2>Cost per frame, as run</h2>\n<div class=\"cards\">\n");
     for (size_t i = 0; i < sheet->row_count; i++)
-        print_card(&sheet->rows[i], scratch, out);
-    print_card(&sheet->total, scratch, out);
+        print_card(sheet, &sheet->rows[i], scratch, out);
+    print_card(sheet, &sheet->total, scratch, out);
     buffer_print(out, "</div>\n");
 }
 

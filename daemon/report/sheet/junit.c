@@ -97,10 +97,10 @@ static void add_budgets(struct suite *suite)
 }
 
 /* Only a row that is known to be no slower passes. */
-static void add_row(struct suite *suite, const struct sheet_row *row)
+static void add_row(struct suite *suite, const struct sheet *sheet, const struct sheet_row *row)
 {
     const json_t *series = row->series;
-    struct row_figures is = wording_figures(series);
+    struct row_figures is = wording_figures(sheet, series);
     bool fine = member_is(series, "verdict", "same") || member_is(series, "verdict", "faster");
     enum result result =
         fine && !member_is_true(series, "ignored") ? RESULT_PASSED : RESULT_SKIPPED;
@@ -148,9 +148,9 @@ void sheet_junit(const struct sheet *sheet, struct buffer *out)
     add_budgets(&suite);
     size_t shown = 0;
     for (; shown < sheet->row_count && (shown < ROWS || sheet->rows[shown].fails); shown++)
-        add_row(&suite, &sheet->rows[shown]);
+        add_row(&suite, sheet, &sheet->rows[shown]);
     if (sheet->total.series)
-        add_row(&suite, &sheet->total);
+        add_row(&suite, sheet, &sheet->total);
     print_suite(&suite, wording_left_out(sheet, shown, &suite.scratch), out);
 
     struct buffer *buffers[] = {&suite.title, &suite.cases, &suite.scratch, &suite.details};

@@ -57,9 +57,10 @@ static void print_head(const struct sheet *sheet, struct buffer *scratch, struct
     json_decref(reasons);
 }
 
-static void print_row(const struct sheet_row *row, struct buffer *scratch, struct buffer *out)
+static void print_row(const struct sheet *sheet, const struct sheet_row *row,
+                      struct buffer *scratch, struct buffer *out)
 {
-    struct row_figures is = wording_figures(row->series);
+    struct row_figures is = wording_figures(sheet, row->series);
     const char *name = wording_name(row->series, scratch);
     buffer_print(out, "| ");
     if (scratch->size > NAME_BYTES) { /* the end of a path says most */
@@ -79,7 +80,7 @@ static size_t print_rows(const struct sheet *sheet, size_t first, size_t end, si
     buffer_print(out, "%s", TABLE_HEAD);
     size_t i = first;
     for (; i < end && (i < ROWS || sheet->rows[i].fails) && out->size < until_size; i++)
-        print_row(&sheet->rows[i], scratch, out);
+        print_row(sheet, &sheet->rows[i], scratch, out);
     return i;
 }
 
@@ -92,7 +93,7 @@ static void print_tables(const struct sheet *sheet, size_t until_size, struct bu
         open++;
     size_t shown = print_rows(sheet, 0, open, until_size, scratch, out);
     if (sheet->total.series)
-        print_row(&sheet->total, scratch, out);
+        print_row(sheet, &sheet->total, scratch, out);
     if (shown == open && shown < count && shown < ROWS && out->size < until_size) {
         buffer_print(out, "\n<details><summary>More series</summary>\n\n");
         shown = print_rows(sheet, shown, count, until_size, scratch, out);

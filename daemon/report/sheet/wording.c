@@ -46,17 +46,33 @@ struct short_text wording_duration(double ns)
     return isfinite(ns) ? duration_text(ns) : (struct short_text){UNKNOWN};
 }
 
-struct row_figures wording_figures(const json_t *series)
+/* A bare "same" beside +10% would read as a fault of ours. */
+static struct short_text marked_verdict(const struct sheet *sheet, const json_t *series)
+{
+    struct short_text out;
+    const char *verdict = member_text(series, "verdict");
+    double own = member_number(series, "threshold");
+    if (member_is_true(series, "ignored"))
+        snprintf(out.text, sizeof out.text, "%.20s (ignored)", verdict);
+    else if (member_is_true(series, "excused"))
+        snprintf(out.text, sizeof out.text, "%.20s (excused)", verdict);
+    else if (isfinite(own) && own != member_number(sheet->document, "threshold"))
+        snprintf(out.text, sizeof out.text, "%.16s (at %g%%)", verdict, 100 * own);
+    else
+        snprintf(out.text, sizeof out.text, "%.20s", verdict);
+    return out;
+}
+
+struct row_figures wording_figures(const struct sheet *sheet, const json_t *series)
 {
     struct row_figures out = {
+        .verdict = marked_verdict(sheet, series),
         .change = wording_change(member_number(series, "change")),
         .interval = {UNKNOWN},
         .baseline = wording_duration(member_number(series, "baseline_ns")),
         .candidate = wording_duration(member_number(series, "candidate_ns")),
         .as_run = wording_change(member_number(series, "raw_change")),
     };
-    snprintf(out.verdict.text, sizeof out.verdict.text, "%.20s%s", member_text(series, "verdict"),
-             member_is_true(series, "ignored") ? " (ignored)" : "");
     double low = member_number(series, "low"), high = member_number(series, "high");
     if (isfinite(low) && isfinite(high))
         snprintf(out.interval.text, sizeof out.interval.text, "%.17s to %.17s",
@@ -214,6 +230,10 @@ const char *wording_terms(const struct sheet *sheet, struct buffer *scratch)
     buffer_clear(scratch);
     if (isfinite(threshold))
         buffer_print(scratch, "; threshold %g%%", 100 * threshold);
+    const json_t *rules = json_object_get(wording_gate(sheet), "rules");
+    if (member_number(rules, "count") > 0)
+        buffer_print(scratch, "; %.0f of %.0f rules applied", member_number(rules, "applied"),
+                     member_number(rules, "count"));
     if (from_ns != TIME_UNKNOWN || to_ns != TIME_UNKNOWN)
         buffer_print(scratch, "; only from %s to %s",
                      from_ns == TIME_UNKNOWN ? "the start" : duration_text((double)from_ns).text,

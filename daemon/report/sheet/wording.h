@@ -21,7 +21,7 @@ struct row_figures {
     struct short_text verdict, change, interval, baseline, candidate, as_run;
 };
 
-struct row_figures wording_figures(const json_t *series);
+struct row_figures wording_figures(const struct sheet *sheet, const json_t *series);
 
 const json_t *wording_gate(const struct sheet *sheet);
 const char *wording_verdict(const struct sheet *sheet); /* the document's, or "no baseline" */
