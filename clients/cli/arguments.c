@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "clients/cli/flags.h"
-#include "clients/cli/suggest.h"
 #include "clients/importer/core/decimal.h"
+#include "common/suggest.h"
 
 #define MAX_SECONDS 86400
 

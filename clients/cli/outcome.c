@@ -30,8 +30,6 @@ bool outcome_add_threshold(struct invocation *call, struct buffer *path, struct 
 enum exit_status outcome_status(const json_t *comparison, bool strict)
 {
     const json_t *gate = json_object_get(comparison, "gate");
-    if (strict && json_is_false(json_object_get(comparison, "settled")))
-        return STATUS_UNDECIDED;
     if (reply_says(gate, "status", "pass"))
         return STATUS_FINE;
     if (reply_says(gate, "status", "undecided"))

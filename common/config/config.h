@@ -51,6 +51,11 @@ bool config_texts_agree(const char *a, const char *b);
 double config_threshold(const struct config *config, char *const fields[FIELD_COUNT]);
 
 bool rule_covers_run(const struct rule *rule, char *const fields[FIELD_COUNT]);
+
+/* For a rule that does not cover the run: the field whose pattern seems meant for it all the same,
+ * or which the run lacks. FIELD_COUNT if the rule is plainly for other runs. */
+enum field rule_near_miss(const struct rule *rule, char *const fields[FIELD_COUNT]);
+
 bool rule_names_series(const struct rule *rule, const char *const *names, size_t depth);
 
 /* Whatever `later` says replaces what `ruling` said. */

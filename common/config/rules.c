@@ -1,7 +1,16 @@
+#include <ctype.h>
+#include <limits.h>
 #include <math.h>
 #include <string.h>
 
+#include "common/buffer.h"
 #include "common/config/config.h"
+#include "common/suggest.h"
+
+enum {
+    FOLDED_BYTES = 128,
+    SHORTEST_MISTYPED = 5,
+};
 
 /* Only `*` is special: brackets and question marks are common in the names of passes. */
 static bool fits(const char *pattern, const char *end, const char *text)
@@ -63,6 +72,69 @@ bool rule_covers_run(const struct rule *rule, char *const fields[FIELD_COUNT])
 {
     return admits(rule->benchmark, fields[FIELD_BENCHMARK]) &&
            admits(rule->gpu, fields[FIELD_GPU]) && admits(rule->machine, fields[FIELD_MACHINE]);
+}
+
+/* Drops case, spaces and punctuation. Returns the length. */
+static size_t fold(const char *text, char out[FOLDED_BYTES])
+{
+    size_t size = 0;
+    for (const unsigned char *at = (const unsigned char *)text; *at && size + 1 < FOLDED_BYTES;
+         at++) {
+        if (isalnum(*at) || *at == '*' || *at > SCHAR_MAX)
+            out[size++] = (char)tolower(*at);
+    }
+    out[size] = '\0';
+    return size;
+}
+
+/* Names that differ in a digit or in their last letter are mostly siblings, as scene-a and scene-b.
+ */
+static bool is_mistyped(const char *typed, const char *name)
+{
+    size_t size = strlen(typed), at = 0;
+    struct suggestion suggestion = {.typed = typed, .typed_size = size};
+    suggestion_offer(&suggestion, name);
+    if (size < SHORTEST_MISTYPED || !suggestion.best || suggestion.distance != 1)
+        return false;
+    while (typed[at] == name[at])
+        at++;
+    return typed[at] && name[at] && (typed[at + 1] || name[at + 1]) &&
+           !isdigit((unsigned char)typed[at]) && !isdigit((unsigned char)name[at]);
+}
+
+/* People write "RTX 4090" where the driver says "NVIDIA GeForce RTX 4090". */
+static bool nearly_fits(const json_t *pattern, enum field field, const char *value)
+{
+    char typed[FOLDED_BYTES], name[FOLDED_BYTES];
+    size_t size = fold(json_string_value(pattern), typed);
+    if (size == 0 || fold(value, name) == 0)
+        return false;
+    return fits(typed, typed + size, name) || is_mistyped(typed, name) ||
+           (field == FIELD_GPU && strstr(name + 1, typed));
+}
+
+static bool any_nearly_fits(const json_t *patterns, enum field field, const char *value)
+{
+    bool found = json_is_string(patterns) && nearly_fits(patterns, field, value);
+    for (size_t i = 0; i < json_array_size(patterns) && !found; i++)
+        found = nearly_fits(json_array_get(patterns, i), field, value);
+    return found;
+}
+
+enum field rule_near_miss(const struct rule *rule, char *const fields[FIELD_COUNT])
+{
+    static const enum field KEYS[] = {FIELD_BENCHMARK, FIELD_GPU, FIELD_MACHINE};
+    const json_t *patterns[] = {rule->benchmark, rule->gpu, rule->machine};
+    enum field missed = FIELD_COUNT;
+    for (size_t i = 0; i < COUNT_OF(KEYS); i++) {
+        const char *value = fields[KEYS[i]];
+        if (admits(patterns[i], value))
+            continue;
+        if (value && !any_nearly_fits(patterns[i], KEYS[i], value))
+            return FIELD_COUNT;
+        missed = KEYS[i];
+    }
+    return missed;
 }
 
 bool rule_names_series(const struct rule *rule, const char *const *names, size_t depth)

@@ -43,9 +43,31 @@ static void say_unmatched(const struct rule *rule, size_t number, struct buffer 
                    json_string_value(first), json_array_size(rule->pass) > 1 ? " and others" : "");
 }
 
+/* A slip here takes a budget away without a trace. */
+static void warn_of_near_misses(const struct comparison *comparison, struct buffer *list)
+{
+    char *const *fields = comparison->runs[CANDIDATE]->head.fields;
+    for (size_t i = 0, count = 0; i < comparison->config.rule_count && count < MOST_UNMATCHED;
+         i++) {
+        enum field field = rule_near_miss(&comparison->config.rules[i], fields);
+        if (field == FIELD_COUNT)
+            continue;
+        count++;
+        buffer_print(list, "Rule %zu of " CONFIG_FILE_NAME " was skipped: ", i + 1);
+        if (fields[field])
+            WORDS_ITEM(list,
+                       "its %s is close to this run's \"%.100s\", but must match all of it, "
+                       "case included.",
+                       field_name(field), fields[field]);
+        else
+            WORDS_ITEM(list, "it is for a certain %s, and this run names none.", field_name(field));
+    }
+}
+
 void words_config_warnings(const struct comparison *comparison, struct buffer *list)
 {
     warn_of_difference(comparison, list);
+    warn_of_near_misses(comparison, list);
     size_t count = 0;
     for (size_t i = 0; comparison->row_count > 0 && i < comparison->config.rule_count; i++) {
         if (comparison->rule_uses[i] == RULE_UNMATCHED && ++count <= MOST_UNMATCHED)

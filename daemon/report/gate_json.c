@@ -135,6 +135,14 @@ static enum status status_of(enum verdict verdict)
     return verdict == VERDICT_SLOWER ? GATE_FAIL : GATE_ERROR;
 }
 
+/* One pass may truly vanish, but hardly all of them. */
+static bool has_dead_timer(const struct comparison *comparison)
+{
+    const struct row_side *sides = comparison->total.sides;
+    return sides[CANDIDATE].frames > 0 && sides[CANDIDATE].mean_ns == 0 &&
+           sides[BASELINE].mean_ns > 0;
+}
+
 json_t *report_gate(const struct comparison *comparison)
 {
     struct findings found = {0};
@@ -143,6 +151,9 @@ json_t *report_gate(const struct comparison *comparison)
         status = GATE_UNDECIDED;
     words_summary(comparison, &found.reasons[status]);
     buffer_append(&found.reasons[status], "", 1);
+    if (has_dead_timer(comparison))
+        WORDS_ITEM(&found.reasons[GATE_UNDECIDED],
+                   "The candidate measured no GPU time at all; check that its timer works.");
     return finish(comparison, &found);
 }
 

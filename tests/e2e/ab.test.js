@@ -81,6 +81,15 @@ test("commands may report through the library, or store a run themselves", async
   assert.equal((await runsOf("clients")).length, 6);
 });
 
+test("samegear.json judges the runs, and --config= reaches a command that stores its own", async () => {
+  const config = saved("samegear.json", { rules: [{ pass: "lighting", budget: "0.5ms" }] });
+  const importing = `'${join(BUILD, "samegear")}' import '${runFile(1)}'`;
+  const options = { cwd: join(config, "..") };
+  const junit = await output(ab(["--junit=-", ...SHORT, importing, writes(1)], options), 1);
+  assert.match(junit, /<failure message="lighting costs .* over its budget/);
+  await output(ab(["--config=", ...SHORT, writes(1), importing], options));
+});
+
 test("a file gets this machine's readings, unless it is from another GPU", onlyLinux, async () => {
   const env = { SAMEGEAR_SYSFS: intelSysfs(1300), SAMEGEAR_NVML: "/nonexistent" };
   const slowly = (more) => `sleep 0.2; ${writes(1, more)}`;

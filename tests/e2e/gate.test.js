@@ -145,3 +145,46 @@ test("the command line names the file and the line at fault", async () => {
   await refused(importIn(Buffer.from("\ufeff{}", "utf16le")), /save it as\s+UTF-8/);
   await refused(daemon.cli(["import", file, "--config", "none.json"]), /none\.json: cannot open/);
 });
+
+test("a rule that nearly names the run is warned of, and one for a sibling is not", async () => {
+  const warned = async (rule, fields) => {
+    const config = JSON.stringify(rules({ pass: "lighting", budget: "1ms", ...rule }));
+    const id = await daemon.post(lockedRun(2, { device: {} }), { config, ...fields });
+    const { gate, warnings } = await compare(
+      await daemon.post(lockedRun(2, { device: {} }), fields),
+      id,
+    );
+    assert.equal(gate.status, "pass");
+    return warnings.some((text) => text.startsWith("Rule 1 of samegear.json was skipped"));
+  };
+  const card = { gpu: "NVIDIA GeForce RTX 4090", benchmark: "sponza" };
+  for (const [rule, fields, expected] of [
+    [{ gpu: "RTX 4090" }, card, true],
+    [{ gpu: ["Apple M3", "*rtx4090"] }, card, true],
+    [{ benchmark: "Sponza" }, card, true],
+    [{ benchmark: "spnoza" }, card, true],
+    [{ gpu: "H100" }, {}, true],
+    [{ gpu: "*RTX 4080" }, card, false],
+    [{ gpu: "RTX 4090", benchmark: "bistro" }, card, false],
+    [{ gpu: "Apple M3" }, { gpu: "Apple M3 Max" }, false],
+    [{ benchmark: "scene-a" }, { benchmark: "scene-b" }, false],
+    [{ benchmark: "sponza-4k" }, { benchmark: "sponza-8k" }, false],
+  ]) {
+    assert.equal(await warned(rule, fields), expected, JSON.stringify(rule));
+  }
+});
+
+test("--strict never turns a failure into an undecided exit", async () => {
+  const short = (config) => {
+    const series = [{ name: "lighting", durations: lockedRun(2).series[0].durations.slice(0, 50) }];
+    return daemon.post(lockedRun(2, { series }), { config: JSON.stringify(config) });
+  };
+  const sides = [await short({}), await short(rules({ pass: "lighting", budget: "1ms" }))];
+  const args = ["compare", "--json", "--sequential", "--strict", ...sides];
+  assert.equal(JSON.parse(await output(daemon.cli(args), 1)).settled, false);
+});
+
+test("a timer that reads only zeros does not pass as a gain", async () => {
+  const args = ["compare", "--strict", await post(2), await post(0)];
+  assert.match(await output(daemon.cli(args), 3), /^GATE UNDECIDED: .* check that its timer works/);
+});

@@ -145,13 +145,15 @@ static bool adopt(const struct harvest *harvest, const json_t *runs, uint64_t *r
         return fail_as_silent(harvest, err);
     if (found > 1)
         return error_input(err, "it stored several runs; have it store one each time");
+    const char *config = run_settings_value(harvest->settings, field_name(FIELD_CONFIG));
     struct import_setting marks[] = {
         {FIELD_TAG_KEY, harvest->turn->setup->tag},
         {field_name(FIELD_VARIANT), harvest->turn->contestant->variant},
+        {field_name(FIELD_CONFIG), config}, /* a variable cannot say "none" */
     };
+    const struct run_settings settings = {marks, COUNT_OF(marks) - (config == NULL)};
     return replace(harvest, run, other, err) &&
-           destination_seal(harvest->turn->setup->destination, other,
-                            &(struct run_settings){.items = marks, .count = COUNT_OF(marks)},
+           destination_seal(harvest->turn->setup->destination, other, &settings,
                             OUTCOME_PROGRAM_STOPPED, err);
 }
 

@@ -220,7 +220,7 @@ static const struct flag FLAGS[] = {
     {"run_seconds", "N", "end each run after this long, for programs that never do", 0},
     {"seed", "N", "repeat an earlier order", 0},
     {"threshold", "SIZE", "the least change that counts, as 2% (the default) or 0.02", 0},
-    {"strict", NULL, "exit with 3 unless the verdict is settled", 0},
+    {"strict", NULL, "exit with 3 in place of 0 unless the verdict is settled", 0},
     {"force", NULL, "judge even runs that are incomparable", 0},
     {"variant_a", "NAME", "the variant of the first command's runs (A)", 0},
     {"variant_b", "NAME", "the variant of the second command's runs (B)", 0},
