@@ -96,7 +96,7 @@ static bool is_mistyped(const char *typed, const char *name)
     suggestion_offer(&suggestion, name);
     if (size < SHORTEST_MISTYPED || !suggestion.best || suggestion.distance != 1)
         return false;
-    while (typed[at] == name[at])
+    while (typed[at] && typed[at] == name[at])
         at++;
     return typed[at] && name[at] && (typed[at + 1] || name[at + 1]) &&
            !isdigit((unsigned char)typed[at]) && !isdigit((unsigned char)name[at]);
@@ -105,7 +105,7 @@ static bool is_mistyped(const char *typed, const char *name)
 /* People write "RTX 4090" where the driver says "NVIDIA GeForce RTX 4090". */
 static bool nearly_fits(const json_t *pattern, enum field field, const char *value)
 {
-    char typed[FOLDED_BYTES], name[FOLDED_BYTES];
+    char typed[FOLDED_BYTES] = "", name[FOLDED_BYTES] = "";
     size_t size = fold(json_string_value(pattern), typed);
     if (size == 0 || fold(value, name) == 0)
         return false;

@@ -56,7 +56,7 @@ static enum flaw unlikeness(const struct run_head *like, const struct run_head *
 /* Held against these, a job that had failed would pass when it is run again. */
 static bool is_own_repeat(const struct run_head *run, const struct run_head *head)
 {
-    return !head_is_dirty(run) && field_same_commit(head_commit(run), head_commit(head)) &&
+    return run && !head_is_dirty(run) && field_same_commit(head_commit(run), head_commit(head)) &&
            heads_agree(run, head, FIELD_BRANCH);
 }
 
