@@ -9,9 +9,9 @@
 #include <zmq.h>
 
 #include "common/buffer.h"
+#include "common/secrets.h"
 #include "common/system.h"
 
-#define SECRET_PREFIX "gearkey_"
 #define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 #define SPACES " \t\r\n"
 #define SCHEME_END "://"
@@ -52,12 +52,12 @@ struct curve_text curve_public_text(const struct curve_key *key)
 
 struct curve_text curve_secret_text(const struct curve_pair *pair)
 {
-    return write_digits(SECRET_PREFIX, &pair->secret);
+    return write_digits(SECRET_KEY_PREFIX, &pair->secret);
 }
 
 bool curve_public_parse(const char *text, struct curve_key *out, struct error *err)
 {
-    if (after(text, SECRET_PREFIX))
+    if (after(text, SECRET_KEY_PREFIX))
         return error_input(err, "that is a secret key; `samegear key public` gives its public key");
     const char *rest = read_digits(text, out);
     return (rest && !*rest) || (strlen(text) == Z85_DIGITS && zmq_z85_decode(out->bytes, text)) ||
@@ -80,10 +80,10 @@ bool curve_pair_new(struct curve_pair *out, struct error *err)
 
 static bool parse_secret(const char *text, struct curve_pair *out, struct error *err)
 {
-    const char *digits = after(text + strspn(text, SPACES), SECRET_PREFIX);
+    const char *digits = after(text + strspn(text, SPACES), SECRET_KEY_PREFIX);
     const char *rest = digits ? read_digits(digits, &out->secret) : NULL;
     if (!rest || rest[strspn(rest, SPACES)])
-        return error_input(err, "it is not a secret key, which is " SECRET_PREFIX
+        return error_input(err, "it is not a secret key, which is " SECRET_KEY_PREFIX
                                 " and 64 hex digits, as `samegear key create` prints it");
     char public_key[Z85_DIGITS + 1], secret[Z85_DIGITS + 1];
     return (zmq_z85_encode(secret, out->secret.bytes, CURVE_KEY_BYTES) &&
@@ -110,16 +110,18 @@ bool curve_pair_read(const char *path, struct curve_pair *out, struct error *err
     return read_file(path, out, err) || error_at(err, "%s", path);
 }
 
-bool curve_pair_of_client(struct curve_pair *out, struct error *err)
+bool curve_pair_of_client(const char *given, struct curve_pair *out, struct error *err)
 {
     const char *secret = getenv("SAMEGEAR_KEY"), *path = getenv("SAMEGEAR_KEY_FILE");
+    if (given && *given)
+        return parse_secret(given, out, err) || error_at(err, "gear_options.key");
     if (secret && *secret)
         return parse_secret(secret, out, err) || error_at(err, "SAMEGEAR_KEY");
     if (!path || !*path)
         return error_of(err, ERROR_NOT_FOUND,
                         "no key is set; put one from `samegear key create` in "
                         "SAMEGEAR_KEY, or name its file in SAMEGEAR_KEY_FILE");
-    if (strstr(path, SECRET_PREFIX))
+    if (strstr(path, SECRET_KEY_PREFIX))
         return error_input(err, "SAMEGEAR_KEY_FILE holds a key, not a path; use SAMEGEAR_KEY");
     return curve_pair_read(path, out, err) || error_at(err, "SAMEGEAR_KEY_FILE");
 }

@@ -34,9 +34,9 @@ bool curve_public_parse(const char *text, struct curve_key *out, struct error *e
 bool curve_pair_new(struct curve_pair *out, struct error *err);
 bool curve_pair_read(const char *path, struct curve_pair *out, struct error *err);
 
-/* This client's own, from SAMEGEAR_KEY or else the file that SAMEGEAR_KEY_FILE names. With
- * neither it fails with ERROR_NOT_FOUND. */
-bool curve_pair_of_client(struct curve_pair *out, struct error *err);
+/* This client's own, from `given`, which may be NULL, or SAMEGEAR_KEY, or else the file that
+ * SAMEGEAR_KEY_FILE names. With none it fails with ERROR_NOT_FOUND. */
+bool curve_pair_of_client(const char *given, struct curve_pair *out, struct error *err);
 
 /* An endpoint names its daemon's public key as in tcp://KEY@HOST:PORT. If this one does, it is
  * taken out of the text. */

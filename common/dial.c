@@ -34,7 +34,7 @@ static bool fail_to_make(struct error *err)
     return error_set(err, "cannot make a ZeroMQ socket: %s", zmq_strerror(errno));
 }
 
-static bool use_keys(struct dial *dial, struct error *err)
+static bool use_keys(struct dial *dial, const char *key, struct error *err)
 {
     struct curve_key daemon_key;
     struct curve_pair own;
@@ -43,7 +43,7 @@ static bool use_keys(struct dial *dial, struct error *err)
         return !strchr(dial->endpoint, '@') || strncmp(dial->endpoint, "tcp:", 4) != 0 ||
                error_input(err, "what is before the endpoint's @ is not a public key of 64 hex "
                                 "digits; " SEE_ENDPOINT);
-    if (!curve_pair_of_client(&own, err))
+    if (!curve_pair_of_client(key, &own, err))
         return error_at(err, "the daemon at %s needs a key", dial->endpoint);
     dial->own_key = own.public_key;
     return (set_key(dial->socket, ZMQ_CURVE_SERVERKEY, &daemon_key) &&
@@ -63,7 +63,8 @@ static bool watch(struct dial *dial, void *context)
            zmq_socket_monitor(dial->socket, address, WATCHED) == 0;
 }
 
-bool dial_open(struct dial *dial, void *context, const char *endpoint, struct error *err)
+bool dial_open(struct dial *dial, void *context, const char *endpoint, const char *key,
+               struct error *err)
 {
     dial->endpoint = strdup(endpoint);
     if (!dial->endpoint)
@@ -76,7 +77,7 @@ bool dial_open(struct dial *dial, void *context, const char *endpoint, struct er
         !set_int(dial->socket, ZMQ_IPV6, strchr(endpoint, '[') != NULL) ||
         !(is_inner || watch(dial, context)))
         return fail_to_make(err);
-    return use_keys(dial, err) &&
+    return use_keys(dial, key, err) &&
            (zmq_connect(dial->socket, dial->endpoint) == 0 ||
             error_input(err, "cannot use the endpoint \"%s\" (%s); write it like %s",
                         dial->endpoint, zmq_strerror(errno), WIRE_DEFAULT_ENDPOINT));

@@ -16,8 +16,10 @@ struct dial {
     int hang_ups; /* handshakes in a row that the other end broke off */
 };
 
-/* Succeeds whether or not a daemon is there. Close it even after a failure. */
-bool dial_open(struct dial *dial, void *context, const char *endpoint, struct error *err);
+/* Succeeds whether or not a daemon is there. Close it even after a failure. `key` is as for
+ * curve_pair_of_client. */
+bool dial_open(struct dial *dial, void *context, const char *endpoint, const char *key,
+               struct error *err);
 void dial_close(struct dial *dial);
 
 bool dial_is_connected(const struct dial *dial);

@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "common/secrets.h"
 #include "common/utf8.h"
 
 /* Messages quote users' text, and may be cut in mid-character. JSON takes only valid UTF-8. */
@@ -20,6 +21,7 @@ void error_format(struct error *err, enum error_kind kind, const char *format, .
     va_start(arguments, format);
     vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
+    secrets_hide(text); /* one that was pasted in the wrong place would reach a CI log */
     err->kind = kind;
     keep(err, text);
 }

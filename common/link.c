@@ -54,7 +54,7 @@ bool link_open(const struct link_options *options, struct link **out, struct err
     link->pinged_at_ns = system_monotonic_ns();
 
     void *context = options->context ? options->context : link->own_context;
-    if (!dial_open(&link->dial, context, options->endpoint, err)) {
+    if (!dial_open(&link->dial, context, options->endpoint, options->key, err)) {
         link_close(link);
         return false;
     }

@@ -9,14 +9,14 @@
 
 struct link;
 struct link_options {
-    const char
-        *endpoint;       /* required, and may name a key (see curve.h); borrowed during link_open */
-    void *context;       /* a ZeroMQ context to share, as inproc needs; NULL makes one */
-    size_t window_bytes; /* unacknowledged bytes at which link_is_full; 0 selects 4 MiB */
-    int patience_ms;     /* how long link_push and link_drain bear silence; 0 selects 30 s */
+    const char *endpoint; /* required; may name the daemon's key (see curve.h) */
+    const char *key;      /* this client's secret; NULL takes the environment's */
+    void *context;        /* a ZeroMQ context to share, as inproc needs; NULL makes one */
+    size_t window_bytes;  /* unacknowledged bytes at which link_is_full; 0 selects 4 MiB */
+    int patience_ms;      /* how long link_push and link_drain bear silence; 0 selects 30 s */
 };
 
-/* Succeeds whether or not a daemon is there. */
+/* Succeeds whether or not a daemon is there. The options' texts are borrowed during the call. */
 bool link_open(const struct link_options *options, struct link **out, struct error *err);
 void link_close(struct link *link); /* at once, dropping what is pending; accepts NULL */
 

@@ -3,10 +3,9 @@
 #ifndef GEAR_TOKEN_H
 #define GEAR_TOKEN_H
 #include "common/roster.h"
+#include "common/secrets.h"
 
 /* Lets people and secret scanners tell what they have found. */
-#define TOKEN_PREFIX "samegear_"
-
 struct token {
     char text[sizeof TOKEN_PREFIX + 2 * (size_t)ROSTER_ID_BYTES];
 };

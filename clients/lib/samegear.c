@@ -91,6 +91,7 @@ static bool start(struct gear_run *run, const struct gear_options *options)
     int timeout_ms = options->close_timeout_ms;
     run->sender = sender_start(&(struct sender_options){
         .endpoint = endpoint ? endpoint : usual,
+        .key = options->key,
         .window_bytes = half_of_buffer(options),
         .close_timeout_ms = timeout_ms ? timeout_ms : DEFAULT_CLOSE_TIMEOUT_MS,
         .pump = pump,

@@ -49,9 +49,12 @@ struct gear_options {
     /* A ZeroMQ endpoint, or "file:run.gear" to add the run to a file for `samegear import`.
      * SAMEGEAR_ENDPOINT, else tcp://127.0.0.1:4328. A build without libzmq takes only files, and
      * its default is samegear-ID.gear in the working folder, or on iOS in the app's Documents.
-     * A shared daemon's is tcp://KEY@HOST:PORT, as `samegear key endpoint` prints it, and needs
-     * your own secret in SAMEGEAR_KEY, or in the file that SAMEGEAR_KEY_FILE names. */
+     * A shared daemon's is tcp://KEY@HOST:PORT, as `samegear key endpoint` prints it. */
     const char *endpoint;
+
+    /* Your own secret for a shared daemon, "gearkey_..."; borrowed during gear_open only.
+     * SAMEGEAR_KEY, else what is in the file that SAMEGEAR_KEY_FILE names. */
+    const char *key;
 
     /* Adds to the run with this id, as a clock sampler does beside a renderer.
      * SAMEGEAR_RUN, else a new run. */

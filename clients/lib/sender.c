@@ -108,7 +108,7 @@ static bool open_transport(const struct sender_options *options, struct transpor
 {
     if (strncmp(options->endpoint, FILE_SCHEME, strlen(FILE_SCHEME)) == 0)
         return transport_open_file(options->endpoint + strlen(FILE_SCHEME), out, err);
-    return transport_open_zmq(options->endpoint, options->window_bytes, out, err);
+    return transport_open_zmq(options->endpoint, options->key, options->window_bytes, out, err);
 }
 
 static bool open_bell(int bell[2])

@@ -5,7 +5,7 @@
 #include "clients/lib/pump.h"
 
 struct sender_options {
-    const char *endpoint; /* borrowed during sender_start only */
+    const char *endpoint, *key; /* borrowed during sender_start only; `key` may be NULL */
     size_t window_bytes;
     int close_timeout_ms;
     struct pump_options pump; /* but for the transport */

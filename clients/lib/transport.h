@@ -32,9 +32,9 @@ struct transport {
 /* Where a run goes when nobody says: to the daemon, or without libzmq to a file of its own. */
 void transport_default_endpoint(const char *run_id, char out[TRANSPORT_ENDPOINT_BYTES]);
 
-/* Keeps up to about `window_bytes` while the daemon is slow or away. */
-bool transport_open_zmq(const char *endpoint, size_t window_bytes, struct transport *out,
-                        struct error *err);
+/* Keeps up to about `window_bytes` while the daemon is slow or away. `key` may be NULL. */
+bool transport_open_zmq(const char *endpoint, const char *key, size_t window_bytes,
+                        struct transport *out, struct error *err);
 
 /* Creates the file, or adds to the batches in it. Several writers may do so at once. */
 bool transport_open_file(const char *path, struct transport *out, struct error *err);

@@ -29,10 +29,10 @@ void transport_default_endpoint(const char *run_id, char out[TRANSPORT_ENDPOINT_
              folder && *folder ? folder : "/tmp", run_id);
 }
 
-bool transport_open_zmq(const char *endpoint, size_t window_bytes, struct transport *out,
-                        struct error *err)
+bool transport_open_zmq(const char *endpoint, const char *key, size_t window_bytes,
+                        struct transport *out, struct error *err)
 {
-    (void)window_bytes;
+    (void)key, (void)window_bytes;
     (void)out;
     return error_input(err,
                        "this build has no libzmq, so it cannot reach %s; give no endpoint, or "

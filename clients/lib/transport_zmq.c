@@ -38,11 +38,11 @@ void transport_default_endpoint(const char *run_id, char out[TRANSPORT_ENDPOINT_
     snprintf(out, TRANSPORT_ENDPOINT_BYTES, "%s", WIRE_DEFAULT_ENDPOINT);
 }
 
-bool transport_open_zmq(const char *endpoint, size_t window_bytes, struct transport *out,
-                        struct error *err)
+bool transport_open_zmq(const char *endpoint, const char *key, size_t window_bytes,
+                        struct transport *out, struct error *err)
 {
     struct link *link;
-    struct link_options options = {.endpoint = endpoint, .window_bytes = window_bytes};
+    struct link_options options = {.endpoint = endpoint, .key = key, .window_bytes = window_bytes};
     if (!link_open(&options, &link, err))
         return false;
     *out = (struct transport){link, send_batch, poll_link, hurry, close_link};

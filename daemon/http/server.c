@@ -119,6 +119,17 @@ static bool prepare_upload(struct MHD_Connection *connection, struct request *re
            store_scratch_file(request->service->store, &request->upload_fd, err);
 }
 
+static bool is_proxied(struct MHD_Connection *connection)
+{
+    static const char *const SIGNS[] = {"Forwarded", "X-Forwarded-For", "X-Forwarded-Host",
+                                        "X-Forwarded-Proto", "X-Real-IP"};
+    for (size_t i = 0; i < COUNT_OF(SIGNS); i++) {
+        if (header(connection, SIGNS[i]))
+            return true;
+    }
+    return false;
+}
+
 static bool pass_guard(const struct server *server, struct exchange *exchange,
                        struct MHD_Connection *connection, const char *method)
 {
@@ -126,7 +137,7 @@ static bool pass_guard(const struct server *server, struct exchange *exchange,
         .method = method,
         .origin = header(connection, "Origin"),
         .scheme = header(connection, "X-Forwarded-Proto"),
-        .proxied = header(connection, "X-Forwarded-For") || header(connection, "Forwarded"),
+        .proxied = is_proxied(connection),
     };
     struct request *request = &exchange->request;
     if (!guard_admits(&server->guard, &headers, request, &exchange->reply))

@@ -165,6 +165,13 @@ test("the command line sends SAMEGEAR_TOKEN, and says what is wrong with it", as
   assert.equal((await daemon.get(`/runs/${added}`)).series[0].count, 400);
 });
 
+test("a secret that is pasted in the wrong place is not quoted", async () => {
+  const env = { SAMEGEAR_KEY_FILE: reader };
+  await refused(daemon.cli(["key", "public"], { env }), /FILE: samegear_\.{3}: cannot read it/);
+  await refused(daemon.cli(["show", `gearkey_${"7e".repeat(32)}`]), /"gearkey_\.{3}" is not/);
+  await refused(daemon.cli(["show", `samegear_${id}`]), new RegExp(`"samegear_${id}" is not`));
+});
+
 test("a recorded program is not given the token", async () => {
   const env = { SAMEGEAR_ENDPOINT: `file:${join(scratch(), "run.gear")}` };
   const script = 'echo "token=${SAMEGEAR_TOKEN-none}"';
@@ -206,8 +213,10 @@ test("it will not start shared without tokens", async () => {
 
 test("a daemon without a login refuses to be behind a proxy", () =>
   withDaemon(async (open) => {
-    const headers = { "X-Forwarded-For": "192.0.2.1" };
-    const { status, json } = await open.request("GET", "/runs", { headers });
-    assert.equal(status, 403);
-    assert.match(json.error.message, /--access FILE/);
+    const signs = ["For", "Host", "Proto"].map((word) => `X-Forwarded-${word}`);
+    for (const name of [...signs, "Forwarded", "X-Real-IP"]) {
+      const { status, json } = await open.request("GET", "/runs", { headers: { [name]: "x" } });
+      assert.equal(status, 403, name);
+      assert.match(json.error.message, /--access FILE/);
+    }
   }));

@@ -46,11 +46,12 @@ after(() => {
   return daemon.stop();
 });
 
-test("a listed key records, from the variable or from a file as an editor saves it", async () => {
+test("a listed key records, from the variable, a file as an editor saves it, or the option", async () => {
   const health = await daemon.get("/health");
   assert.equal(endpoint, health.zmq.replace("://", `://${health.zmq_key}@`));
   const SAMEGEAR_KEY_FILE = saved("key", `\uFEFF${secret}\r\n`);
-  for (const env of [{ SAMEGEAR_KEY: secret }, { SAMEGEAR_KEY_FILE }]) {
+  const byOption = { RECORDER_KEY: secret, SAMEGEAR_KEY: "overruled" };
+  for (const env of [{ SAMEGEAR_KEY: secret }, { SAMEGEAR_KEY_FILE }, byOption]) {
     const recorder = await Recorder.start(endpoint, { env });
     await recorder.ask("record 50");
     assert.equal((await recorder.close()).ok, true);
@@ -65,6 +66,7 @@ test("each client that is turned away is told why, and stores nothing", async ()
     [record(stranger.secret), new RegExp(`not list this key.*add NAME ${stranger.public_key}$`)],
     [record(""), /needs a key: no key is set.*SAMEGEAR_KEY/],
     [record(secret.slice(0, -1)), /SAMEGEAR_KEY: it is not a secret key/],
+    [Recorder.start(endpoint, { env: { RECORDER_KEY: `${secret}0` } }), /gear_options.key: it is/],
     [record(secret, daemon.zmq), /needs a key.*samegear key endpoint/],
     [record(secret, otherDaemon), /does not answer to the key in the endpoint/],
     [record(secret, endpoint.replace("://", "://0")), /not a public key of 64 hex digits/],

@@ -8,6 +8,7 @@
  *     abuse       one of each mistake that a host can make
  *     stats, close
  *
+ * RECORDER_KEY is passed as the option `key`.
  * At the end of stdin it exits without closing the run. */
 #include <inttypes.h>
 #include <math.h>
@@ -101,6 +102,7 @@ int main(int argc, char **argv)
     static struct host host; /* so that a run left open is not reported as a leak */
     host.clock = argc > 3 && strcmp(argv[3], "unix") == 0 ? unix_clock : gear_now;
     host.run = gear_open(&(struct gear_options){
+        .key = getenv("RECORDER_KEY"),
         .clock = host.clock,
         .buffer_bytes = strtoul(argv[2], NULL, 10),
         .close_timeout_ms = 600000, /* a test that waits for this has failed long before */

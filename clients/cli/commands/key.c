@@ -143,7 +143,7 @@ static bool show_public(struct invocation *call, const char *const *operands, st
 {
     (void)operands;
     struct curve_pair pair;
-    return curve_pair_of_client(&pair, err) &&
+    return curve_pair_of_client(NULL, &pair, err) &&
            show(call, json_pack("{s:s}", "public_key", curve_public_text(&pair.public_key).text),
                 "public_key", err);
 }

@@ -112,7 +112,7 @@ static bool send_seal(const struct destination *destination, uint64_t run,
     const char *path = destination_path(destination), *endpoint = destination->endpoint.bytes;
     struct sealing sealing = {.err = err};
     if (path ? !transport_open_file(path, &sealing.transport, err)
-             : !transport_open_zmq(endpoint, 0, &sealing.transport, err))
+             : !transport_open_zmq(endpoint, NULL, 0, &sealing.transport, err))
         return false;
     struct batcher batcher = {.memory = malloc(WIRE_MAX_MESSAGE_BYTES),
                               .run = run,
