@@ -8,7 +8,8 @@ test("the demo serves a faster shader whose plain mean is slower, then cleans up
   const env = { SAMEGEAR_BUILD: BUILD, TMPDIR: scratch() };
   const { child, output, finished } = launch(join(ROOT, "scripts/demo.sh"), [], { env });
   t.after(() => child.kill("SIGTERM"));
-  await until(() => output.stdout.includes("Ctrl-C") || child.exitCode !== null);
+  const isReady = () => output.stdout.includes("Ctrl-C") || child.exitCode !== null;
+  await until(isReady, "the demo", Infinity); // the runner's limit holds
   assert.equal(output.stderr, "");
 
   const page = new URL(output.stdout.match(/Open the comparison: +(\S+)/)[1]);
