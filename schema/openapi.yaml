@@ -1068,6 +1068,14 @@ components:
         before_ns: { type: number }
         after_ns: { type: number }
         ignored: { type: boolean }
+        excused: { type: boolean, description: Ignored or looser passes account for it }
+        undone_at:
+          type: [string, "null"]
+          description: Of a regression, the commit by which the cost had come back
+        also_changed:
+          type: array
+          items: { enum: [driver, host, os, api, browser] }
+          description: The fields of the runs that changed for good in the same range
         accepted:
           type: [object, "null"]
           properties:

@@ -5,6 +5,8 @@
 #include <string.h>
 
 #include "common/names.h"
+#include "daemon/analysis/history/causes.h"
+#include "daemon/report/history_warnings.h"
 #include "daemon/report/values.h"
 
 #define TOTAL_NAME "Total GPU time"
@@ -19,6 +21,12 @@ static struct short_text strand_id(const struct strand *strand)
     if (strand->series != CHRONICLE_TOTAL)
         snprintf(id.text, sizeof id.text, "%016" PRIx64, strand->key);
     return id;
+}
+
+const char *report_strand_name(const struct chronicle *chronicle, const struct strand *strand)
+{
+    return strand->series == CHRONICLE_TOTAL ? TOTAL_NAME
+                                             : chronicle->outline->series[strand->series].name;
 }
 
 bool report_strand_is_named(const struct chronicle *chronicle, const struct strand *strand,
@@ -114,6 +122,26 @@ static json_t *acceptance_value(const struct acceptance *acceptance)
                      value_timestamp(acceptance->accepted_at_ns));
 }
 
+static json_t *standing_value(const struct history_report *report, const struct strand *strand,
+                              const struct step *step)
+{
+    const struct chronicle *chronicle = report->chronicle;
+    const struct step *undoing = causes_undoing(strand, step);
+    return json_pack(
+        "{s:b, s:b, s:o, s:o, s:o}", "ignored", strand->ignored, "excused",
+        causes_excuse(chronicle, strand, step), "undone_at",
+        value_text(undoing ? chronicle_commit(chronicle, strand, undoing->to)->id : NULL),
+        "also_changed", history_also_changed(chronicle, strand, step), "accepted",
+        acceptance_value(find_acceptance(report, strand, step)));
+}
+
+static bool is_open(const struct history_report *report, const struct strand *strand,
+                    const struct step *step)
+{
+    return !strand->ignored && !find_acceptance(report, strand, step) &&
+           !causes_undoing(strand, step) && !causes_excuse(report->chronicle, strand, step);
+}
+
 static json_t *step_value(const struct history_report *report, const struct strand *strand,
                           const struct step *step)
 {
@@ -124,17 +152,17 @@ static json_t *step_value(const struct history_report *report, const struct stra
         value_text(chronicle_commit(report->chronicle, strand, step->at)->id), "from",
         value_text(from->id), "to", value_text(to->id), "exact",
         field_same_commit(to->parent, from->id), "url", link_value(report->site, from, to));
-    json_t *size = json_pack(
-        "{s:s, s:o, s:o, s:o, s:o, s:o, s:b, s:o}", "verdict",
-        step->after > step->before ? "slower" : "faster", "change",
-        value_number(expm1(step->after - step->before)), "low",
-        value_number(expm1(step->interval.low)), "high", value_number(expm1(step->interval.high)),
-        "before_ns", cost_value(step->before), "after_ns", cost_value(step->after), "ignored",
-        strand->ignored, "accepted", acceptance_value(find_acceptance(report, strand, step)));
-    return value_merge(identity_value(report->chronicle, strand), value_merge(place, size));
+    json_t *size = json_pack("{s:s, s:o, s:o, s:o, s:o, s:o}", "verdict",
+                             step->after > step->before ? "slower" : "faster", "change",
+                             value_number(expm1(step->after - step->before)), "low",
+                             value_number(expm1(step->interval.low)), "high",
+                             value_number(expm1(step->interval.high)), "before_ns",
+                             cost_value(step->before), "after_ns", cost_value(step->after));
+    return value_merge(value_merge(identity_value(report->chronicle, strand), place),
+                       value_merge(size, standing_value(report, strand, step)));
 }
 
-/* Newest first. `pressing` becomes the strand of the newest regression that nobody has accepted,
+/* Newest first. `pressing` becomes the strand of the newest regression that is still open,
  * the largest at that commit. */
 static json_t *steps_value(const struct history_report *report, const struct strand **pressing)
 {
@@ -149,8 +177,7 @@ static json_t *steps_value(const struct history_report *report, const struct str
                 if (strand->points[step->at].commit != commit)
                     continue;
                 value_append(&steps, step_value(report, strand, step));
-                if (step->after - step->before <= worst || strand->ignored ||
-                    find_acceptance(report, strand, step))
+                if (step->after - step->before <= worst || !is_open(report, strand, step))
                     continue;
                 worst = step->after - step->before;
                 *pressing = strand;
@@ -177,37 +204,6 @@ static json_t *trend_value(const struct chronicle *chronicle, const struct stran
     }
     return json_pack("{s:s, s:o, s:o, s:o, s:o}", "series", strand_id(strand).text, "cost_ns",
                      costs, "raw_ns", raws, "level_ns", levels, "spikes", spikes);
-}
-
-static void warn_of_evidence(const struct history_report *report, json_t **list)
-{
-    const struct chronicle *chronicle = report->chronicle;
-    if (chronicle->commits.count < STEPS_LEAST_POINTS)
-        value_append(list, json_sprintf("Steps are looked for from %d commits on; this history has "
-                                        "%zu.",
-                                        STEPS_LEAST_POINTS, chronicle->commits.count));
-    if (chronicle->reference->stays.count == 0)
-        value_append(list, json_string("The GPU's state was not measured, so costs are as run, and "
-                                       "a lasting change of state would look like a step. Add the "
-                                       "probe, or record the clock."));
-    if (report->line->device == 0)
-        value_append(list, json_string("These runs name no device, so they may come from different "
-                                       "GPUs. Give them one with --gpu."));
-}
-
-static void warn_of_omissions(const struct history_report *report, json_t **list)
-{
-    const struct chronicle *chronicle = report->chronicle;
-    if (chronicle->unlike)
-        value_append(list, json_sprintf("Left out, for other conditions, timing or state readings: "
-                                        "%zu of the runs. The newest is %s.",
-                                        chronicle->unlike_count, chronicle->unlike->run.head.id));
-    if (report->runs->pending > 0)
-        value_append(list, json_sprintf("Left out until the daemon has analysed them: %zu of the "
-                                        "runs.",
-                                        report->runs->pending));
-    if (report->runs->cut)
-        value_append(list, json_sprintf("Only the newest %d runs are used.", CHRONICLE_MAX_RUNS));
 }
 
 static json_t *line_value(const struct history_line *line)
@@ -237,13 +233,11 @@ static json_t *setup_value(const struct history_report *report)
                        *unlike = report->chronicle->unlike;
     const char *evidence = reference->stays.by_probe ? "probe" : "clock";
     bool measured = reference->stays.count > 0;
-    json_t *warnings = json_array();
-    warn_of_evidence(report, &warnings);
-    warn_of_omissions(report, &warnings);
     return json_pack("{s:s, s:o, s:o, s:s?, s:o, s:o}", "evidence", measured ? evidence : "none",
                      "reference_state", value_text(measured ? reference->state : NULL), "states",
                      value_texts(report->runs->states, report->runs->state_count), "unlike_run",
-                     unlike ? unlike->run.head.id : NULL, "warnings", warnings, "url",
+                     unlike ? unlike->run.head.id : NULL, "warnings", history_warnings(report),
+                     "url",
                      json_sprintf("%s/history?like=%s", report->site,
                                   chronicle_newest(report->chronicle)->run.head.id));
 }

@@ -41,6 +41,12 @@ test("History accepts a step, and a click opens its comparison", async (page, da
   );
 
   await page.goBack();
+  await page.setViewportSize({ width: 400, height: 800 });
+  for (const table of ["#steps", "#courses"]) {
+    const name = page.locator(`${table} td`, { hasText: "lighting" });
+    assert.ok((await name.boundingBox()).width > 40, `${table} shows its names on a phone`);
+  }
+  await eventually(() => page.locator("html").evaluate((root) => root.scrollWidth), 400);
   await page.getByLabel("Branch").selectOption("topic");
   await eventually(async () => (await cells(page, "#courses tbody tr")).at(-1)[1], "5.000 ms");
 });

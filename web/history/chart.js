@@ -4,7 +4,7 @@ import { faded, palette } from "../charts/palette.js";
 import { paddedRange, plot, timeTicks } from "../charts/plot.js";
 import { address, go } from "../core/address.js";
 import { change, counted, duration, moment } from "../core/format.js";
-import { comparisonAddress, isExcused, rangeName, shortCommit } from "./steps.js";
+import { comparisonAddress, excuseOf, rangeName, shortCommit } from "./steps.js";
 
 /** @import { Details } from "../charts/tooltip.js" */
 /** @import { History, Step, Trend } from "./types.js" */
@@ -76,7 +76,7 @@ function drawSteps({ spans, first }, chart) {
   for (const { step, from, to } of spans.filter((span) => span.to >= first)) {
     const [left, right] = [Math.max(from, first), to].map((x) => chart.valToPos(x, "x", true));
     const [middle, width] = [(left + right) / 2, Math.max(right - left, 3 * scale)];
-    const colour = isExcused(step) ? colours.faint : colours[step.verdict];
+    const colour = excuseOf(step) ? colours.faint : colours[step.verdict];
     ctx.fillStyle = faded(colour, 0.18);
     ctx.fillRect(middle - width / 2, bbox.top + 16 * scale, width, bbox.height - 16 * scale);
     if (middle - labelled < LABEL_PX * scale) continue;

@@ -8,7 +8,7 @@ import { key, panel, scroller, setTitle, tableHead } from "../ui/labels.js";
 import { emptyState, note, notes } from "../ui/notice.js";
 import { trendChart } from "./chart.js";
 import { choices } from "./choices.js";
-import { isExcused, pathName, stepsTable } from "./steps.js";
+import { excuseOf, pathName, stepsTable } from "./steps.js";
 
 /** @import { Scope } from "../core/region.js" */
 /** @import { Course, History, Trend } from "./types.js" */
@@ -66,7 +66,7 @@ function trendPanel(signal, history, trend) {
  */
 function seriesRow({ steps, trend }, course) {
   const open = steps.filter(
-    (step) => step.series === course.id && step.verdict === "slower" && !isExcused(step),
+    (step) => step.series === course.id && step.verdict === "slower" && !excuseOf(step),
   );
   const current = course.id === trend?.series;
   const link = { href: here({ series: course.id }), "aria-current": current && "true" };

@@ -31,9 +31,15 @@ export function pathName({ path }) {
   return path.join(" / ");
 }
 
-/** @param {Step} step */
-export function isExcused(step) {
-  return step.ignored || step.accepted !== null;
+/**
+ * Why nobody need look into the step, as a word and its meaning.
+ * @param {Step} step
+ */
+export function excuseOf({ accepted, ignored, excused, undone_at: undone }) {
+  if (accepted) return ["accepted", moment(accepted.at)];
+  if (ignored) return ["ignored", "samegear.json ignores this series"];
+  if (excused) return ["excused", "Ignored or looser passes account for it"];
+  return undone ? ["undone", `The cost came back at ${shortCommit(undone)}`] : null;
 }
 
 /** @param {Step} step */
@@ -77,10 +83,12 @@ function decision(history, step) {
 }
 
 /** @param {Step} step */
-function status({ accepted, ignored, verdict }) {
-  if (!accepted) return ignored ? h("span", "tag", "ignored") : verdictBadge(verdict);
-  const tag = h("span", { class: "tag", title: moment(accepted.at) }, "accepted");
-  return h("div", "line", tag, h("span", { class: "name", title: accepted.note }, accepted.note));
+function status(step) {
+  const [word, title] = excuseOf(step) ?? [];
+  const mark = word ? h("span", { class: "tag", title }, word) : verdictBadge(step.verdict);
+  const remarks = [...step.also_changed.map((name) => `new ${name}`), step.accepted?.note];
+  const text = remarks.filter(Boolean).join(", ");
+  return h("div", "line", mark, text && h("span", { class: "name", title: text }, text));
 }
 
 /**

@@ -36,6 +36,9 @@
  * @property {number} before_ns
  * @property {number} after_ns
  * @property {boolean} ignored
+ * @property {boolean} excused
+ * @property {string | null} undone_at
+ * @property {string[]} also_changed
  * @property {{ note: string | null, at: string } | null} accepted
  * @property {string} url
  */

@@ -3,6 +3,7 @@
 #include "clients/cli/reply.h"
 #include "clients/cli/terminal/grid.h"
 #include "clients/cli/views/prose.h"
+#include "common/commit.h"
 
 static const struct grid_column STEP_COLUMNS[] = {
     {"commits", GRID_WORD, 0},  {"series", GRID_NAME, 0},  {"change", GRID_FIGURE, 0},
@@ -26,13 +27,6 @@ static const struct grid_column HISTORY_COLUMNS[] = {
     {"branch", GRID_NAME, 0},  {"variant", GRID_NAME, 0},   {"commits", GRID_FIGURE, 0},
 };
 
-/* Only a hash can be shortened. */
-static int shown_length(const char *commit)
-{
-    size_t size = strlen(commit);
-    return size > 7 && strspn(commit, "0123456789abcdefABCDEF") == size ? 7 : (int)size;
-}
-
 static void add_path(struct grid *grid, const json_t *series)
 {
     const json_t *path = json_object_get(series, "path");
@@ -43,25 +37,46 @@ static void add_path(struct grid *grid, const json_t *series)
     buffer_free(&text);
 }
 
+/* Why nobody need look into the step, or NULL. */
+static const char *excuse_of(const json_t *step)
+{
+    if (json_is_object(json_object_get(step, "accepted")))
+        return "accepted";
+    if (reply_is_true(step, "ignored"))
+        return "ignored";
+    if (reply_is_true(step, "excused"))
+        return "excused";
+    return *reply_text(step, "undone_at") ? "undone" : NULL;
+}
+
+static void add_note(struct grid *grid, const json_t *step)
+{
+    const json_t *fields = json_object_get(step, "also_changed");
+    struct buffer text = {0};
+    for (size_t i = 0; i < json_array_size(fields); i++)
+        buffer_print(&text, "%snew %s", i ? ", " : "", reply_string(json_array_get(fields, i)));
+    prose_join(&text, reply_text(json_object_get(step, "accepted"), "note"));
+    grid_text(grid, buffer_text(&text));
+    buffer_free(&text);
+}
+
 static void add_step(struct grid *grid, const json_t *step)
 {
     const char *from = reply_text(step, "from"), *to = reply_text(step, "to");
-    const json_t *accepted = json_object_get(step, "accepted");
-    const char *excuse = json_is_object(accepted)         ? "accepted"
-                         : reply_is_true(step, "ignored") ? "ignored"
-                                                          : NULL;
+    const char *excuse = excuse_of(step);
     enum style style = reply_says(step, "verdict", "slower") ? STYLE_BAD : STYLE_GOOD;
     if (reply_is_true(step, "exact"))
-        grid_cell(grid, STYLE_PLAIN, "%.*s", shown_length(to), to);
+        grid_cell(grid, STYLE_PLAIN, "%.*s", commit_shown_size(to), to);
     else
-        grid_cell(grid, STYLE_PLAIN, "%.*s..%.*s", shown_length(from), from, shown_length(to), to);
+        grid_cell(grid, STYLE_PLAIN, "%.*s..%.*s", commit_shown_size(from), from,
+                  commit_shown_size(to), to);
     add_path(grid, step);
     grid_text(grid, prose_change(reply_number(step, "change")).text);
     grid_text(grid, prose_duration(reply_number(step, "before_ns")).text);
     grid_text(grid, prose_duration(reply_number(step, "after_ns")).text);
     grid_cell(grid, excuse ? STYLE_DIM : style, "%s",
               excuse ? excuse : reply_text(step, "verdict"));
-    grid_text(grid, reply_text(accepted, "note"));
+    add_note(grid, step);
 }
 
 static void add_series(struct grid *grid, const json_t *series)
@@ -111,7 +126,7 @@ static void print_commits(struct printer *printer, const json_t *history)
         const char *id = reply_text(commit, "commit");
         bool is_spike = spike && json_integer_value(spike) == (json_int_t)i;
         spikes += is_spike;
-        grid_cell(&grid, STYLE_PLAIN, "%.*s", shown_length(id), id);
+        grid_cell(&grid, STYLE_PLAIN, "%.*s", commit_shown_size(id), id);
         grid_text(&grid, prose_time(reply_text(commit, "at")).text);
         grid_text(&grid, cost_at(trend, "cost_ns", i).text);
         grid_text(&grid, cost_at(trend, "raw_ns", i).text);

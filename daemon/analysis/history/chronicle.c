@@ -72,7 +72,8 @@ bool chronicle_open(const struct entry *entries, size_t count, int64_t like,
     }
     chronicle->reference = choose_reference(kept, kept_count, &chronicle->pool);
     return chronicle->reference &&
-           lineage_order(kept, kept_count, &chronicle->pool, &chronicle->commits);
+           lineage_order(kept, kept_count, &chronicle->pool, &chronicle->commits) &&
+           forks_prune(&chronicle->commits, &chronicle->pool, &chronicle->replaced);
 }
 
 const struct entry *chronicle_newest(const struct chronicle *chronicle)
@@ -150,21 +151,40 @@ static bool follow(struct follower *follower, struct strand *strand, bool follow
                       &strand->steps);
 }
 
-/* A series inherits from its parents. */
-static void apply_rules(const struct config *config, const struct run *outline,
-                        struct strand *strand)
+/* A series inherits from those that hold it. */
+static struct ruling series_ruling(const struct config *config, const struct run *outline,
+                                   size_t series)
 {
+    const struct series *all = outline->series;
     const char *names[MODEL_MAX_DEPTH];
-    size_t depth = strand->series == CHRONICLE_TOTAL ? 0 : run_path(outline, strand->series, names);
     struct ruling ruling = ruling_none();
-    for (size_t i = 0; depth == 0 && i < config->rule_count; i++) {
+    for (size_t i = series, depth = run_path(outline, series, names); depth > 0;
+         i = all[i].parent, depth--) {
+        if (i != series && !kind_holds(all[i].kind, all[series].kind))
+            continue;
+        struct ruling outer = config_ruling(config, outline->head.fields, names, depth);
+        ruling_overlay(&outer, &ruling);
+        ruling = outer;
+    }
+    return ruling;
+}
+
+static struct ruling total_ruling(const struct config *config, const struct run *outline)
+{
+    struct ruling ruling = ruling_none();
+    for (size_t i = 0; i < config->rule_count; i++) {
         if (config->rules[i].total && rule_covers_run(&config->rules[i], outline->head.fields))
             ruling_overlay(&ruling, &config->rules[i].ruling);
     }
-    for (size_t i = 1; i <= depth; i++) {
-        struct ruling own = config_ruling(config, outline->head.fields, names, i);
-        ruling_overlay(&ruling, &own);
-    }
+    return ruling;
+}
+
+static void apply_rules(const struct config *config, const struct run *outline,
+                        struct strand *strand)
+{
+    struct ruling ruling = strand->series == CHRONICLE_TOTAL
+                               ? total_ruling(config, outline)
+                               : series_ruling(config, outline, strand->series);
     strand->threshold = isnan(ruling.threshold) ? strand->threshold : ruling.threshold;
     strand->ignored = ruling.ignore == IGNORE_YES;
 }
@@ -241,8 +261,9 @@ bool chronicle_accepts(const struct chronicle *chronicle, const struct acceptanc
     size_t count = chronicle->commits.count;
     size_t from = lineage_find(&chronicle->commits, acceptance->from),
            to = lineage_find(&chronicle->commits, acceptance->to);
-    if (from == count && to == count)
-        return false;
+    const char *parent = chronicle_commit(chronicle, strand, step->to)->parent;
+    if (to == count && (from == count || field_same_commit(parent, acceptance->from)))
+        return false; /* what was accepted is not on this line */
     /* The runs of one end may have been deleted. Ranges that merely touch count too. */
     return (from < count ? from : to) <= strand->points[step->to].commit &&
            (to < count ? to : from) >= strand->points[step->from].commit;

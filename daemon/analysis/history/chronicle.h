@@ -2,7 +2,7 @@
  * stepped. It reads digests alone. Deterministic; any thread. */
 #ifndef GEAR_CHRONICLE_H
 #define GEAR_CHRONICLE_H
-#include "daemon/analysis/history/lineage.h"
+#include "daemon/analysis/history/forks.h"
 #include "daemon/analysis/history/steps.h"
 
 enum {
@@ -37,6 +37,7 @@ struct chronicle {
     const struct entry *reference; /* costs are given for the state that this run was in */
     const struct entry *unlike;    /* the newest of the runs left out for their set-up, or NULL */
     size_t unlike_count;
+    struct replaced replaced;
 
     const struct run *outline;
     struct strand *strands; /* the total, then the outline's order */

@@ -51,8 +51,10 @@ static void read_fields(struct commit *commit)
         int64_t at_ns;
         commit->parent = fields[FIELD_PARENT_COMMIT] ? fields[FIELD_PARENT_COMMIT] : commit->parent;
         if (fields[FIELD_COMMITTED_AT] &&
-            timestamp_parse(fields[FIELD_COMMITTED_AT], &at_ns, &(struct error){0}))
+            timestamp_parse(fields[FIELD_COMMITTED_AT], &at_ns, &(struct error){0})) {
             commit->at_ns = at_ns;
+            commit->dated = true;
+        }
     }
 }
 
@@ -74,11 +76,15 @@ static void gather(const struct entry **entries, size_t count, struct commits *c
         read_fields(&commits->items[i]);
 }
 
+bool lineage_is_same(const char *one, const char *other)
+{
+    return one && other && (*one | ' ') == (*other | ' ') && field_same_commit(one, other);
+}
+
 size_t lineage_find(const struct commits *commits, const char *id)
 {
     for (size_t i = 0; id && i < commits->count; i++) {
-        const char *other = commits->items[i].id;
-        if ((*other | ' ') == (*id | ' ') && field_same_commit(other, id))
+        if (lineage_is_same(commits->items[i].id, id))
             return i;
     }
     return commits->count;

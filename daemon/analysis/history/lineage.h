@@ -15,6 +15,7 @@ struct entry {
 struct commit {
     const char *id, *parent; /* the longest spelling seen; `parent` may be NULL */
     int64_t at_ns;
+    bool dated;                   /* `at_ns` is the commit's own time, and not that of a run */
     const struct entry **entries; /* oldest first */
     size_t entry_count;
 };
@@ -29,6 +30,7 @@ struct commits {
 bool lineage_order(const struct entry **entries, size_t count, struct pool *pool,
                    struct commits *out);
 
+bool lineage_is_same(const char *one, const char *other); /* field_same_commit, but quicker */
 size_t lineage_find(const struct commits *commits, const char *id); /* or `count` */
 
 #endif

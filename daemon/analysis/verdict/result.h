@@ -193,13 +193,18 @@ static inline struct row *row_at(struct comparison *comparison, size_t index)
     return index < comparison->row_count ? &comparison->rows[index] : &comparison->total;
 }
 
+/* Whether a series' time is part of that of an ancestor of this kind. */
+static inline bool kind_holds(enum kind whole, enum kind part)
+{
+    return whole != KIND_FRAME && whole != KIND_PROBE && kind_is_gpu(whole) == kind_is_gpu(part);
+}
+
 /* The nearest parent whose time includes this row's, or NULL. A frame is not work, and CPU work
  * only launches GPU work. */
 static inline struct row *row_holder(const struct comparison *comparison, const struct row *row)
 {
     for (size_t i = row->parent; i != NO_ROW; i = comparison->rows[i].parent) {
-        enum kind kind = comparison->rows[i].kind;
-        if (kind != KIND_FRAME && kind != KIND_PROBE && kind_is_gpu(kind) == kind_is_gpu(row->kind))
+        if (kind_holds(comparison->rows[i].kind, row->kind))
             return &comparison->rows[i];
     }
     return NULL;

@@ -4,6 +4,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "common/commit.h"
 #include "daemon/report/values.h"
 
 #define UNKNOWN "–"
@@ -185,14 +186,12 @@ static void name_run(const struct sheet *sheet, const json_t *run, struct buffer
     const char *id = member_text(run, "id"), *label = member_text(sheet->options.labels, id);
     const char *title = member_text(run, *member_text(run, "title") ? "title" : "variant");
     const char *branch = member_text(run, "branch"), *commit = member_text(run, "commit");
-    char short_id[9], short_commit[8];
+    char short_id[9];
     snprintf(short_id, sizeof short_id, "%s", id);
-    snprintf(short_commit, sizeof short_commit, "%s", commit);
     buffer_print(out, "%s", *label ? label : *title ? title : short_id);
     if (*commit)
-        buffer_print(out, " (%s%s%s%s)", branch, *branch ? " " : "",
-                     commit[strspn(commit, "0123456789abcdef")] ? commit : short_commit,
-                     member_is_true(run, "dirty") ? ", dirty" : "");
+        buffer_print(out, " (%s%s%.*s%s)", branch, *branch ? " " : "", commit_shown_size(commit),
+                     commit, member_is_true(run, "dirty") ? ", dirty" : "");
     else if (!*label && *title && sheet->options.links)
         buffer_print(out, " (%s)", short_id);
 }
