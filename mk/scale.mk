@@ -6,3 +6,9 @@ bench: bench-load
 bench-load: $(OUT)/samegeard $(OUT)/samegear $(OUT)/samegear-importer $(OUT)/tests/bench/fill \
     dev-packages
 	@SAMEGEAR_BUILD=$(OUT) node tests/bench/load.js
+
+.PHONY: bench-scale
+bench: bench-scale
+
+bench-scale: $(OUT)/samegeard $(OUT)/tests/bench/fill
+	@SAMEGEAR_BUILD=$(OUT) node tests/bench/scale.js

@@ -65,12 +65,22 @@ static bool is_newer(struct standing a, struct standing b)
     return time_of(a) != time_of(b) ? time_of(a) > time_of(b) : a.first_row > b.first_row;
 }
 
+/* Spares standing_of, which reads the whole list, where both commits' own times settle it. */
+static bool was_committed_before(const struct run_head *head, struct standing other)
+{
+    struct standing own = {TIME_UNKNOWN, INT64_MAX, INT64_MAX};
+    add_run(&own, head);
+    return own.committed_ns != TIME_UNKNOWN && other.committed_ns != TIME_UNKNOWN &&
+           own.committed_ns < other.committed_ns;
+}
+
 const struct entry *lineage_newest(const struct shortlist *list)
 {
     const struct entry *newest = NULL, *child;
     struct standing best = {0};
     for (size_t i = 0; i < list->count; i++) {
-        if (list->entries[i].flaw != FLAW_NONE)
+        if (list->entries[i].flaw != FLAW_NONE ||
+            (newest && was_committed_before(&list->entries[i].head, best)))
             continue;
         struct standing standing = standing_of(list, &list->entries[i].head);
         if (!newest || is_newer(standing, best)) {
@@ -103,7 +113,7 @@ void lineage_keep_earlier(struct shortlist *list, const struct run_head *run, bo
             continue;
         if (field_same_commit(head_commit(&entry->head), head_commit(run)) ||
             field_same_commit(entry->head.fields[FIELD_PARENT_COMMIT], head_commit(run)) ||
-            (on_branch && is_later(standing_of(list, &entry->head), own)))
+            (on_branch && !was_committed_before(&entry->head, own) && is_later(standing_of(list, &entry->head), own)))
             entry->flaw = FLAW_NOT_EARLIER;
     }
 }

@@ -9,7 +9,7 @@
 #include "common/model.h"
 
 enum {
-    KEPT_STATEMENTS = 100, /* filters make SQL of many shapes, so the cache needs a bound */
+    KEPT_STATEMENTS = 150, /* filters make SQL of many shapes, so the cache needs a bound */
     BUSY_TIMEOUT_MS = 5000,
 };
 

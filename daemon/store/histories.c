@@ -19,27 +19,30 @@ enum {
     sql_text((line)->project), sql_text((line)->benchmark), sql_int((line)->device),               \
         sql_text((line)->variant)
 
-static const char LINES_SQL[] =
-    "SELECT project, benchmark, branch, variant, devices.gpu, devices.machine, coalesce(device, 0),"
-    "  count(DISTINCT lower(substr(\"commit\", 1, 7))) AS commits "
-    "FROM runs LEFT JOIN devices ON devices.id = device "
-    "WHERE " KNOWN_CODE " AND (?1 IS NULL OR project = ?1) AND (?2 IS NULL OR benchmark = ?2)"
-    "  AND (?3 IS NULL OR coalesce(branch, 'none') = ?3)"
-    "  AND (?4 IS NULL OR coalesce(variant, 'none') = ?4)"
-    "  AND (?5 IS NULL OR coalesce(CAST(device AS TEXT), 'none') = ?5"
-    "    OR gpu_key = nullif(?6, '') OR machine_key = nullif(?7, '')) "
-    "GROUP BY project, benchmark, device, branch, variant HAVING ?8 = 0 OR max(runs.id = ?8) "
-    "ORDER BY coalesce(branch, '') IN ('main', 'master', 'trunk') DESC, variant IS NULL DESC,"
-    "  commits DESC, max(listed_at_ns) DESC LIMIT ?9";
+/* `narrowing` repeats one filter in a form that an index serves. */
+#define LINES_SQL(narrowing) \
+    "SELECT project, benchmark, branch, variant, gpu, machine, device, commits " \
+    "FROM history_lines LEFT JOIN devices ON devices.id = device WHERE " narrowing \
+    "  AND (?1 IS NULL OR project = ?1) AND (?2 IS NULL OR benchmark = ?2)" \
+    "  AND (?3 IS NULL OR coalesce(branch, 'none') = ?3)" \
+    "  AND (?4 IS NULL OR coalesce(variant, 'none') = ?4)" \
+    "  AND (?5 IS NULL OR coalesce(CAST(nullif(device, 0) AS TEXT), 'none') = ?5" \
+    "    OR gpu_key = nullif(?6, '') OR machine_key = nullif(?7, '')) " \
+    "ORDER BY rank DESC, commits DESC, at_ns DESC LIMIT ?9"
 
-/* A late run of an old commit must not push a new commit out. */
+static const char *lines_sql(const struct line_filter *filter)
+{
+    if (filter->run)
+        return LINES_SQL("line = (SELECT line FROM catalog WHERE run = ?8 AND commit_key NOT NULL)");
+    return filter->branch ? LINES_SQL("coalesce(branch, 'none') = ?3") : LINES_SQL("true");
+}
+
 static const char RUNS_SQL[] =
-    "SELECT runs.id, (SELECT label FROM states WHERE run = runs.id"
+    "SELECT run, (SELECT label FROM states WHERE run = catalog.run"
     "    GROUP BY label ORDER BY sum(share) DESC, label LIMIT 1) "
-    "FROM runs WHERE " ON_LINE
-    "  AND NOT EXISTS (SELECT 1 FROM summaries WHERE run = runs.id AND interleaved) "
-    "ORDER BY coalesce(julianday(committed_at), julianday(listed_at_ns / 1e9, 'unixepoch')) DESC,"
-    "  runs.id DESC";
+    "FROM catalog WHERE line = json_array(?1, ?2, ?3, ?5, ?4) AND commit_key NOT NULL"
+    "  AND NOT EXISTS (SELECT 1 FROM summaries WHERE run = catalog.run AND interleaved) "
+    "ORDER BY commit_day DESC, run DESC";
 
 void histories_list(struct db *db, const struct line_filter *filter, size_t limit,
                     struct lines_found *out)
@@ -49,7 +52,7 @@ void histories_list(struct db *db, const struct line_filter *filter, size_t limi
     device_machine_key(filter->device ? filter->device : "", &machine);
     *out = (struct lines_found){0};
     struct rows *rows = db_query(
-        db, LINES_SQL,
+        db, lines_sql(filter),
         ARGS(sql_text(filter->project), sql_text(filter->benchmark), sql_text(filter->branch),
              sql_text(filter->variant), sql_text(filter->device), sql_text(buffer_text(&gpu)),
              sql_text(buffer_text(&machine)), sql_int(filter->run), sql_int((int64_t)limit)));

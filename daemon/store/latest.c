@@ -4,15 +4,12 @@
 
 #include "common/buffer.h"
 
-/* Of a group, SQLite gives the row that holds the maximum. */
+#define WANTED "FROM latest_results WHERE (?1 IS NULL OR project = ?1) AND (?2 IS NULL OR branch = ?2)"
+
 static const char NEWEST_RUNS[] =
     "WITH newest AS ("
-    "  SELECT id, max(listed_at_ns), count(*) OVER () AS total FROM runs"
-    "  WHERE status = 'complete' AND summary_revision = revision AND dirty IS NOT 'true'"
-    "    AND (?1 IS NULL OR project = ?1) AND (?2 IS NULL OR branch = ?2)"
-    "    AND id NOT IN (SELECT run FROM summaries WHERE interleaved)"
-    "  GROUP BY project, benchmark, device, branch, variant, timing"
-    "  ORDER BY 2 DESC, id DESC LIMIT ?3)"
+    "  SELECT run AS id, iif(coalesce(?1, ?2) IS NULL, (SELECT count(*) FROM latest_results),"
+    "    (SELECT count(*) " WANTED ")) AS total " WANTED " ORDER BY at_ns DESC, run DESC LIMIT ?3)"
     " SELECT r.project, r.benchmark, d.gpu, d.machine, r.branch, r.variant, r.timing, r.uid,"
     "  r.\"commit\", (SELECT label FROM states WHERE run = r.id ORDER BY share DESC LIMIT 1),"
     "  r.id, r.listed_at_ns, s.gpu_per_frame_ns, total"
@@ -34,10 +31,7 @@ static const char CHIEF_SERIES[] =
 void latest_count_runs(struct db *db, struct store_counts *out)
 {
     *out = (struct store_counts){
-        .runs = db_int(db,
-                       "SELECT (SELECT count(*) FROM runs) -"
-                       " (SELECT count(*) FROM runs WHERE status = 'importing')",
-                       NULL),
+        .runs = db_int(db, "SELECT sum(runs) FROM device_benchmarks", NULL),
         .active_writers = db_int(db, "SELECT count(*) FROM writers WHERE status = 'active'", NULL),
         .unsummarized = db_int(db,
                                "SELECT count(*) FROM runs WHERE summary_revision != revision"

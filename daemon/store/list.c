@@ -7,19 +7,41 @@
 #include <string.h>
 
 #include "daemon/analysis/device.h"
+#include "daemon/store/catalog.h"
+#include "daemon/store/leads.h"
 
 /* A WHERE clause in the making. Users' text only ever goes into `args`. */
 struct clause {
+    struct db *db;
     struct buffer sql;
-    struct sql_value args[2 * LIST_MAX_FILTERS + 5];
+    struct sql_value args[2 * LIST_MAX_FILTERS + 6];
     size_t arg_count;
     struct buffer keys[LIST_MAX_FILTERS]; /* normalised device names, which args point to */
     size_t key_count;
+    struct lead lead;
 };
 
 /* Spelt as in the index runs_by_commit. */
 #define NEAR_COMMIT "lower(substr(\"commit\", 1, 7)) = lower(substr(?, 1, 7))"
 _Static_assert(FIELD_SHORTEST_COMMIT == 7, "the index holds the shortest abbreviation");
+
+/* Each gives a run's row, its time, and a step that never rises. Within a step, runs come in any
+ * order. A lead's two parameters come first. */
+static const struct {
+    const char *select, *order;
+} SOURCES[] = {
+    [LEAD_NONE] = {"SELECT id, listed_at_ns, id FROM runs WHERE ? IS NULL AND listed_at_ns <= ?",
+                   "listed_at_ns DESC, id DESC"},
+    [LEAD_FACET] = {"SELECT id, at_ns, id FROM facets CROSS JOIN runs ON id = run"
+                    " WHERE term = " CATALOG_TERM("?") " AND at_ns <= ?",
+                    "at_ns DESC, run DESC"},
+    [LEAD_SEARCH] = {"SELECT id, listed_at_ns, search.rowid & ~" CATALOG_RUN_BITS " FROM search"
+                     " CROSS JOIN runs ON id = search.rowid & " CATALOG_RUN_BITS
+                     " WHERE search MATCH ? AND search.rowid <= ? | " CATALOG_RUN_BITS,
+                     "search.rowid DESC"},
+    [LEAD_COMMIT] = {"SELECT id, listed_at_ns, id FROM runs INDEXED BY runs_by_commit"
+                     " WHERE " NEAR_COMMIT " AND listed_at_ns <= ?", "listed_at_ns DESC, id DESC"},
+};
 
 /* Filters that take their value as it is, in the place of the one question mark. */
 static const struct {
@@ -31,9 +53,7 @@ static const struct {
     {"state", "EXISTS (SELECT 1 FROM states WHERE run = runs.id AND label = ?)"},
     {"status", "status = ?"},
     {"tag", "EXISTS (SELECT 1 FROM tags WHERE run = runs.id AND name = ?)"},
-    {"q", "instr(lower(printf('%s %s %s %s %s %s %s %s %s %s %s', uid, project, benchmark, title, "
-          "variant, branch, \"commit\", gpu, machine, notes, "
-          "(SELECT group_concat(name, ' ') FROM tags WHERE run = runs.id))), lower(?))"},
+    {"q", "instr(lower((SELECT words FROM catalog_source WHERE run = runs.id)), lower(?))"},
 };
 
 static void add(struct clause *clause, const char *sql, struct sql_value value)
@@ -51,6 +71,7 @@ static void add_device_name(struct clause *clause, enum field field, const char 
         field == FIELD_GPU ? "device IN (SELECT id FROM devices WHERE gpu_key = ?)"
                            : "device IN (SELECT id FROM devices WHERE machine_key = ?)",
         sql_text(buffer_text(key)));
+    leads_offer_facet(clause->db, field_name(field), buffer_text(key), &clause->lead);
 }
 
 static void add_field(struct clause *clause, enum field field, const char *value)
@@ -62,6 +83,7 @@ static void add_field(struct clause *clause, enum field field, const char *value
     char sql[64];
     snprintf(sql, sizeof sql, "\"%s\" IS ?", field_name(field));
     add(clause, sql, sql_text(*value ? value : NULL));
+    leads_offer_facet(clause->db, field_name(field), value, &clause->lead);
 }
 
 static bool check_choice(const struct setting *filter, struct error *err)
@@ -79,6 +101,14 @@ static bool check_choice(const struct setting *filter, struct error *err)
                        filter->value);
 }
 
+static void offer_lead(struct clause *clause, const struct setting *filter)
+{
+    if (strcmp(filter->key, "q") == 0)
+        leads_offer_search(clause->db, filter->value, &clause->lead);
+    else
+        leads_offer_facet(clause->db, filter->key, filter->value, &clause->lead);
+}
+
 static bool add_filter(struct clause *clause, const struct setting *filter, struct error *err)
 {
     if (!check_choice(filter, err))
@@ -86,6 +116,7 @@ static bool add_filter(struct clause *clause, const struct setting *filter, stru
     for (size_t i = 0; i < COUNT_OF(PLAIN_FILTERS); i++) {
         if (strcmp(filter->key, PLAIN_FILTERS[i].key) == 0) {
             add(clause, PLAIN_FILTERS[i].sql, sql_text(filter->value));
+            offer_lead(clause, filter);
             return true;
         }
     }
@@ -96,6 +127,7 @@ static bool add_filter(struct clause *clause, const struct setting *filter, stru
         add(clause, "(SELECT value FROM conditions WHERE run = runs.id AND name = ?) = ?",
             sql_text(field_condition(filter->key)));
         clause->args[clause->arg_count++] = sql_text(filter->value);
+        offer_lead(clause, filter);
     } else {
         return error_input(err,
                            "\"%.80s\" is not a filter; use a run field such as benchmark, or "
@@ -115,21 +147,87 @@ static bool add_cursor(struct clause *clause, const char *cursor, struct error *
                            cursor);
     add(clause, "(listed_at_ns, id) < (?, ?)", sql_int(time_ns));
     clause->args[clause->arg_count++] = sql_int(row);
+    clause->lead.until_ns = time_ns;
     return true;
 }
 
-/* `rows` gives (id, listed_at_ns), and one row more than `limit` if there is a next page. */
+static const char *filter_value(const struct run_query *query, const char *key)
+{
+    for (size_t i = 0; i < query->filter_count; i++) {
+        if (strcmp(query->filters[i].key, key) == 0)
+            return query->filters[i].value;
+    }
+    return "";
+}
+
+/* Baselines are looked for by these three, each of which may be common by itself. */
+static void offer_setup(struct clause *clause, const struct run_query *query)
+{
+    const char *device = filter_value(query, "device"), *project = filter_value(query, "project"),
+               *benchmark = filter_value(query, "benchmark");
+    if (!*device || !*project || !*benchmark)
+        return;
+    struct buffer setup = {0};
+    buffer_print(&setup, "%s %s %s", device, project, benchmark);
+    leads_offer_facet(clause->db, "setup", setup.failed ? "" : setup.bytes, &clause->lead);
+    buffer_free(&setup);
+}
+
+static bool add_query(struct clause *clause, const struct run_query *query, struct error *err)
+{
+    if (query->cursor && !add_cursor(clause, query->cursor, err))
+        return false;
+    if (query->near_commit)
+        leads_take_commit(clause->db, query->near_commit, &clause->lead);
+    offer_setup(clause, query);
+    for (size_t i = 0; i < query->filter_count; i++) {
+        if (!add_filter(clause, &query->filters[i], err))
+            return false;
+    }
+    return true;
+}
+
+struct listed {
+    int64_t row, at_ns, step;
+};
+
+static int newest_first(const void *one, const void *other)
+{
+    const struct listed *a = one, *b = other;
+    return a->at_ns != b->at_ns ? (a->at_ns < b->at_ns) - (a->at_ns > b->at_ns)
+                                : (a->row < b->row) - (a->row > b->row);
+}
+
+/* `rows` is as one of SOURCES gives it. It is read to the end of the step that overfills a page. */
 static void fill_page(struct db *db, struct rows *rows, size_t limit, struct run_page *out)
 {
-    int64_t last_ns = 0, *row = NULL;
-    while (db_next(db, rows)) {
-        if (row && out->count == limit) {
-            snprintf(out->next, sizeof out->next, "%" PRId64 "_%" PRId64, last_ns, *row);
-        } else if ((row = DB_PUSH(db, out->rows, out->count))) {
-            *row = row_int(rows, 0);
-            last_ns = row_int(rows, 1);
-        }
-    }
+    struct listed *found = NULL, *last = NULL;
+    size_t count = 0;
+    while (db_next(db, rows) && (count <= limit || row_int(rows, 2) == last->step) &&
+           (last = DB_PUSH(db, found, count)))
+        *last = (struct listed){row_int(rows, 0), row_int(rows, 1), row_int(rows, 2)};
+    if (count > 1)
+        qsort(found, count, sizeof *found, newest_first);
+    int64_t *row;
+    for (size_t i = 0; i < count && i < limit && (row = DB_PUSH(db, out->rows, out->count)); i++)
+        *row = found[i].row;
+    if (count > limit && limit > 0)
+        snprintf(out->next, sizeof out->next, "%" PRId64 "_%" PRId64, found[limit - 1].at_ns,
+                 found[limit - 1].row);
+    free(found);
+}
+
+static void follow_lead(struct clause *clause, size_t limit, struct run_page *out)
+{
+    const struct lead *lead = &clause->lead;
+    struct buffer sql = {0};
+    buffer_print(&sql, "%s AND status != 'importing'%s ORDER BY %s", SOURCES[lead->kind].select,
+                 buffer_text(&clause->sql), SOURCES[lead->kind].order);
+    clause->args[0] = sql_text(lead->text.bytes);
+    clause->args[1] = sql_int(lead->until_ns);
+    if (db_checked(clause->db, sql.failed || clause->sql.failed ? NULL : sql.bytes))
+        fill_page(clause->db, db_query(clause->db, sql.bytes, clause->args), limit, out);
+    buffer_free(&sql);
 }
 
 bool list_runs(struct db *db, const struct run_query *query, struct run_page *out,
@@ -139,19 +237,12 @@ bool list_runs(struct db *db, const struct run_query *query, struct run_page *ou
     if (query->filter_count > LIST_MAX_FILTERS)
         return error_input(err, "a list takes at most %d filters", LIST_MAX_FILTERS);
 
-    struct clause clause = {0};
-    buffer_print(&clause.sql, "SELECT id, listed_at_ns FROM runs WHERE status != 'importing'");
-    if (query->near_commit)
-        add(&clause, NEAR_COMMIT, sql_text(query->near_commit));
-    bool ok = !query->cursor || add_cursor(&clause, query->cursor, err);
-    for (size_t i = 0; ok && i < query->filter_count; i++)
-        ok = add_filter(&clause, &query->filters[i], err);
-    buffer_print(&clause.sql, " ORDER BY listed_at_ns DESC, id DESC LIMIT ?");
-    clause.args[clause.arg_count] = sql_int((int64_t)query->limit + 1);
-
-    if (ok && db_checked(db, clause.sql.failed ? NULL : clause.sql.bytes))
-        fill_page(db, db_query(db, clause.sql.bytes, clause.args), query->limit, out);
+    struct clause clause = {.db = db, .arg_count = 2, .lead.until_ns = INT64_MAX};
+    bool ok = add_query(&clause, query, err);
+    if (ok)
+        follow_lead(&clause, query->limit, out);
     buffer_free(&clause.sql);
+    buffer_free(&clause.lead.text);
     for (size_t i = 0; i < clause.key_count; i++)
         buffer_free(&clause.keys[i]);
     return ok;
@@ -162,7 +253,7 @@ void list_history(struct db *db, const struct run_head *head, size_t limit, stru
     *out = (struct run_page){0};
     struct rows *rows = db_query(
         db,
-        "SELECT id, listed_at_ns FROM runs WHERE project = ? AND benchmark = ? "
+        "SELECT id, listed_at_ns, id FROM runs WHERE project = ? AND benchmark = ? "
         "AND device = ? AND status IN ('complete', 'interrupted') "
         "ORDER BY listed_at_ns DESC, id DESC LIMIT ?",
         ARGS(sql_text(head->fields[FIELD_PROJECT]), sql_text(head->fields[FIELD_BENCHMARK]),
@@ -191,78 +282,4 @@ struct run_figures list_run_figures(struct db *db, int64_t run)
     if (!db_next(db, row))
         return (struct run_figures){NAN, NAN, false};
     return (struct run_figures){row_real(row, 0), row_real(row, 1), row_int(row, 2)};
-}
-
-static void fill_labels(struct db *db, const char *sql, int64_t row, struct labels *out)
-{
-    *out = (struct labels){0};
-    struct rows *rows = db_query(db, sql, ARGS(sql_int(row)));
-    struct labelled *item;
-    while (db_next(db, rows) && (item = DB_PUSH(db, out->items, out->count)))
-        *item = (struct labelled){db_copy_text(db, rows, 0), row_real(rows, 1)};
-}
-
-void list_run_states(struct db *db, int64_t run, struct labels *out)
-{
-    fill_labels(db,
-                "SELECT label, sum(share) FROM states WHERE run = ? GROUP BY 1 ORDER BY 2 DESC, 1",
-                run, out);
-}
-
-void labels_free(struct labels *labels)
-{
-    for (size_t i = 0; i < labels->count; i++)
-        free(labels->items[i].label);
-    free(labels->items);
-}
-
-static void fill_device(struct db *db, struct device_entry *device)
-{
-    fill_labels(db,
-                "SELECT label, count(DISTINCT run) FROM runs JOIN states ON run = runs.id "
-                "WHERE device IS nullif(?, 0) GROUP BY 1 ORDER BY 2 DESC, 1",
-                device->row, &device->states);
-    struct rows *rows =
-        db_query(db,
-                 "SELECT project, benchmark, count(*) FROM runs WHERE device IS nullif(?, 0) "
-                 "AND status != 'importing' GROUP BY 1, 2 ORDER BY 1, 2",
-                 ARGS(sql_int(device->row)));
-    struct benchmark_entry *entry;
-    while (db_next(db, rows) && (entry = DB_PUSH(db, device->benchmarks, device->benchmark_count)))
-        *entry = (struct benchmark_entry){db_copy_text(db, rows, 0), db_copy_text(db, rows, 1),
-                                          row_int(rows, 2)};
-}
-
-void list_devices(struct db *db, struct device_list *out)
-{
-    *out = (struct device_list){0};
-    struct rows *rows = db_query(db,
-                                 "SELECT device, d.gpu, d.machine, count(*), max(listed_at_ns) "
-                                 "FROM runs LEFT JOIN devices d ON d.id = device "
-                                 "WHERE status != 'importing' GROUP BY device ORDER BY 5 DESC",
-                                 NULL);
-    struct device_entry *device;
-    while (db_next(db, rows) && (device = DB_PUSH(db, out->items, out->count))) {
-        device->row = row_int(rows, 0);
-        device->gpu = db_copy_text(db, rows, 1);
-        device->machine = db_copy_text(db, rows, 2);
-        device->runs = row_int(rows, 3);
-        device->latest_at_ns = row_int(rows, 4);
-        fill_device(db, device);
-    }
-}
-
-void device_list_free(struct device_list *list)
-{
-    for (struct device_entry *device = list->items; list->count > 0; list->count--, device++) {
-        free(device->gpu);
-        free(device->machine);
-        labels_free(&device->states);
-        for (size_t i = 0; i < device->benchmark_count; i++) {
-            free(device->benchmarks[i].project);
-            free(device->benchmarks[i].benchmark);
-        }
-        free(device->benchmarks);
-    }
-    free(list->items);
 }

@@ -10,6 +10,7 @@
 #include <sys/file.h>
 #include <unistd.h>
 
+#include "daemon/store/catalog.h"
 #include "daemon/store/migrate.h"
 
 enum {
@@ -107,6 +108,7 @@ static void end_turn(struct store *store)
 
 bool store_commit(struct store *store, struct error *err)
 {
+    catalog_file(store->writer);
     bool ok = db_commit(store->writer, err);
     end_turn(store);
     return ok;

@@ -16,21 +16,29 @@ static const char PASSES_SQL[] =
     "SELECT id, parent, kind, track, name, flags, per_frame_ns, unaccounted_share,"
     "  p95_ns / median_ns - 1 FROM series JOIN chosen USING (id) ORDER BY id";
 
-/* Stretches labelled "unknown" were told apart by their timings, so they are not one state. */
-static const char RUNS_SQL[] =
-    "SELECT runs.id, coalesce(device, 0),"
-    "  (SELECT label FROM states WHERE run = runs.id AND NOT interleaved"
-    "    GROUP BY label, (label = 'unknown') * number HAVING sum(share) >= ?6) "
-    "FROM runs JOIN summaries ON summaries.run = runs.id "
-    "WHERE project = ?1 AND benchmark = ?2 AND " SUMMARISED " AND (?3 IS NULL OR variant = ?3)"
-    "  AND (?4 IS NULL OR branch = ?4) AND (?5 IS NULL OR instr(\"commit\", ?5) = 1) "
-    "ORDER BY listed_at_ns DESC, runs.id DESC";
+/* For each device and state: its newest run, and how many it has. The one used last comes first. */
+static const char GROUPS_SQL[] =
+    "WITH wanted AS NOT MATERIALIZED (SELECT * FROM catalog"
+    "  WHERE project = ?1 AND benchmark = ?2 AND steady_state NOT NULL"
+    "    AND (?3 IS NULL OR variant = ?3) AND (?4 IS NULL OR branch = ?4)"
+    "    AND (?5 IS NULL OR (SELECT instr(\"commit\", ?5) = 1 FROM runs WHERE id = run))),"
+    " counted AS (SELECT device, steady_state, count(*) AS runs FROM wanted GROUP BY 1, 2) "
+    "SELECT run, c.device, nullif(c.steady_state, ''), runs FROM counted c CROSS JOIN catalog"
+    "  ON run = (SELECT run FROM wanted WHERE device = c.device AND steady_state = c.steady_state"
+    "    ORDER BY at_ns DESC, run DESC LIMIT 1) "
+    "ORDER BY at_ns DESC, run DESC";
 
-static const char ALIKE_SQL[] =
-    "SELECT (a.variant, a.\"commit\", a.timing) IS (b.variant, b.\"commit\", b.timing)"
+/* The runs of this one's code, timing, conditions and state. They include itself. */
+static const char REPEATS_SQL[] =
+    "SELECT b.id FROM runs a CROSS JOIN runs b INDEXED BY runs_by_commit"
+    "  ON lower(substr(b.\"commit\", 1, 7)) IS lower(substr(a.\"commit\", 1, 7))"
+    "  AND b.project = a.project AND b.benchmark = a.benchmark AND b.device IS a.device "
+    "WHERE a.id = ?1 AND (?2 IS NULL OR b.branch = ?2)"
+    "  AND (a.variant, a.\"commit\", a.timing) IS (b.variant, b.\"commit\", b.timing)"
+    "  AND (SELECT steady_state FROM catalog WHERE run = b.id) = ?3"
     "  AND (SELECT json_group_object(name, value) FROM conditions WHERE run = a.id)"
     "    = (SELECT json_group_object(name, value) FROM conditions WHERE run = b.id) "
-    "FROM runs a, runs b WHERE a.id = ? AND b.id = ?";
+    "ORDER BY b.listed_at_ns DESC, b.id DESC LIMIT ?4";
 
 static const char OTHERS_SQL[] =
     "SELECT other.id, other.device FROM runs this, devices JOIN runs other ON other.id = ("
@@ -75,48 +83,42 @@ static struct survey_device *find_device(struct db *db, struct survey *survey, i
     return device;
 }
 
-static struct survey_state *find_state(struct db *db, struct survey_device *device,
-                                       const char *label)
+/* False if there is no room for it. `run` is its newest. */
+static bool add_state(struct db *db, const struct survey_query *query, struct survey_device *device,
+                      const char *label, int64_t run)
 {
-    for (size_t i = 0; i < device->state_count; i++) {
-        if (strcmp(device->states[i].label, label) == 0)
-            return &device->states[i];
-    }
     struct survey_state *state = device->state_count < SURVEY_MAX_STATES
                                      ? DB_PUSH(db, device->states, device->state_count)
                                      : NULL;
-    if (state)
-        state->label = db_checked(db, strdup(label));
-    return state;
-}
-
-static void add_to_state(struct db *db, struct survey_state *state, int64_t run)
-{
-    if (state->count == 0 ||
-        (state->count < SURVEY_MAX_REPEATS &&
-         db_int(db, ALIKE_SQL, ARGS(sql_int(state->runs[0].run.head.row), sql_int(run)))))
-        load_surveyed(db, run, &state->runs[state->count++]);
+    if (!state)
+        return false;
+    state->label = db_checked(db, strdup(label));
+    struct rows *rows = db_query(
+        db, REPEATS_SQL,
+        ARGS(sql_int(run), sql_text(query->branch), sql_text(label), sql_int(SURVEY_MAX_REPEATS)));
+    while (db_next(db, rows))
+        load_surveyed(db, row_int(rows, 0), &state->runs[state->count++]);
+    return true;
 }
 
 void surveys_load(struct db *db, const struct survey_query *query, struct survey *out)
 {
     *out = (struct survey){0};
-    struct rows *rows = db_query(db, RUNS_SQL,
+    struct rows *rows = db_query(db, GROUPS_SQL,
                                  ARGS(sql_text(query->project), sql_text(query->benchmark),
                                       sql_text(query->variant), sql_text(query->branch),
-                                      sql_text(query->commit), sql_real(SURVEY_STEADY_SHARE)));
+                                      sql_text(query->commit)));
     while (db_next(db, rows)) {
-        int64_t run = row_int(rows, 0);
+        int64_t run = row_int(rows, 0), count = row_int(rows, 3);
         const char *label = row_text(rows, 2);
         struct survey_device *device = find_device(db, out, row_int(rows, 1), run);
         if (!device)
             continue;
-        device->runs++;
-        device->left_out += !label;
-        struct survey_state *state = label ? find_state(db, device, label) : NULL;
-        out->cut |= label && !state;
-        if (state)
-            add_to_state(db, state, run);
+        device->runs += count;
+        if (label)
+            out->cut |= !add_state(db, query, device, label, run);
+        else
+            device->left_out += count;
     }
 }
 

@@ -4,7 +4,6 @@
 #define GEAR_CHART_SURVEY_H
 #include "daemon/analysis/run.h"
 
-#define SURVEY_STEADY_SHARE 0.98 /* of a run must be in one state */
 #define SURVEY_NO_PASS SIZE_MAX
 
 enum {
