@@ -113,7 +113,8 @@ void lineage_keep_earlier(struct shortlist *list, const struct run_head *run, bo
             continue;
         if (field_same_commit(head_commit(&entry->head), head_commit(run)) ||
             field_same_commit(entry->head.fields[FIELD_PARENT_COMMIT], head_commit(run)) ||
-            (on_branch && !was_committed_before(&entry->head, own) && is_later(standing_of(list, &entry->head), own)))
+            (on_branch && !was_committed_before(&entry->head, own) &&
+             is_later(standing_of(list, &entry->head), own)))
             entry->flaw = FLAW_NOT_EARLIER;
     }
 }

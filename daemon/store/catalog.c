@@ -20,7 +20,7 @@ static const char *const STEPS[] = {
 
     "INSERT INTO catalog SELECT run, at_ns, line, project, benchmark, device, branch, variant,"
     " commit_key, commit_day, result_timing, steady_state, states, terms"
- " FROM catalog_source WHERE run = ?1",
+    " FROM catalog_source WHERE run = ?1",
 
     "INSERT OR IGNORE INTO facets " FACETS_IN("catalog"),
 

@@ -20,20 +20,21 @@ enum {
         sql_text((line)->variant)
 
 /* `narrowing` repeats one filter in a form that an index serves. */
-#define LINES_SQL(narrowing) \
-    "SELECT project, benchmark, branch, variant, gpu, machine, device, commits " \
-    "FROM history_lines LEFT JOIN devices ON devices.id = device WHERE " narrowing \
-    "  AND (?1 IS NULL OR project = ?1) AND (?2 IS NULL OR benchmark = ?2)" \
-    "  AND (?3 IS NULL OR coalesce(branch, 'none') = ?3)" \
-    "  AND (?4 IS NULL OR coalesce(variant, 'none') = ?4)" \
-    "  AND (?5 IS NULL OR coalesce(CAST(nullif(device, 0) AS TEXT), 'none') = ?5" \
-    "    OR gpu_key = nullif(?6, '') OR machine_key = nullif(?7, '')) " \
+#define LINES_SQL(narrowing)                                                                       \
+    "SELECT project, benchmark, branch, variant, gpu, machine, device, commits "                   \
+    "FROM history_lines LEFT JOIN devices ON devices.id = device WHERE " narrowing                 \
+    "  AND (?1 IS NULL OR project = ?1) AND (?2 IS NULL OR benchmark = ?2)"                        \
+    "  AND (?3 IS NULL OR coalesce(branch, 'none') = ?3)"                                          \
+    "  AND (?4 IS NULL OR coalesce(variant, 'none') = ?4)"                                         \
+    "  AND (?5 IS NULL OR coalesce(CAST(nullif(device, 0) AS TEXT), 'none') = ?5"                  \
+    "    OR gpu_key = nullif(?6, '') OR machine_key = nullif(?7, '')) "                            \
     "ORDER BY rank DESC, commits DESC, at_ns DESC LIMIT ?9"
 
 static const char *lines_sql(const struct line_filter *filter)
 {
     if (filter->run)
-        return LINES_SQL("line = (SELECT line FROM catalog WHERE run = ?8 AND commit_key NOT NULL)");
+        return LINES_SQL(
+            "line = (SELECT line FROM catalog WHERE run = ?8 AND commit_key NOT NULL)");
     return filter->branch ? LINES_SQL("coalesce(branch, 'none') = ?3") : LINES_SQL("true");
 }
 

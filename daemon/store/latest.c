@@ -4,7 +4,8 @@
 
 #include "common/buffer.h"
 
-#define WANTED "FROM latest_results WHERE (?1 IS NULL OR project = ?1) AND (?2 IS NULL OR branch = ?2)"
+#define WANTED                                                                                     \
+    "FROM latest_results WHERE (?1 IS NULL OR project = ?1) AND (?2 IS NULL OR branch = ?2)"
 
 static const char NEWEST_RUNS[] =
     "WITH newest AS ("

@@ -15,8 +15,9 @@ enum {
 static const char FACET_REACH[] = "SELECT at_ns FROM facets WHERE term = " CATALOG_TERM(
     "?1") " AND at_ns <= ?2 ORDER BY 1" PAST_FIRST_RUNS;
 
-static const char SEARCH_REACH[] = "SELECT rowid FROM search WHERE search MATCH ?1"
-                                   " AND rowid <= ?2 | " CATALOG_RUN_BITS " ORDER BY 1" PAST_FIRST_RUNS;
+static const char SEARCH_REACH[] =
+    "SELECT rowid FROM search WHERE search MATCH ?1"
+    " AND rowid <= ?2 | " CATALOG_RUN_BITS " ORDER BY 1" PAST_FIRST_RUNS;
 
 static int64_t find_reach(struct db *db, enum lead_kind kind, const char *text,
                           const struct lead *best)

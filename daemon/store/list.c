@@ -40,7 +40,8 @@ static const struct {
                      " WHERE search MATCH ? AND search.rowid <= ? | " CATALOG_RUN_BITS,
                      "search.rowid DESC"},
     [LEAD_COMMIT] = {"SELECT id, listed_at_ns, id FROM runs INDEXED BY runs_by_commit"
-                     " WHERE " NEAR_COMMIT " AND listed_at_ns <= ?", "listed_at_ns DESC, id DESC"},
+                     " WHERE " NEAR_COMMIT " AND listed_at_ns <= ?",
+                     "listed_at_ns DESC, id DESC"},
 };
 
 /* Filters that take their value as it is, in the place of the one question mark. */

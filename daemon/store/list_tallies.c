@@ -41,11 +41,13 @@ static void fill_device(struct db *db, struct device_entry *device)
 void list_devices(struct db *db, struct device_list *out)
 {
     *out = (struct device_list){0};
-    struct rows *rows = db_query(db,
-                                 "SELECT device, d.gpu, d.machine, sum(runs), (SELECT listed_at_ns FROM runs"
- "  WHERE device IS nullif(b.device, 0) AND status != 'importing' ORDER BY 1 DESC LIMIT 1) "
- "FROM device_benchmarks b LEFT JOIN devices d ON d.id = device "
- "GROUP BY device ORDER BY 5 DESC", NULL);
+    struct rows *rows = db_query(
+        db,
+        "SELECT device, d.gpu, d.machine, sum(runs), (SELECT listed_at_ns FROM runs"
+        "  WHERE device IS nullif(b.device, 0) AND status != 'importing' ORDER BY 1 DESC LIMIT 1) "
+        "FROM device_benchmarks b LEFT JOIN devices d ON d.id = device "
+        "GROUP BY device ORDER BY 5 DESC",
+        NULL);
     struct device_entry *device;
     while (db_next(db, rows) && (device = DB_PUSH(db, out->items, out->count))) {
         device->row = row_int(rows, 0);

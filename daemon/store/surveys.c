@@ -104,10 +104,10 @@ static bool add_state(struct db *db, const struct survey_query *query, struct su
 void surveys_load(struct db *db, const struct survey_query *query, struct survey *out)
 {
     *out = (struct survey){0};
-    struct rows *rows = db_query(db, GROUPS_SQL,
-                                 ARGS(sql_text(query->project), sql_text(query->benchmark),
-                                      sql_text(query->variant), sql_text(query->branch),
-                                      sql_text(query->commit)));
+    struct rows *rows =
+        db_query(db, GROUPS_SQL,
+                 ARGS(sql_text(query->project), sql_text(query->benchmark),
+                      sql_text(query->variant), sql_text(query->branch), sql_text(query->commit)));
     while (db_next(db, rows)) {
         int64_t run = row_int(rows, 0), count = row_int(rows, 3);
         const char *label = row_text(rows, 2);

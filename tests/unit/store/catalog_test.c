@@ -25,12 +25,27 @@ enum {
     "whether it matches: \xc3\xa9\xc3\xa9\xc3\xa9\xc3\xa9\xc3\xa9\xc3\xa9\xc3\xa9\xc3\xa9\xc3\xa9"
 
 static const struct setting EDITED[] = {
-    {"benchmark", "sponza"}, {"benchmark", ""}, {"branch", "main"}, {"branch", ""},
-    {"variant", "fast"}, {"commit", "abcd111"}, {"commit", "abcd1112"}, {"commit", "abcd222"},
-    {"dirty", "true"}, {"dirty", ""}, {"timing", "capture"}, {"gpu", "Apple M3"}, {"gpu", "H100"},
-    {"gpu", ""}, {"title", "Say \"Bloom\" OR not*"}, {"title", LONG_TEXT "1"},
-    {"title", LONG_TEXT "2"}, {"tag", "nightly"}, {"condition.size", "4K"},
-    {"condition.size", "8K"}, {"condition.size", ""},
+    {"benchmark", "sponza"},
+    {"benchmark", ""},
+    {"branch", "main"},
+    {"branch", ""},
+    {"variant", "fast"},
+    {"commit", "abcd111"},
+    {"commit", "abcd1112"},
+    {"commit", "abcd222"},
+    {"dirty", "true"},
+    {"dirty", ""},
+    {"timing", "capture"},
+    {"gpu", "Apple M3"},
+    {"gpu", "H100"},
+    {"gpu", ""},
+    {"title", "Say \"Bloom\" OR not*"},
+    {"title", LONG_TEXT "1"},
+    {"title", LONG_TEXT "2"},
+    {"tag", "nightly"},
+    {"condition.size", "4K"},
+    {"condition.size", "8K"},
+    {"condition.size", ""},
 };
 
 /* ?1 is a run, and ?2 a random number. Times tie, and lie within and across the search's steps. */
