@@ -1,6 +1,7 @@
-# The one build entry. It writes only to build/.
+# The one build entry. But for `make install`, it writes only to build/.
 #
 #   make          the daemon, the command line, the importer and the library
+#   make install  copy them into PREFIX (/usr/local); see docs/install.md
 #   make demo     install what is missing, then show a comparison of real GPU runs
 #   make test     install what is missing, then run every test
 #   make lint     formatters, linters and type checkers

@@ -118,14 +118,33 @@ int child_finish(struct child *child, int signal_number)
     return status;
 }
 
+static bool is_usable(const char *folder, const char *below, const char *name, char *path,
+                      size_t capacity)
+{
+    /* Package managers take the execute bit off a library. */
+    int mode = strncmp(name, "lib", 3) == 0 ? R_OK : X_OK;
+    int size = snprintf(path, capacity, "%s%s/%s", folder, below, name);
+    return size >= 0 && (size_t)size < capacity && access(path, mode) == 0;
+}
+
 bool child_find_sibling(const char *name, char *path, size_t capacity, struct error *err)
 {
-    char own[PATH_MAX];
-    const char *slash = child_os_own_path(own, sizeof own) ? strrchr(own, '/') : NULL;
+    char folder[PATH_MAX];
+    char *slash = child_os_own_path(folder, sizeof folder) ? strrchr(folder, '/') : NULL;
     if (!slash)
         return error_set(err, "cannot find this program's folder, where %s should be", name);
-    int size = snprintf(path, capacity, "%.*s/%s", (int)(slash - own), own, name);
-    if (size < 0 || (size_t)size >= capacity || access(path, X_OK) != 0)
-        return error_set(err, "%s is missing; run make, or install samegear again", path);
-    return true;
+    *slash = '\0';
+    if (is_usable(folder, "", name, path, capacity))
+        return true;
+
+    /* Only an installation looks further: the folder above a build may be anyone's. */
+    slash = strrchr(folder, '/');
+    if (slash && strcmp(slash, "/bin") == 0) {
+        *slash = '\0';
+        if (is_usable(folder, "/libexec/samegear", name, path, capacity) ||
+            is_usable(folder, "/lib", name, path, capacity))
+            return true;
+    }
+    return error_set(err, "%s is missing; run make, or install samegear again in %s/", name,
+                     folder);
 }

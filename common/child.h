@@ -41,8 +41,9 @@ bool child_start(const struct child_options *options, struct child *out, struct 
 /* Sends `signal_number` unless it is 0, closes the pipes and waits. Returns a waitpid status. */
 int child_finish(struct child *child, int signal_number);
 
-/* The path of `name` in the folder of the running program, so that a build or an installation
- * uses its own parts. Fails if it is not there. */
+/* The path of `name` in the folder of the running program or, if that is PREFIX/bin, also in
+ * PREFIX/libexec/samegear or PREFIX/lib. So a build or an installation uses its own parts, wherever
+ * it is moved. Fails if it is not there. */
 bool child_find_sibling(const char *name, char *path, size_t capacity, struct error *err);
 
 #endif

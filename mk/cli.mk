@@ -12,9 +12,10 @@ build/browser_driver.c: clients/cli/browser/driver.js
 	    od -A n -v -t u1 $< | sed 's/[0-9][0-9]*/&,/g'; echo '0};'; } >$@
 
 CLI_PARTS := $(CLI) $(IMPORTER) $(STATE) $(LIBRARY_PARTS)
+CLI_LIBRARIES = libcurl jansson libzmq libsodium $(IMPORTER_LIBRARIES)
 
 all: $(OUT)/samegear
 $(OUT)/samegear: $(call objects,clients/cli/main.c) $(CLI_PARTS) $(COMMON)
-	$(call link,libcurl jansson libzmq libsodium $(IMPORTER_LIBRARIES))
+	$(call link,$(CLI_LIBRARIES))
 
 UNIT_LINKS_cli = $(CLI_PARTS)

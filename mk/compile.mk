@@ -3,6 +3,7 @@
 comma := ,
 OUT := build$(if $(SANITIZE),/$(subst $(comma),-,$(SANITIZE)))
 SYSTEM := $(shell uname -s | tr A-Z a-z)
+VERSION := $(shell sed -n 's/.*SAMEGEAR_VERSION "\(.*\)"/\1/p' common/version.h)
 
 # For a recursive make: every core, unless the user gave -j.
 JOBS ?= $(shell nproc 2>/dev/null || getconf _NPROCESSORS_ONLN)
@@ -63,6 +64,8 @@ STATE := $(OUT)/obj/state.a
 LIBRARY_PARTS := $(OUT)/obj/library.a
 WEB_ASSETS := $(call objects,build/assets.c)
 OVERLAY_BUNDLES := $(addprefix build/overlay/,overlay.js overlay.mjs overlay-editor.js)
+VENDOR_FILES := build/vendor/uplot.js build/vendor/uplot.css
+VENDOR_LICENSE := build/vendor/LICENSE.uplot
 NPM_RUNTIME := build/runtime/npm.stamp
 NPM_DEV := build/npm.stamp
 

@@ -1,7 +1,7 @@
 # `make lint` and `make format`. ONLY names the files or folders to cover; the default is all.
 
 LINTED := $(sort $(patsubst ./%,%,$(shell find $(or $(ONLY:%/=%),.) \
-    \( -path ./build -o -path '*tests/data' -o -name .git -o -name node_modules \) -prune \
+    \( -path ./build -o -path ./prebuilt -o -path '*tests/data' -o -name .git -o -name node_modules \) -prune \
     -o -type f -print 2>/dev/null)))
 linted = $(filter $(1),$(LINTED))
 
@@ -82,7 +82,7 @@ lint-html:
 	$(call over,$(NPM_BIN)/html-validate --max-warnings 0,$(call linted,%.html))
 
 lint-shell:
-	$(call over,shellcheck,$(call linted,%.sh .ci/run))
+	$(call over,shellcheck,$(call linted,%.sh %.bash %/postinst %/prerm %/postrm .ci/run))
 
 # Not part of `make lint`, since Debian has no actionlint.
 .PHONY: lint-workflows

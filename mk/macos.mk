@@ -39,5 +39,5 @@ MACOS_FIRST := $(filter %/aarch64,$(OUT))
 .PHONY: macos-products
 macos-products: all $(MACOS_FIRST:%=%/tests/kit.dylib) \
     $(call objects,$(filter-out $(FOREIGN_SOURCES), \
-    $(shell find clients common daemon examples $(if $(MACOS_FIRST),tests) -name '*.c')))
+    $(shell find clients common daemon examples packaging $(if $(MACOS_FIRST),tests) -name '*.c')))
 endif

@@ -31,20 +31,21 @@ define bundle
     --external:./overlay-editor.js --log-level=warning --outfile=$@
 endef
 
+ifndef PREBUILT
 build/overlay/overlay.js: $(OVERLAY_INPUTS)
 	$(call bundle,script.js,iife)
 build/overlay/overlay.mjs: $(OVERLAY_INPUTS)
 	$(call bundle,module.js,esm)
 build/overlay/overlay-editor.js: $(OVERLAY_INPUTS)
 	$(call bundle,editor/editor.js,esm)
+endif
 
 .PHONY: overlay
 overlay: $(OVERLAY_BUNDLES)
 
 UNIT_LINKS_overlay = $(call objects,$(OVERLAY_CORE))
 
-OVERLAY_VERSION := $(shell sed -n 's/.*SAMEGEAR_VERSION "\(.*\)"/\1/p' common/version.h)
-OVERLAY_PACKAGE := build/samegear-overlay-$(OVERLAY_VERSION).tgz
+OVERLAY_PACKAGE := build/samegear-overlay-$(VERSION).tgz
 OVERLAY_PACKED := $(OVERLAY_BUNDLES) $(addprefix $(OVERLAY)/,package.json index.d.ts README.md) LICENSE
 
 $(OVERLAY_PACKAGE): $(OVERLAY_PACKED) $(wildcard $(OVERLAY)/tsconfig*.json) $(NPM_DEV)
@@ -52,7 +53,7 @@ $(OVERLAY_PACKAGE): $(OVERLAY_PACKED) $(wildcard $(OVERLAY)/tsconfig*.json) $(NP
 	@$(NPM_BIN)/tsc --project $(OVERLAY)/tsconfig.package.json
 	@rm -rf build/overlay/package/types/build
 	@cp $(OVERLAY_PACKED) build/overlay/package
-	@cd build/overlay/package && npm pkg set version=$(OVERLAY_VERSION) && \
+	@cd build/overlay/package && npm pkg set version=$(VERSION) && \
 	    npm pack --loglevel=error --pack-destination ../.. >/dev/null
 
 .PHONY: overlay-package bench-overlay-size

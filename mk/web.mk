@@ -2,7 +2,6 @@
 # The overlay's bundles go with it.
 
 WEB_FILES := $(sort $(shell find web -type f ! -name '.*' ! -name '*~' 2>/dev/null))
-VENDOR_FILES := build/vendor/uplot.js build/vendor/uplot.css
 
 UPLOT := build/runtime/node_modules/uplot
 
@@ -12,10 +11,15 @@ define vendor
 @{ echo '/*! uPlot'; cat $(UPLOT)/LICENSE; echo; echo '*/'; cat $(UPLOT)/dist/$(1); } >$@
 endef
 
+ifndef PREBUILT
 build/vendor/uplot.js: $(NPM_RUNTIME)
 	$(call vendor,uPlot.esm.js)
 build/vendor/uplot.css: $(NPM_RUNTIME)
 	$(call vendor,uPlot.min.css)
+$(VENDOR_LICENSE): $(NPM_RUNTIME)
+	@mkdir -p $(@D)
+	@cp $(UPLOT)/LICENSE $@
+endif
 
 # The sheets that index.html names are served as one, in that order.
 SHEETS := $(shell sed -n 's|.*rel="stylesheet" href="\([^"]*\)".*|\1|p' web/index.html)

@@ -77,6 +77,11 @@ if [ "${1:-}" = --check ]; then
 fi
 [ $# -gt 0 ] || fail "usage: setup.sh [--check] GROUP..."
 
+case " $* " in
+" build ") [ -d "$(dirname "$0")/../prebuilt" ] || set -- build bundle ;;
+*" build "*) set -- "$@" bundle ;;
+esac
+
 manager=none
 if [ "$(uname -s)" = Darwin ]; then
     compiler >/dev/null 2>&1 || fail "There is no C compiler. Run: xcode-select --install"

@@ -10,9 +10,30 @@ enum {
     COMMAND_COLUMNS = 10,
 };
 
-static const char OVERVIEW_EXAMPLES[] = "samegear compare before.csv after.csv\n"
-                                        "samegear import --benchmark sponza trace.json\n"
-                                        "samegear compare --help";
+const struct command HELP_OVERVIEW = {
+    .name = "COMMAND",
+    .operands = "",
+    .about = "Tells whether a shader change really made the GPU faster.",
+    .examples = "samegear compare before.csv after.csv\n"
+                "samegear import --benchmark sponza trace.json\n"
+                "samegear compare --help",
+};
+
+const struct flag HELP_VERSION_FLAG = {"version", NULL, "show the version", 0};
+
+const char HELP_EXIT_STATUS[] = "0 fine; 1 a regression; 2 an error, or runs that cannot be "
+                                "compared; 3 undecided under --strict.";
+
+struct help_section help_section_at(const struct command *command, size_t index)
+{
+    const struct help_section sections[] = {
+        {FLAGS_OWN | FLAGS_COMMON, "Flags"},
+        {FLAGS_IMPORTER, "Reading files"},
+        {FLAGS_FIELDS | FLAGS_ORIGIN | FLAGS_GIT, command->fields_heading},
+        {0},
+    };
+    return sections[index];
+}
 
 static void print_entry(struct printer *printer, const char *name, int columns, const char *text)
 {
@@ -67,8 +88,8 @@ static void print_usage(struct printer *printer, const char *name, const char *o
 
 void help_overview(struct printer *printer)
 {
-    print_usage(printer, "COMMAND", "");
-    print_prose(printer, "Tells whether a shader change really made the GPU faster.");
+    print_usage(printer, HELP_OVERVIEW.name, HELP_OVERVIEW.operands);
+    print_prose(printer, HELP_OVERVIEW.about);
     print_heading(printer, "Commands");
     for (size_t i = 0; command_at(i); i++)
         print_entry(printer, command_at(i)->name, COMMAND_COLUMNS, command_at(i)->summary);
@@ -76,10 +97,10 @@ void help_overview(struct printer *printer)
     struct flags flags;
     flags_gather(NULL, &flags);
     print_flags(printer, &flags, FLAGS_COMMON, "Flags");
-    print_entry(printer, "--version", FLAG_COLUMNS, "show the version");
-    print_examples(printer, OVERVIEW_EXAMPLES);
-    print_prose(printer, "Exit status: 0 fine; 1 a regression; 2 an error, or runs that cannot be "
-                         "compared; 3 undecided under --strict.");
+    print_entry(printer, "--version", FLAG_COLUMNS, HELP_VERSION_FLAG.help);
+    print_examples(printer, HELP_OVERVIEW.examples);
+    print_newline(printer);
+    print_paragraph(printer, STYLE_PLAIN, "", "Exit status: %s", HELP_EXIT_STATUS);
 }
 
 void help_command(struct printer *printer, const struct command *command)
@@ -89,7 +110,7 @@ void help_command(struct printer *printer, const struct command *command)
     print_usage(printer, command->name, command->operands);
     print_prose(printer, command->about);
     print_examples(printer, command->examples);
-    print_flags(printer, &flags, FLAGS_OWN | FLAGS_COMMON, "Flags");
-    print_flags(printer, &flags, FLAGS_IMPORTER, "Reading files");
-    print_flags(printer, &flags, FLAGS_FIELDS | FLAGS_ORIGIN | FLAGS_GIT, command->fields_heading);
+    struct help_section section;
+    for (size_t i = 0; (section = help_section_at(command, i)).groups; i++)
+        print_flags(printer, &flags, section.groups, section.heading);
 }

@@ -21,6 +21,7 @@ const END_TO_END = /^tests\/e2e\/[^/]+\.test\.js$/;
 const BROWSER = /^tests\/browser\/[^/]+\.test\.js$/;
 const THREADED = /^tests\/unit\/lib(rary)?\//;
 const SIMULATION = /^tests\/unit\/[^/]+\/(coverage|sequential|\w+_simulation)_test\.c$/;
+const INSTALLING = /^tests\/e2e\/(install|packages)\.test\.js$/;
 const HOOKED = /^tests\/e2e\/metal(-swap)?\.test\.js$/;
 
 /**
@@ -44,7 +45,7 @@ function findTests(path) {
  */
 function plan(sources, totals) {
   const isPlain = (/** @type {string} */ source) =>
-    BROWSER.test(source) || (SIMULATION.test(source) && process.env.SANITIZE === undefined);
+    BROWSER.test(source) || INSTALLING.test(source) || (SIMULATION.test(source) && process.env.SANITIZE === undefined);
   const jobs = sources.filter(isPlain).map((source) => ({ source, build: PLAIN }));
   const others = sources.filter((source) => !isPlain(source));
   if (!others.length) return jobs;

@@ -184,7 +184,7 @@ static bool run_key(struct invocation *call, struct error *err)
 
 const struct command COMMAND_KEY = {
     .name = "key",
-    .operands = "ACTION [NAME [PUBLIC_KEY]]",
+    .operands = "create NAME | add NAME PUBLIC_KEY | list | revoke NAME | pair | public | endpoint",
     .least_operands = 1,
     .most_operands = 3,
     .summary = "manage the keys of a shared daemon's live clients",
