@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "common/blocks.h"
 #include "common/fields.h"
 #include "common/names.h"
 #include "common/samples.h"
@@ -21,6 +22,7 @@ struct cursor {
     const uint8_t *at, *end;
     char *texts; /* where the next text is copied, to give it a terminator */
     struct error *err;
+    bool in_blocks; /* the form of the record's columns */
 };
 
 static bool cut_short(struct cursor *in)
@@ -111,21 +113,39 @@ static bool take_series_number(struct cursor *in, uint32_t *out)
     return take_bounded(in, "the series number", 1, UINT32_MAX, out);
 }
 
+/* Like blocks_read, it notes every bit that some value has. */
+static bool take_steps(struct cursor *in, int64_t *values, size_t count, uint64_t *bits)
+{
+    struct cursor local = *in; /* lets the compiler keep the position in a register */
+    uint64_t value = 0, all = 0, step;
+    for (size_t i = 0; i < count; i++) {
+        if (!take_uint(&local, &step))
+            return false;
+        all |= value += wire_unzigzag(step);
+        values[i] = (int64_t)value;
+    }
+    *in = local;
+    *bits = all;
+    return true;
+}
+
+static bool take_blocks(struct cursor *in, int64_t *values, size_t count, uint64_t *bits)
+{
+    in->at = blocks_read(in->at, in->end, count, values, bits);
+    return in->at || error_input(in->err, "a block is cut short, or its width is over 8");
+}
+
 static bool take_column(struct cursor *in, const char *what, int64_t least, int64_t unknown,
                         int64_t *values, size_t count)
 {
-    struct cursor local = *in; /* lets the compiler keep the position in a register */
-    uint64_t value = 0, step;
-    for (size_t i = 0; values && i < count; i++) {
-        if (!take_uint(&local, &step))
-            return false;
-        value += wire_unzigzag(step);
-        values[i] = (int64_t)value;
+    uint64_t bits = 0;
+    if (values && !(in->in_blocks ? take_blocks : take_steps)(in, values, count, &bits))
+        return false;
+    for (size_t i = 0; bits > MODEL_MAX_VALUE && i < count; i++) {
         if ((values[i] < least || values[i] > MODEL_MAX_VALUE) && values[i] != unknown)
             return error_input(in->err, "the %s of sample %zu is %" PRId64 ", which is %s", what, i,
                                values[i], least == 0 && values[i] < 0 ? "negative" : "past 2^53");
     }
-    *in = local;
     return true;
 }
 
@@ -146,8 +166,9 @@ static bool take_samples(struct cursor *in, struct batch_reader *reader, struct 
     uint32_t count, columns;
     if (!take_series_number(in, &out->series) ||
         !take_bounded(in, "the count", 1, WIRE_MAX_RECORD_SAMPLES, &count) ||
-        !take_bounded(in, "columns", 0, COLUMN_ALL, &columns))
+        !take_bounded(in, "columns", 0, COLUMN_ALL | BLOCKS_FLAG, &columns))
         return false;
+    in->in_blocks = columns & BLOCKS_FLAG;
     struct samples *samples = &out->columns;
     *samples = (struct samples){
         .count = count,
@@ -271,7 +292,7 @@ static bool take_record(struct cursor *in, struct batch_reader *reader, struct r
     if (size > (uint64_t)(in->end - in->at))
         return cut_short(in);
 
-    struct cursor parts = {in->at, in->at + size, reader->texts, in->err};
+    struct cursor parts = {in->at, in->at + size, reader->texts, in->err, false};
     in->at = parts.end;
     return take_parts(&parts, reader, out);
 }
@@ -338,7 +359,7 @@ bool batch_read(struct batch_reader *reader, const void *message, size_t size,
                            header.size);
 
     const uint8_t *bytes = message;
-    struct cursor in = {bytes + WIRE_HEADER_BYTES, bytes + size, NULL, err};
+    struct cursor in = {bytes + WIRE_HEADER_BYTES, bytes + size, NULL, err, false};
     while (in.at < in.end) {
         ptrdiff_t offset = in.at - bytes;
         struct record record = {.type = RECORD_UNKNOWN};

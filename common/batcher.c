@@ -1,5 +1,6 @@
 #include "common/batcher.h"
 
+#include "common/blocks.h"
 #include "common/fields.h"
 #include "common/samples.h"
 #include "common/utf8.h"
@@ -8,6 +9,8 @@ enum {
     UINT_MOST_BYTES = 10,
     /* A record's size is not known until it is written, so it gets a padded three-byte uint. */
     SIZE_BYTES = 3,
+    /* A column's first value widens its whole block, which only a long column makes up for. */
+    WORTH_BLOCKS = 8 * BLOCK_VALUES,
     SMALL_RECORD_MOST_BYTES = 3 * MODEL_MAX_NAME_BYTES + 128,
 };
 
@@ -53,6 +56,8 @@ static uint8_t *put_text(uint8_t *out, const char *text)
 
 static uint8_t *put_column(uint8_t *out, const int64_t *values, size_t count)
 {
+    if (values && count >= WORTH_BLOCKS)
+        return blocks_write(values, count, out);
     uint64_t previous = 0;
     for (size_t i = 0; values && i < count; i++) {
         out = put_uint(out, wire_zigzag((uint64_t)values[i] - previous));
@@ -66,7 +71,8 @@ static uint8_t *put_samples(uint8_t *out, const struct samples_record *record)
     const struct samples *samples = &record->columns;
     out = put_uint(out, record->series);
     out = put_uint(out, samples->count);
-    out = put_uint(out, samples_columns(samples));
+    out = put_uint(out,
+                   samples_columns(samples) | (samples->count >= WORTH_BLOCKS ? BLOCKS_FLAG : 0U));
     out = put_column(out, samples->durations_ns, samples->count);
     out = put_column(out, samples->starts_ns, samples->count);
     out = put_column(out, samples->frames, samples->count);

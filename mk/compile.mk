@@ -71,4 +71,7 @@ NPM_DEV := build/npm.stamp
 
 $(COMMON): $(call objects,$(call sources,common common/config))
 
+# The loops that every sample passes through. At -O2, gcc leaves those of unknown length scalar.
+$(call objects,common/blocks.c daemon/store/chunk.c): COMPILE += -ftree-vectorize
+
 -include $(shell find $(OUT)/obj -name '*.d' 2>/dev/null)

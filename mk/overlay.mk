@@ -2,7 +2,7 @@
 
 OVERLAY := clients/overlay
 OVERLAY_CORE := $(call sources,$(OVERLAY)/core)
-OVERLAY_WASM_SOURCES := $(OVERLAY_CORE) common/batcher.c common/utf8.c common/wire.c
+OVERLAY_WASM_SOURCES := $(OVERLAY_CORE) common/batcher.c common/blocks.c common/utf8.c common/wire.c
 
 # The stack comes first, so that an overflow traps.
 WASM_FLAGS := --target=wasm32 -std=c11 -I. -ffreestanding -nostdlib -O2 -mbulk-memory \
