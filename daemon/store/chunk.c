@@ -18,7 +18,7 @@ struct chunk_codec {
     ZSTD_CCtx *packer;
     ZSTD_DCtx *unpacker;
     struct buffer packed;
-    uint64_t residuals[CHUNK_MAX_SAMPLES];
+    uint64_t levels[CHUNK_MAX_SAMPLES], residuals[CHUNK_MAX_SAMPLES];
     uint8_t planes[sizeof(uint64_t)][CHUNK_MAX_SAMPLES];
 };
 
@@ -77,7 +77,7 @@ static uint64_t find_step(const uint64_t *values, size_t count)
             step = rest;
         }
     }
-    if (is_power_of_two(step)) {
+    if (is_power_of_two(step) && step > 1) {
         for (; i < count; i++)
             step |= values[i] - values[0];
         step &= 0 - step;
@@ -85,8 +85,12 @@ static uint64_t find_step(const uint64_t *values, size_t count)
     return step == 0 || step > INT64_MAX ? 1 : step;
 }
 
-static void find_levels(const uint64_t *values, size_t count, uint64_t step, uint64_t *levels)
+/* The values in steps. They count from the first, unless that would only be a copy. */
+static const uint64_t *find_levels(const uint64_t *restrict values, size_t count, uint64_t step,
+                                   uint64_t *restrict levels)
 {
+    if (step == 1 && count > 1)
+        return values;
     if (is_power_of_two(step)) {
         int shift = __builtin_ctzll(step);
         for (size_t i = 0; i < count; i++)
@@ -95,6 +99,7 @@ static void find_levels(const uint64_t *values, size_t count, uint64_t step, uin
         for (size_t i = 0; i < count; i++)
             levels[i] = (uint64_t)((int64_t)(values[i] - values[0]) / (int64_t)step);
     }
+    return levels;
 }
 
 /* The median of a few levels or differences, and about how many bits their residuals take. */
@@ -116,29 +121,43 @@ static int try_prediction(const uint64_t *levels, size_t count, bool differenced
     return bits;
 }
 
-static struct prediction find_residuals(const uint64_t *values, size_t count, uint64_t *residuals)
+/* Gives all the bits that any residual has. */
+static uint64_t subtract(const uint64_t *restrict levels, size_t count, struct prediction p,
+                         uint64_t *restrict residuals)
+{
+    uint64_t carried = p.differenced ? UINT64_MAX : 0;
+    uint64_t all = residuals[0] = p.differenced ? 0 : wire_zigzag(levels[0] - p.centre);
+    for (size_t i = 1; i < count; i++)
+        all |= residuals[i] = wire_zigzag(levels[i] - (levels[i - 1] & carried) - p.centre);
+    return all;
+}
+
+static struct prediction find_residuals(struct chunk_codec *codec, const uint64_t *values,
+                                        size_t count)
 {
     struct prediction best = {.origin = values[0], .step = find_step(values, count)};
-    find_levels(values, count, best.step, residuals);
+    const uint64_t *levels = find_levels(values, count, best.step, codec->levels);
 
     uint64_t pace;
-    int plain_bits = try_prediction(residuals, count, false, &best.centre);
-    best.differenced = try_prediction(residuals, count, true, &pace) < plain_bits;
-    uint64_t previous = 0, all = 0;
+    int plain_bits = try_prediction(levels, count, false, &best.centre);
+    best.differenced = try_prediction(levels, count, true, &pace) < plain_bits;
     if (best.differenced) {
         /* With the origin one pace back, the first residual is 0 and widens nothing. */
         best.centre = pace;
         best.origin -= pace * best.step;
-        previous = 0 - pace;
+    } else {
+        best.origin -= levels[0] * best.step;
     }
-    for (size_t i = 0; i < count; i++) {
-        uint64_t level = residuals[i];
-        all |= residuals[i] = wire_zigzag(level - previous - best.centre);
-        previous = best.differenced ? level : 0;
-    }
-    for (; all != 0; all >>= 8)
+    for (uint64_t all = subtract(levels, count, best, codec->residuals); all; all >>= 8)
         best.width++;
     return best;
+}
+
+static void split_plane(const uint64_t *restrict residuals, size_t count, unsigned byte,
+                        uint8_t *restrict plane)
+{
+    for (size_t i = 0; i < count; i++)
+        plane[i] = (uint8_t)(residuals[i] >> 8 * byte);
 }
 
 static void put(struct buffer *out, uint64_t value, unsigned size)
@@ -170,16 +189,14 @@ static void pack_column(struct chunk_codec *codec, const int64_t *values, size_t
 {
     if (!values)
         return;
-    struct prediction prediction =
-        find_residuals((const uint64_t *)values, count, codec->residuals);
+    struct prediction prediction = find_residuals(codec, (const uint64_t *)values, count);
     put(&codec->packed, prediction.differenced, 1);
     put(&codec->packed, prediction.width, 1);
     put(&codec->packed, prediction.origin, 8);
     put(&codec->packed, prediction.step, 8);
     put(&codec->packed, prediction.centre, 8);
     for (unsigned byte = 0; byte < prediction.width; byte++) {
-        for (size_t i = 0; i < count; i++)
-            codec->planes[0][i] = (uint8_t)(codec->residuals[i] >> 8 * byte);
+        split_plane(codec->residuals, count, byte, codec->planes[0]);
         pack_plane(codec, codec->planes[0], count);
     }
 }

@@ -6,7 +6,9 @@
 #include "daemon/analysis/bulk.h"
 
 enum {
-    SMALL_CHUNK_SAMPLES = 2048, /* from here on, a chunk's fixed cost is a few percent */
+    /* Merging in two stages packs each live sample only a few times. */
+    SMALL_CHUNK_SAMPLES = 2048,
+    LARGE_CHUNK_SAMPLES = 12288, /* from here on, a chunk's fixed cost is about one percent */
     MAX_LOOSE_CHUNKS = 64,
 };
 
@@ -14,9 +16,13 @@ struct frame_span {
     int64_t first, last; /* TIME_UNKNOWN if no sample is in a frame */
 };
 
-static struct frame_span span_frames(const struct samples *samples)
+static struct frame_span span_frames(const struct samples *samples, const struct buffer *packed)
 {
-    int64_t first = INT64_MAX, last = FRAME_NONE;
+    int64_t first = chunk_counts_from(packed->bytes, packed->size, samples->count);
+    if (first != FRAME_NONE)
+        return (struct frame_span){first, first + (int64_t)samples->count - 1};
+    int64_t last = FRAME_NONE;
+    first = INT64_MAX;
     for (size_t i = 0; samples->frames && i < samples->count; i++) {
         int64_t frame = samples->frames[i];
         first = frame != FRAME_NONE && frame < first ? frame : first;
@@ -41,7 +47,7 @@ static void insert(struct db *db, struct chunk_codec *codec, int64_t series, int
     const struct buffer *packed = db_checked(db, (void *)chunk_pack(codec, samples));
     if (!packed)
         return;
-    struct frame_span frames = span_frames(samples);
+    struct frame_span frames = span_frames(samples, packed);
     db_run(db,
            "INSERT INTO chunks (series, first_sample, sample_count, start_ns, end_ns, first_frame, "
            "last_frame, packed) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
@@ -166,12 +172,30 @@ struct chunk_order chunks_at_sample(struct db *db, int64_t run, int64_t series, 
     return holds ? order : (struct chunk_order){.series = series};
 }
 
-/* Rewrites the series' last `loose` chunks as full ones. Returns how many small ones are left. */
-static int64_t merge(struct db *db, struct chunk_codec *codec, int64_t series, int64_t loose)
+/* Where a merge starts: at the last `loose` chunks, or at the middling ones before them if the
+ * series is finished or they all add up to a large one. */
+static int64_t find_tail(struct db *db, int64_t series, int64_t loose, bool finished)
 {
-    int64_t first = db_int(
-        db, "SELECT first_sample FROM chunks WHERE series = ? ORDER BY 1 DESC LIMIT 1 OFFSET ?",
-        ARGS(sql_int(series), sql_int(loose - 1)));
+    struct rows *rows = db_query(
+        db, "SELECT first_sample, sample_count FROM chunks WHERE series = ? ORDER BY 1 DESC",
+        ARGS(sql_int(series)));
+    int64_t first = 0, total = 0;
+    for (; loose > 0 && db_next(db, rows); loose--) {
+        first = row_int(rows, 0);
+        total += row_int(rows, 1);
+    }
+    int64_t earlier = first;
+    while (db_next(db, rows) && row_int(rows, 1) < LARGE_CHUNK_SAMPLES &&
+           total + row_int(rows, 1) <= CHUNK_MAX_SAMPLES) {
+        earlier = row_int(rows, 0);
+        total += row_int(rows, 1);
+    }
+    return finished || total >= LARGE_CHUNK_SAMPLES ? earlier : first;
+}
+
+/* Rewrites the chunks from that sample on as full ones. Returns how many small ones are left. */
+static int64_t merge(struct db *db, struct chunk_codec *codec, int64_t series, int64_t first)
+{
     const struct sql_value *args = ARGS(sql_int(series), sql_int(first));
     struct rows *tail = db_query(db, ORDER_OF_CHUNKS "first_sample >= ?2", args);
     struct samples all = {0};
@@ -198,7 +222,7 @@ void chunks_append(struct db *db, struct chunk_codec *codec, int64_t series,
     int64_t first = row_int(row, 0), loose = row_int(row, 1);
     bool small = samples->count < SMALL_CHUNK_SAMPLES;
     if (loose >= (small ? MAX_LOOSE_CHUNKS : 2))
-        loose = merge(db, codec, series, loose);
+        loose = merge(db, codec, series, find_tail(db, series, loose, false));
 
     insert(db, codec, series, first, samples);
     db_run(db,
@@ -214,7 +238,8 @@ void chunks_merge_run(struct db *db, struct chunk_codec *codec, int64_t run)
         db_query(db, "SELECT id, loose_chunks FROM series WHERE run = ? AND loose_chunks > 1",
                  ARGS(sql_int(run)));
     while (db_next(db, rows)) {
-        int64_t series = row_int(rows, 0), loose = merge(db, codec, series, row_int(rows, 1));
+        int64_t series = row_int(rows, 0), first = find_tail(db, series, row_int(rows, 1), true);
+        int64_t loose = merge(db, codec, series, first);
         db_run(db, "UPDATE series SET loose_chunks = ? WHERE id = ?",
                ARGS(sql_int(loose), sql_int(series)));
     }

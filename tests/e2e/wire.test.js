@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { connect } from "node:net";
 import { join } from "node:path";
@@ -164,6 +165,33 @@ describe("the wire protocol", () => {
     assert.deepEqual((await exported(writer.id)).series[0].durations, durations);
   });
 
+  test("a live series ends up in a few large chunks", async (t) => {
+    const writer = connectWriter(t);
+    const durations = Array.from({ length: 16_000 }, (_, i) => (i * 7919) % 100_003);
+    const records = [];
+    for (let i = 0; i < durations.length; i += 40)
+      records.push(w.samples(1, { durations: durations.slice(i, i + 40) }));
+    await writer.send(w.series(1, "compacted"), ...records, w.end());
+
+    const sql = `SELECT c.sample_count FROM chunks c JOIN series s ON s.id = c.series
+      WHERE s.name = 'compacted' ORDER BY first_sample`;
+    assert.equal(String(execFileSync("sqlite3", ["-readonly", daemon.db, sql])), "12800\n3200\n");
+    assert.deepEqual((await exported(writer.id)).series[0].durations, durations);
+  });
+
+  test("columns may come in blocks", async (t) => {
+    const writer = connectWriter(t);
+    const [one, count, framesInBlocks] = [1, 66, 2 + 8].map(w.uint);
+    const durations = [2, 0xd0, 0x07, ...Array(2 * 63).fill(0), 1, 20, 19]; // 1000, then +10, -10
+    const frames = [0, 1, 2, 2]; // a block without bytes, then +1, +1
+    const body = Buffer.from([...durations, ...frames]);
+    await writer.send(w.series(1, "a"), w.record(6, one, count, framesInBlocks, body));
+
+    const [series] = (await exported(writer.id)).series;
+    assert.deepEqual(series.durations, [...Array(64).fill(1000), 1010, 1000]);
+    assert.deepEqual(series.frames, [...Array(64).fill(0), 1, 2]);
+  });
+
   test("a bad batch is refused whole, with its cause and place", async (t) => {
     const writer = connectWriter(t);
     await writer.send(w.series(1, "a"), w.samples(1, { durations: [5] }));
@@ -176,6 +204,9 @@ describe("the wire protocol", () => {
       [w.samples(1, { durations: [2 ** 53] }), /past 2\^53/],
       [w.samples(1, { durations: [1], arms: [2] }), /arm of sample 0 is 2/],
       [w.samples(1, { durations: [1, 2], starts: [1] }), /cut short/],
+      [w.record(6, Buffer.from([1, 1, 8, 9]), Buffer.alloc(9)), /width is over 8/],
+      [w.record(6, Buffer.from([1, 2, 8, 1, 4])), /block is cut short/],
+      [w.record(6, Buffer.from([1, 1, 8, 1, 3])), /sample 0 is -2.*negative/],
       [w.samples(9, { durations: [1] }), /series 9 has not been named/],
       [w.series(2, "b", { parent: 8 }), /parent of "b": series 8 has not been named/],
       [w.series(1, "other"), /number 1 already names another series/],
