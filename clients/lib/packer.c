@@ -6,9 +6,16 @@
 #include "common/buffer.h"
 #include "common/samples.h"
 
+enum {
+    CACHED_ENTRIES = 2048,      /* are sifted while they are still in the processor's cache */
+    LACKS_ARM = COLUMN_ALL + 1, /* among a pile's columns: some sample has none */
+};
+
+_Static_assert(PACKER_SLICE_ENTRIES % CACHED_ENTRIES == 0, "a slice is taken in equal parts");
+
 struct pile {
     struct series_record series; /* without its texts */
-    bool had_arm, had_no_arm;
+    unsigned arms_seen;          /* COLUMN_ARMS and LACKS_ARM */
     /* The series' share of the current slice. */
     unsigned columns;
     size_t count, end;
@@ -89,13 +96,11 @@ static bool pack_notes(struct packer *packer, struct error *err)
     return ok;
 }
 
-static void name_frames(struct packer *packer)
+static bool name_frames(struct packer *packer, struct error *err)
 {
     static const struct gear_series_options FRAME = {.name = "frame", .kind = GEAR_FRAME};
-    for (size_t i = 0; !packer->frame_series && i < packer->entry_count; i++) {
-        if (packer->entries[i].label.type == ENTRY_FRAME)
-            packer->frame_series = catalog_name(packer->options.catalog, &FRAME);
-    }
+    packer->frame_series = catalog_name(packer->options.catalog, &FRAME);
+    return pack_notes(packer, err);
 }
 
 static bool pack_reading(struct packer *packer, const struct entry *entry)
@@ -107,53 +112,70 @@ static bool pack_reading(struct packer *packer, const struct entry *entry)
     return true;
 }
 
-/* The wire has only two arms, so a warm-up that was recorded without one joins the baseline. */
-static void note_arm(struct packer *packer, struct pile *pile, bool has_arm)
+static inline void count_into(struct packer *packer, uint32_t index, const struct entry *entry,
+                              unsigned columns)
 {
-    bool *had = has_arm ? &pile->had_arm : &pile->had_no_arm;
-    if (*had)
-        return;
-    *had = true;
-    if (pile->had_arm && pile->had_no_arm)
-        catalog_complain(packer->options.catalog,
-                         "a series has samples with an arm and without one, which count as the "
-                         "baseline; give every sample its arm, and do not record the warm-up");
+    struct pile *pile = &packer->piles[index];
+    if (pile->count++ == 0)
+        packer->active[packer->active_count++] = index;
+    pile->columns |= columns | (entry->label.arm == GEAR_NO_ARM ? LACKS_ARM : COLUMN_ARMS);
 }
 
-/* Counts the sample into its pile, which its subject then indexes. False if it is dropped. */
-static bool count_sample(struct packer *packer, struct entry *entry)
+/* Counts a sample into its pile, packs a reading, or drops either. */
+static bool sift_any(struct packer *packer, struct entry *entry, bool *kept, struct error *err)
 {
-    entry->label.subject =
-        (entry->label.type == ENTRY_FRAME ? packer->frame_series : entry->label.subject) - 1;
-    struct pile *pile =
-        entry->label.subject < packer->pile_count ? &packer->piles[entry->label.subject] : NULL;
-    if (!screen_sample(&packer->screen, pile ? &pile->series : NULL, entry) || !pile) {
-        packer->counts.rejected++;
-        return false;
+    *kept = false;
+    if (entry->label.type == ENTRY_READING)
+        return pack_reading(packer, entry);
+    if (entry->label.type == ENTRY_FRAME) {
+        if (!packer->frame_series && !name_frames(packer, err))
+            return false;
+        entry->label.subject = packer->frame_series;
     }
-    note_arm(packer, pile, entry->label.arm != GEAR_NO_ARM);
-    if (pile->count++ == 0)
-        packer->active[packer->active_count++] = entry->label.subject;
-    pile->columns |= (entry->start_ns != TIME_UNKNOWN ? COLUMN_STARTS : 0U) |
-                     (entry->frame != FRAME_NONE ? COLUMN_FRAMES : 0U) |
-                     (entry->label.arm != GEAR_NO_ARM ? COLUMN_ARMS : 0U);
+    uint32_t index = entry->label.subject - 1;
+    const struct pile *pile = index < packer->pile_count ? &packer->piles[index] : NULL;
+    *kept = screen_sample(&packer->screen, pile ? &pile->series : NULL, entry) && pile;
+    if (*kept)
+        count_into(packer, index, entry,
+                   (entry->start_ns != TIME_UNKNOWN ? COLUMN_STARTS : 0U) |
+                       (entry->frame != FRAME_NONE ? COLUMN_FRAMES : 0U));
+    else
+        packer->counts.rejected++;
     return true;
 }
 
-/* Packs the readings, and leaves only the sound samples among the entries. */
-static bool sift(struct packer *packer)
+/* Of `count` new entries after the slice, adds the sound samples to it. */
+static bool sift(struct packer *packer, size_t count, struct error *err)
 {
-    size_t kept = 0;
-    for (size_t i = 0; i < packer->entry_count; i++) {
-        struct entry *entry = &packer->entries[i];
-        if (entry->label.type == ENTRY_READING) {
-            if (!pack_reading(packer, entry))
-                return false;
-        } else if (count_sample(packer, entry) && kept++ != i) {
-            packer->entries[kept - 1] = *entry;
-        }
+    struct entry *to = packer->entries + packer->entry_count;
+    for (struct entry *entry = to, *end = to + count; entry < end; entry++) {
+        uint32_t index = entry->label.subject - 1;
+        bool kept = true;
+        if (entry->label.type == ENTRY_SPAN && index < packer->pile_count &&
+            screen_sound_sample(&packer->screen, &packer->piles[index].series, entry))
+            count_into(packer, index, entry, COLUMN_STARTS | COLUMN_FRAMES);
+        else if (!sift_any(packer, entry, &kept, err))
+            return false;
+        if (kept && to++ != entry)
+            to[-1] = *entry;
     }
-    packer->entry_count = kept;
+    packer->entry_count = (size_t)(to - packer->entries);
+    return true;
+}
+
+/* A series is named before it is recorded, so notes taken after some entries cover them all. */
+static bool take_slice(struct packer *packer, bool *done, struct error *err)
+{
+    packer->entry_count = 0;
+    *done = false;
+    for (size_t taken = 0; taken < PACKER_SLICE_ENTRIES && !*done; taken += CACHED_ENTRIES) {
+        size_t count = queue_take(packer->options.queue, packer->entries + packer->entry_count,
+                                  CACHED_ENTRIES);
+        packer->counts.taken += count;
+        *done = count < CACHED_ENTRIES;
+        if (!pack_notes(packer, err) || !sift(packer, count, err))
+            return false;
+    }
     return true;
 }
 
@@ -166,9 +188,10 @@ static void sort_into_piles(struct packer *packer)
         first += pile->count;
     }
     struct samples sorted = packer->sorted;
-    for (size_t i = 0; i < packer->entry_count; i++) {
-        const struct entry *entry = &packer->entries[i];
-        size_t at = packer->piles[entry->label.subject].end++;
+    struct pile *piles = packer->piles;
+    for (const struct entry *entry = packer->entries, *end = entry + packer->entry_count;
+         entry < end; entry++) {
+        size_t at = piles[entry->label.subject - 1].end++;
         sorted.durations_ns[at] = entry->duration_ns;
         sorted.starts_ns[at] = entry->start_ns;
         sorted.frames[at] = entry->frame;
@@ -176,9 +199,21 @@ static void sort_into_piles(struct packer *packer)
     }
 }
 
+/* The wire has only two arms, so a warm-up that was recorded without one joins the baseline. */
+static void note_arms(struct packer *packer, struct pile *pile)
+{
+    unsigned before = pile->arms_seen, both = COLUMN_ARMS | LACKS_ARM;
+    pile->arms_seen |= pile->columns & both;
+    if (pile->arms_seen == both && before != both)
+        catalog_complain(packer->options.catalog,
+                         "a series has samples with an arm and without one, which count as the "
+                         "baseline; give every sample its arm, and do not record the warm-up");
+}
+
 /* One record at a time, so that each lies within one batch and the counts stay exact. */
 static bool pack_pile(struct packer *packer, struct pile *pile)
 {
+    note_arms(packer, pile);
     while (pile->count > 0) {
         size_t count =
             pile->count < WIRE_MAX_RECORD_SAMPLES ? pile->count : WIRE_MAX_RECORD_SAMPLES;
@@ -216,13 +251,8 @@ static bool pack_lost(struct packer *packer)
 
 bool packer_pack(struct packer *packer, bool *done, struct error *err)
 {
-    packer->entry_count = queue_take(packer->options.queue, packer->entries, PACKER_SLICE_ENTRIES);
-    packer->counts.taken += packer->entry_count;
-    *done = packer->entry_count < PACKER_SLICE_ENTRIES;
-    name_frames(packer);
-    /* A series is named before it is recorded, so notes taken after the entries cover them all.
-     * The second helping of notes holds the complaints about those entries. */
-    return pack_notes(packer, err) && sift(packer) && pack_samples(packer) && pack_lost(packer) &&
+    /* The last notes hold the complaints about these entries. */
+    return take_slice(packer, done, err) && pack_samples(packer) && pack_lost(packer) &&
            pack_notes(packer, err);
 }
 

@@ -6,9 +6,6 @@
 
 _Static_assert((int)GEAR_THROTTLE == (int)STATE_THROTTLE, "state fields have the wire's numbers");
 
-/* Half of the wire's range. The rest is for the daemon's shift between two writers' clocks. */
-#define MOST_TIME_NS (MODEL_MAX_VALUE / 2)
-
 enum fault {
     FAULT_SERIES,
     FAULT_ARM,
@@ -48,7 +45,7 @@ static int64_t run_time(struct screen *screen, int64_t time_ns)
 {
     int64_t since_ns;
     if (!__builtin_sub_overflow(time_ns, screen->origin_ns, &since_ns) &&
-        since_ns >= -MOST_TIME_NS && since_ns <= MOST_TIME_NS)
+        since_ns >= -SCREEN_MOST_TIME_NS && since_ns <= SCREEN_MOST_TIME_NS)
         return since_ns;
     report(screen, FAULT_TIME);
     return TIME_UNKNOWN;

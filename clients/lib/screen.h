@@ -5,6 +5,9 @@
 #include "clients/lib/catalog.h"
 #include "clients/lib/queue.h"
 
+/* Half of the wire's range. The rest is for the daemon's shift between two writers' clocks. */
+#define SCREEN_MOST_TIME_NS (MODEL_MAX_VALUE / 2)
+
 /* Fill in the first group and leave the rest zero. */
 struct screen {
     struct catalog *catalog; /* is told of each kind of fault, once */
@@ -18,5 +21,22 @@ struct screen {
  * `series` is NULL for a handle that the run does not have. */
 bool screen_sample(struct screen *screen, const struct series_record *series, struct entry *entry);
 bool screen_reading(struct screen *screen, const struct entry *entry, struct reading *out);
+
+/* Does what screen_sample does, in a few instructions, for a sample with a start and a frame that
+ * needs no mending. It leaves any other alone, and returns false. */
+static inline bool screen_sound_sample(struct screen *screen, const struct series_record *series,
+                                       struct entry *entry)
+{
+    int64_t since_ns;
+    if ((uint64_t)(entry->duration_ns | entry->frame) > MODEL_MAX_VALUE ||
+        entry->label.arm > GEAR_MODIFIED || series->flags & SERIES_OWN_CLOCK ||
+        entry->start_ns == TIME_UNKNOWN || screen->samples == MODEL_MAX_SAMPLES ||
+        __builtin_sub_overflow(entry->start_ns, screen->origin_ns, &since_ns) ||
+        since_ns < -SCREEN_MOST_TIME_NS || since_ns > SCREEN_MOST_TIME_NS)
+        return false;
+    entry->start_ns = since_ns;
+    screen->samples++;
+    return true;
+}
 
 #endif
