@@ -5,7 +5,7 @@
 #define GEAR_QUICK_H
 #include <stdint.h>
 
-#include "clients/importer/core/view.h"
+#include "clients/importer/core/decimal.h"
 
 /* The first quote, backslash or control byte, found eight bytes at a time. */
 static inline const char *quick_string_end(const char *at)
@@ -48,6 +48,29 @@ static inline const char *quick_scalar(const char *at, struct view *text)
     return end > at && quick_ends_value(*end) ? end : NULL;
 }
 
+static inline const char *quick_digits(const char *at, uint64_t *sum)
+{
+    for (unsigned digit; (digit = (unsigned)(unsigned char)*at - '0') <= 9; at++)
+        *sum = 10 * *sum + digit;
+    return at;
+}
+
+/* After any indentation, a number with no sign or exponent, and few enough digits to need no care.
+ */
+static inline const char *quick_decimal(const char *at, struct decimal *value)
+{
+    enum {
+        MAX_BYTES = 19
+    };
+    while (*at == ' ' || *at == '\n')
+        at++;
+    uint64_t digits = 0;
+    const char *point = quick_digits(at, &digits);
+    const char *end = *point == '.' ? quick_digits(point + 1, &digits) : point;
+    *value = (struct decimal){digits, end > point && digits ? (int)(point + 1 - end) : 0, false};
+    return point > at && end - at <= MAX_BYTES && quick_ends_value(*end) ? end : NULL;
+}
+
 /* A whole number without a sign that is small enough to need no care. */
 static inline const char *quick_integer(const char *at, uint64_t *value)
 {
@@ -55,10 +78,8 @@ static inline const char *quick_integer(const char *at, uint64_t *value)
         MAX_DIGITS = 18
     };
     at += *at == ' ';
-    const char *end = at;
     uint64_t sum = 0;
-    for (unsigned digit; (digit = (unsigned)(unsigned char)*end - '0') <= 9; end++)
-        sum = 10 * sum + digit;
+    const char *end = quick_digits(at, &sum);
     *value = sum;
     return end > at && end - at <= MAX_DIGITS && quick_ends_value(*end) ? end : NULL;
 }

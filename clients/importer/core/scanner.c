@@ -304,6 +304,21 @@ bool scan_item(struct scanner *in)
     return take_separator(in, ']');
 }
 
+size_t scan_plain_items(struct scanner *in, bool fractions, uint64_t largest, struct decimal *out,
+                        size_t most)
+{
+    size_t count = 0;
+    const char *at = in->input->at;
+    for (; count < most && *at == ',' && !in->at_first && !in->failed; count++) {
+        const char *end = quick_decimal(at + 1, &out[count]);
+        if (!end || out[count].digits > largest || (out[count].exponent && !fractions))
+            break;
+        at = end;
+    }
+    in->input->at = at;
+    return count;
+}
+
 bool scan_any_key(struct scanner *in, struct view *key)
 {
     if (!take_separator(in, '}'))

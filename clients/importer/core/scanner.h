@@ -93,6 +93,12 @@ static inline bool scan_key(struct scanner *in, struct view *key)
     return true;
 }
 
+/* Takes up to `most` further items of an array, as long as they are plain numbers: digits, and
+ * perhaps a point, for a value of at most `largest` without that point. Gives how many. It never
+ * fails, and leaves anything else to scan_item. */
+size_t scan_plain_items(struct scanner *in, bool fractions, uint64_t largest, struct decimal *out,
+                        size_t most);
+
 /* Fails with the message that is already in the error, placed at the latest key or value. */
 bool scan_blame(struct scanner *in);
 #define scan_refuse(in, ...) (error_format((in)->err, ERROR_INPUT, __VA_ARGS__), scan_blame(in))

@@ -85,13 +85,17 @@ const char *document_text(const struct document *document, uint32_t text)
     return text == NO_TEXT ? "" : dictionary_key(&document->texts, text).bytes;
 }
 
+bool document_refuse_time(struct error *err)
+{
+    return error_input(err, "it is more than 104 days. Check the unit. If these are Unix times, "
+                            "subtract the first from each, and give it as \"started_at\"");
+}
+
 bool document_time(const struct document *document, struct decimal time, int64_t *ns,
                    struct error *err)
 {
-    if (decimal_scale(time, document->unit, ns) && llabs(*ns) <= MODEL_MAX_VALUE)
-        return true;
-    return error_input(err, "it is more than 104 days. Check the unit. If these are Unix times, "
-                            "subtract the first from each, and give it as \"started_at\"");
+    return (decimal_scale(time, document->unit, ns) && llabs(*ns) <= MODEL_MAX_VALUE) ||
+           document_refuse_time(err);
 }
 
 bool document_blame_series(const struct document *document, size_t index, struct error *err)

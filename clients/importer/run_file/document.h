@@ -73,6 +73,7 @@ const char *document_text(const struct document *document, uint32_t text);
 /* Converts a time in the document's unit. */
 bool document_time(const struct document *document, struct decimal time, int64_t *ns,
                    struct error *err);
+bool document_refuse_time(struct error *err); /* as one that is too large; always false */
 
 /* Members of the top level. */
 bool document_read_series(struct document *document, const char *key, void *object);

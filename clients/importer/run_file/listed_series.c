@@ -4,6 +4,13 @@
 /* Why a column cannot hold the value, or NULL if it can. */
 typedef const char *value_fault(const struct decimal *value);
 
+struct column_rule {
+    value_fault *fault_of; /* may be NULL */
+    /* The numbers without a sign in which it would find no fault. */
+    bool fractions;
+    uint64_t largest;
+};
+
 static const char *duration_fault(const struct decimal *value)
 {
     return value && value->negative ? "a duration is negative; write null for a lost reading"
@@ -40,18 +47,35 @@ static bool take_number(struct document *document, struct numbers *column, value
         error_limit(in->err, "too many samples; the limit is %d", MODEL_MAX_SAMPLES);
         return scan_blame(in);
     }
-    numbers_add(column, value);
+    if (value)
+        numbers_add(column, value, 1);
+    else
+        numbers_add_null(column);
     return !column->packed.failed || error_memory(in->err);
 }
 
+static bool take_plain_numbers(struct document *document, struct numbers *column,
+                               struct column_rule rule)
+{
+    struct decimal values[256];
+    for (size_t count = 1; count > 0 && !column->packed.failed;) {
+        size_t room = MODEL_MAX_SAMPLES - document->sample_count - column->count;
+        count = scan_plain_items(&document->in, rule.fractions, rule.largest, values,
+                                 room < COUNT_OF(values) ? room : COUNT_OF(values));
+        numbers_add(column, values, count);
+    }
+    return !column->packed.failed || error_memory(document->in.err);
+}
+
 static bool take_column(struct document *document, const char *key, struct numbers *column,
-                        value_fault *fault_of)
+                        struct column_rule rule)
 {
     column->given = true;
     if (!scan_enter(&document->in, SCAN_ARRAY))
         return error_at(document->in.err, "%s", key);
     while (scan_item(&document->in)) {
-        if (!take_number(document, column, fault_of))
+        if (!take_number(document, column, rule.fault_of) ||
+            !take_plain_numbers(document, column, rule))
             return error_at(document->in.err, "%s[%zu]", key, column->count);
     }
     return !document->in.failed;
@@ -61,12 +85,15 @@ static bool read_column(struct document *document, const char *key, void *object
 {
     struct listed_series *series = object;
     if (strcmp(key, "durations") == 0)
-        return take_column(document, key, &series->durations, duration_fault);
+        return take_column(document, key, &series->durations,
+                           (struct column_rule){duration_fault, true, UINT64_MAX});
     if (strcmp(key, "starts") == 0)
-        return take_column(document, key, &series->starts, NULL);
+        return take_column(document, key, &series->starts,
+                           (struct column_rule){NULL, true, UINT64_MAX});
     if (strcmp(key, "frames") == 0)
-        return take_column(document, key, &series->frames, frame_fault);
-    return take_column(document, key, &series->arms, arm_fault);
+        return take_column(document, key, &series->frames,
+                           (struct column_rule){frame_fault, false, MODEL_MAX_VALUE});
+    return take_column(document, key, &series->arms, (struct column_rule){arm_fault, false, 1});
 }
 
 static bool read_label(struct document *document, const char *key, void *object)
@@ -206,69 +233,4 @@ bool document_read_series(struct document *document, const char *key, void *obje
             return false;
     }
     return !document->in.failed;
-}
-
-static bool send_sample(struct document *document, struct listed_series *series, size_t index,
-                        struct error *err)
-{
-    struct sample sample = {DURATION_LOST, TIME_UNKNOWN, FRAME_NONE, 0};
-    struct decimal value;
-    if (numbers_next(&series->durations, &value) &&
-        !document_time(document, value, &sample.duration_ns, err))
-        return error_at(err, "durations[%zu]", index);
-    if (series->starts.given && numbers_next(&series->starts, &value) &&
-        !document_time(document, value, &sample.start_ns, err))
-        return error_at(err, "starts[%zu]", index);
-    if (series->frames.given && numbers_next(&series->frames, &value))
-        decimal_whole(value, &sample.frame);
-    if (series->arms.given && numbers_next(&series->arms, &value))
-        sample.arm = value.digits != 0;
-    return builder_sample(document->builder, series->number, sample, err);
-}
-
-static bool send_series(struct document *document, struct listed_series *series, struct error *err)
-{
-    for (uint8_t arm = 0; arm < 2; arm++) {
-        for (size_t i = 0; i < series->shaders[arm].count; i++) {
-            const char *shader = document_text(document, series->shaders[arm].items[i]);
-            struct uses_record uses = {series->number, arm, shader};
-            if (!builder_uses(document->builder, &uses, err))
-                return false;
-        }
-    }
-    for (size_t i = 0; i < series->durations.count; i++) {
-        if (!send_sample(document, series, i, err))
-            return false;
-    }
-    return true;
-}
-
-/* CPU work has no need to run once in each frame, so it is left out. */
-static void warn_of_unequal_lengths(struct document *document)
-{
-    const struct listed_series *first = NULL;
-    for (size_t i = 0; i < document->series_count; i++) {
-        const struct listed_series *series = &document->series[i];
-        if (series->frames.given || series->durations.count == 0 || series->kind > KIND_PROBE)
-            continue;
-        first = first ? first : series;
-        if (series->durations.count == first->durations.count)
-            continue;
-        builder_warn(document->builder,
-                     "The series have unequal lengths (\"%.80s\" %zu, \"%.80s\" %zu), and each "
-                     "sample counts as a frame. Add \"frames\" to say which belong together.",
-                     document_text(document, first->name), first->durations.count,
-                     document_text(document, series->name), series->durations.count);
-        return;
-    }
-}
-
-bool document_send_samples(struct document *document, struct error *err)
-{
-    warn_of_unequal_lengths(document);
-    for (size_t i = 0; i < document->series_count; i++) {
-        if (!send_series(document, &document->series[i], err))
-            return document_blame_series(document, i, err);
-    }
-    return true;
 }

@@ -3,6 +3,7 @@
 #ifndef GEAR_NUMBERS_H
 #define GEAR_NUMBERS_H
 #include "clients/importer/core/decimal.h"
+#include "common/model.h"
 
 struct numbers {
     struct buffer packed; /* check `failed` after adding */
@@ -11,9 +12,12 @@ struct numbers {
     bool given; /* the file has this column, even if it is empty */
 };
 
-void numbers_add(struct numbers *numbers, const struct decimal *value); /* NULL adds a null */
+void numbers_add(struct numbers *numbers, const struct decimal *values, size_t count);
+void numbers_add_null(struct numbers *numbers);
 
-/* Takes them in order, at most `count` times. False for a null. */
-bool numbers_next(struct numbers *numbers, struct decimal *out);
+/* Takes the next `count`, which it must have, each times 10^power and rounded. Gives how many it
+ * took before one whose size is past MODEL_MAX_VALUE; after that, take no more. */
+size_t numbers_take(struct numbers *numbers, int power, int64_t for_null, int64_t *out,
+                    size_t count);
 
 #endif

@@ -1,5 +1,7 @@
 #include "tests/unit/importer/imported.h"
 
+#include <stdio.h>
+
 #define RUN(series) "{`unit`:`ns`,`series`:[" series "]}"
 #define WITH(members) "{`unit`:`ns`,`series`:[{`name`:`x`,`durations`:[1]}]," members "}"
 
@@ -14,6 +16,31 @@ static void keys_come_in_any_order(void **state)
                  NULL),
         "command_buffer q|main (own clock) (not measurable):\n"
         "pass q|main>lighting: 47000@-500000#0/0 lost@16700000#1/1 1000/1\n");
+}
+
+/* Only numbers after an array's first can take the scanner's quick way. */
+static void later_numbers_are_read_and_checked_like_the_first(void **state)
+{
+    (void)state;
+    assert_has(imported(RUN("{`name`:`x`,`durations`:[1, 2.5,\n 0.00,9007199254740991,"
+                            "3.0000000000000000000001,4e1 ,5],`frames`:[0,1,2.0,3,4,5,6]}"),
+                        NULL),
+               "x: 1#0 3#1 0#2 9007199254740991#3 3#4 40#5 5#6\n");
+    static const char *const FAULTS[][2] = {
+        {"`durations`:[1,2,9007199254740992]", "durations[2]: it is more than 104 days"},
+        {"`durations`:[1,2,18446744073709551617]", "durations[2]: it is more than 104 days"},
+        {"`durations`:[1,2],`starts`:[1,-9007199254740992]", "starts[1]: it is more than 104"},
+        {"`frames`:[1,2,2.5]", "frames[2]: line 1, column 50: a frame is a whole number"},
+        {"`frames`:[1,9007199254740992]", "frames[1]"},
+        {"`arms`:[0,1,2]", "arms[2]"},
+        {"`arms`:[0,1,0.1]", "arms[2]"},
+        {"`durations`:[1,2,]", "remove a comma"},
+    };
+    for (size_t i = 0; i < COUNT_OF(FAULTS); i++) {
+        char file[200];
+        snprintf(file, sizeof file, RUN("{`name`:`x`,%s}"), FAULTS[i][0]);
+        assert_has(imported(file, NULL), FAULTS[i][1]);
+    }
 }
 
 static void every_field_comes_through(void **state)
@@ -143,6 +170,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(keys_come_in_any_order),
+        cmocka_unit_test(later_numbers_are_read_and_checked_like_the_first),
         cmocka_unit_test(every_field_comes_through),
         cmocka_unit_test(shaders_are_tied_to_arms),
         cmocka_unit_test(states_keep_their_ends_and_unknowns),
