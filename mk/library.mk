@@ -60,18 +60,19 @@ $(OUT)/tests/programs/record-to-file: $(OUT)/obj/examples/record.o $(FILE_LIBRAR
 
 test-programs: $(OUT)/tests/programs/record-to-file $(OUT)/tests/programs/recorder $(OUT)/examples/record
 
-LIBRARY_BENCHES := $(addprefix $(OUT)/tests/bench/,client fill prepare replay rows send)
+LIBRARY_BENCHES := $(addprefix $(OUT)/tests/bench/,client fill prepare replay send)
 $(LIBRARY_BENCHES): $(OUT)/%: $(call objects,%.c tests/bench/recorded.c) $(STATIC_LIBRARY) $(COMMON)
-	$(call link,libzmq sqlite3)
+	$(call link,libzmq)
 
-.PHONY: bench-client bench-ingest
-bench: bench-client bench-ingest
+.PHONY: bench-client bench-victoria
+bench: bench-client bench-victoria
 
 bench-client: $(OUT)/tests/bench/client
 	@rm -f $<.gear
 	@tar -xzOf tests/data/h100.tar.gz | $< file:$<.gear
 	@rm -f $<.gear
 
-bench-ingest: $(OUT)/samegeard $(OUT)/tests/bench/replay $(OUT)/tests/bench/rows \
-    $(OUT)/tests/programs/recorder
-	@SAMEGEAR_BUILD=$(OUT) node tests/bench/ingest.js
+bench-victoria: $(OUT)/samegeard $(OUT)/samegear-importer $(OUT)/tests/programs/recorder \
+    $(addprefix $(OUT)/tests/bench/,prepare replay send) dev-packages
+	@VICTORIA_METRICS=$$(scripts/unpack.sh victoria-metrics) && export VICTORIA_METRICS && \
+	    SAMEGEAR_BUILD=$(OUT) node tests/bench/victoria/main.js
