@@ -65,6 +65,10 @@ struct parts {
 
 static bool open_doors(const struct options *options, struct parts *parts, struct error *err)
 {
+    if (options->names_http && parts->supervisor.http_fd >= 0)
+        log_notice("--http is ignored, since a socket was passed in; edit samegear.socket instead");
+    if (options->names_zmq && parts->supervisor.zmq_fd >= 0)
+        log_notice("--zmq is ignored, since a socket was passed in; edit samegear.socket instead");
     return ingest_open(&(struct ingest_options){.service = parts->service,
                                                 .endpoint = options->zmq,
                                                 .passed_fd = parts->supervisor.zmq_fd,

@@ -48,10 +48,10 @@ static bool take_option(int letter, const char *argument, struct options *out, s
         return true;
     case 'w':
         out->http = optarg;
-        return true;
+        return out->names_http = true;
     case 'z':
         out->zmq = optarg;
-        return true;
+        return out->names_zmq = true;
     case 'a':
         out->access = optarg;
         return true;

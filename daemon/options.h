@@ -9,6 +9,7 @@
 struct options {
     const char *db; /* NULL selects the user's own database */
     const char *http, *zmq;
+    bool names_http, names_zmq; /* they are not the defaults */
     const char *access; /* the access file; NULL for a daemon that only this machine can reach */
     struct origins allowed, hosts;
     int64_t client_timeout_ns;

@@ -14,6 +14,7 @@ library() { pkg-config --exists "$1"; }
 compiler() { echo '#include <stdio.h>' | ${CC:-cc} -E -; }
 wasm_compiler() { "$(dirname "$0")/wasm-clang.sh"; }
 linux_header() { [ "$(uname -s)" = Darwin ] || echo "#include <$1>" | gcc -E -; }
+linux_program() { [ "$(uname -s)" = Darwin ] || program "$1"; }
 fonts() { [ "$(uname -s)" = Darwin ] || fc-list | grep -q .; }
 
 node_at_least() {

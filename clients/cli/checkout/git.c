@@ -1,23 +1,14 @@
 #include "clients/cli/checkout/git.h"
 
-#include <poll.h>
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
-#include "clients/cli/interrupt.h"
+#include "clients/cli/capture.h"
 #include "clients/cli/launch/environment.h"
-#include "common/child.h"
-#include "common/system.h"
-#include "common/units.h"
 
 enum {
     MOST_WORDS = 16,
-    PATIENCE_S = 600,
-    POLL_MS = 100,
-    CHUNK_BYTES = 16384,
 };
 
 struct sha sha_read(const char *text)
@@ -34,7 +25,7 @@ bool sha_equals(const struct sha *one, const struct sha *other)
     return *one->text && strcmp(one->text, other->text) == 0;
 }
 
-static bool start(const char *const *words, struct child *child, struct error *err)
+bool git_run(const char *const *words, struct buffer *out, struct error *err)
 {
     const char *argv[MOST_WORDS + 2] = {"git"};
     for (size_t i = 0; i < MOST_WORDS && words[i]; i++)
@@ -44,58 +35,11 @@ static bool start(const char *const *words, struct child *child, struct error *e
     environment_set(&environment, "GIT_TERMINAL_PROMPT", "0");
     environment_set(&environment, "GIT_OPTIONAL_LOCKS", "0"); /* or `status` could fail a commit */
     environment_set(&environment, "SAMEGEAR_TOKEN", NULL);
-    const struct child_options options = {.argv = argv,
-                                          .environment = environment_finish(&environment),
-                                          .streams = {CHILD_PIPE, CHILD_PIPE, CHILD_PIPE}};
-    bool ok = options.environment ? child_start(&options, child, err) : error_memory(err);
+    const char *const *variables = environment_finish(&environment);
+    char name[64];
+    snprintf(name, sizeof name, "git %s", words[0]);
+    bool ok = variables ? capture_run(name, argv, variables, out, err) : error_memory(err);
     environment_free(&environment);
-    return ok;
-}
-
-static void take(struct pollfd *stream, struct buffer *into)
-{
-    if (!stream->revents)
-        return;
-    char bytes[CHUNK_BYTES];
-    ssize_t got = read(stream->fd, bytes, sizeof bytes);
-    if (got > 0)
-        buffer_append(into, bytes, (size_t)got);
-    else
-        stream->fd = -1;
-}
-
-/* A helper that git leaves behind, such as ssh's master, may hold stderr open for good. */
-static bool listen_to(const struct child *child, struct buffer *out, struct buffer *complaint,
-                      struct error *err)
-{
-    struct pollfd streams[] = {{.fd = child->pipes[STDOUT_FILENO], .events = POLLIN},
-                               {.fd = child->pipes[STDERR_FILENO], .events = POLLIN}};
-    int64_t deadline_ns = system_monotonic_ns() + PATIENCE_S * NS_PER_S;
-    while (interrupt_check(err)) {
-        if (system_monotonic_ns() > deadline_ns)
-            return error_set(err, "git did not finish in %d s", PATIENCE_S);
-        bool has_ended = streams[0].fd < 0;
-        if (poll(streams, COUNT_OF(streams), has_ended ? 0 : POLL_MS) > 0) {
-            take(&streams[0], out);
-            take(&streams[1], complaint);
-        } else if (has_ended) {
-            return !out->failed || error_memory(err);
-        }
-    }
-    return false;
-}
-
-bool git_run(const char *const *words, struct buffer *out, struct error *err)
-{
-    struct child child;
-    if (!start(words, &child, err))
-        return false;
-    struct buffer complaint = {0};
-    bool ok = listen_to(&child, out, &complaint, err);
-    const char *said = buffer_text(&complaint);
-    if (child_finish(&child, ok ? 0 : SIGTERM) != 0 && ok)
-        ok = error_set(err, "git %s: %.*s", words[0], (int)strcspn(said, "\n"), said);
-    buffer_free(&complaint);
     return ok;
 }
 
