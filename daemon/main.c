@@ -12,6 +12,7 @@
 #include "daemon/options.h"
 #include "daemon/os.h"
 #include "daemon/service/service.h"
+#include "daemon/store/backup.h"
 #include "daemon/supervisor.h"
 
 enum {
@@ -61,6 +62,7 @@ struct parts {
     struct service *service;
     struct ingest *ingest;
     struct server *server;
+    struct housekeeper *keeper;
 };
 
 static bool open_doors(const struct options *options, struct parts *parts, struct error *err)
@@ -99,6 +101,7 @@ static bool serve(const struct options *options, struct error *err)
     bool ok =
         supervisor_open(&parts.supervisor, err) && options_prepare_db(options, &parts.db, err) &&
         service_open(parts.db.bytes, &parts.service, err) && open_doors(options, &parts, err) &&
+        housekeeper_open(parts.service, options->housekeeping, &parts.keeper, err) &&
         (!options->until_stdin_closes || watch_input(err));
     if (ok) {
         printf("samegeard is ready at %s\n", server_url(parts.server));
@@ -106,11 +109,31 @@ static bool serve(const struct options *options, struct error *err)
         supervisor_serve(&parts.supervisor, server_url(parts.server), &stop_signals,
                          (struct vitals){check_doors, &parts});
     }
+    housekeeper_close(parts.keeper);
     server_close(parts.server);
     ingest_close(parts.ingest);
     service_close(parts.service);
     buffer_free(&parts.db);
     supervisor_close(&parts.supervisor);
+    return ok;
+}
+
+static int stop_is_pending(void *unused)
+{
+    (void)unused;
+    sigset_t pending;
+    return sigpending(&pending) == 0 &&
+           (sigismember(&pending, SIGTERM) || sigismember(&pending, SIGINT) ||
+            sigismember(&pending, SIGHUP));
+}
+
+static bool back_up(const struct options *options, struct error *err)
+{
+    block_stop_signals(); /* so that an interrupted copy is removed */
+    struct buffer db = {0};
+    bool ok = options_prepare_db(options, &db, err) &&
+              backup_to_file(db.bytes, options->backup, stop_is_pending, err);
+    buffer_free(&db);
     return ok;
 }
 
@@ -125,8 +148,8 @@ int main(int argc, char **argv)
     else if (ok && options.version)
         puts("samegeard " SAMEGEAR_VERSION);
     else if (ok)
-        ok = serve(&options, &err);
+        ok = options.backup ? back_up(&options, &err) : serve(&options, &err);
     if (!ok)
-        log_error("cannot start", &err);
+        log_error(options.backup ? "no backup was made" : "cannot start", &err);
     return ok ? 0 : EXIT_ERROR;
 }

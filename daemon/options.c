@@ -7,6 +7,7 @@
 #include "common/home.h"
 #include "common/units.h"
 #include "common/wire.h"
+#include "daemon/amounts.h"
 
 #define DEFAULT_HTTP "127.0.0.1:4327"
 
@@ -25,6 +26,12 @@ const char OPTIONS_HELP[] =
     "  --allow-origin ORIGIN     let pages from there record, as those on localhost may;\n"
     "                            such as https://example.com, and can be repeated\n"
     "  --client-timeout SECONDS  silence after which a live run is interrupted (10)\n"
+    "  --keep-samples AGE        drop the samples of unpinned runs older than this, such as\n"
+    "                            90d, and keep their summaries (for ever)\n"
+    "  --keep-runs AGE           delete unpinned runs older than this, such as 2y (for ever)\n"
+    "  --max-size SIZE           past this, such as 20GB, drop the oldest samples, and only\n"
+    "                            then delete the oldest runs (no limit)\n"
+    "  --backup FILE             copy the database to FILE and exit, in place of serving\n"
     "  --until-stdin-closes      stop when standard input ends, as with the parent process\n"
     "  --help, --version\n"
     "\n"
@@ -61,6 +68,18 @@ static bool take_option(int letter, const char *argument, struct options *out, s
         return origins_add(&out->allowed, optarg, err) || error_at(err, "--allow-origin");
     case 't':
         return parse_seconds(optarg, &out->client_timeout_ns, err);
+    case 'k':
+        return amount_parse_age(optarg, &out->housekeeping.keep_samples_ns, err) ||
+               error_at(err, "--keep-samples");
+    case 'r':
+        return amount_parse_age(optarg, &out->housekeeping.keep_runs_ns, err) ||
+               error_at(err, "--keep-runs");
+    case 'm':
+        return amount_parse_size(optarg, &out->housekeeping.max_size_bytes, err) ||
+               error_at(err, "--max-size");
+    case 'b':
+        out->backup = optarg;
+        return true;
     case 's':
         return out->until_stdin_closes = true;
     case 'h':
@@ -84,6 +103,10 @@ bool options_parse(int argc, char **argv, struct options *out, struct error *err
         {"allow-host", required_argument, NULL, 'n'},
         {"allow-origin", required_argument, NULL, 'o'},
         {"client-timeout", required_argument, NULL, 't'},
+        {"keep-samples", required_argument, NULL, 'k'},
+        {"keep-runs", required_argument, NULL, 'r'},
+        {"max-size", required_argument, NULL, 'm'},
+        {"backup", required_argument, NULL, 'b'},
         {"until-stdin-closes", no_argument, NULL, 's'},
         {"help", no_argument, NULL, 'h'},
         {"version", no_argument, NULL, 'v'},
@@ -99,6 +122,10 @@ bool options_parse(int argc, char **argv, struct options *out, struct error *err
     if (out->hosts.count > 0 && !out->access)
         return error_input(err, "with --allow-host others could read and delete runs; add --access "
                                 "FILE, a file that `samegear token create` makes");
+    struct housekeeping limits = out->housekeeping;
+    if (limits.keep_runs_ns > 0 && limits.keep_runs_ns < limits.keep_samples_ns)
+        return error_input(err, "--keep-runs would delete runs whose samples --keep-samples keeps; "
+                                "make it the longer of the two");
     return optind == argc || error_input(err, "unexpected argument %s; see --help", argv[optind]);
 }
 
@@ -108,5 +135,7 @@ bool options_prepare_db(const struct options *options, struct buffer *path, stru
         buffer_print(path, "%s", options->db);
     else if (!home_database(path, err))
         return false;
-    return path->failed ? error_memory(err) : home_make_folders(buffer_text(path), err);
+    if (path->failed)
+        return error_memory(err);
+    return options->backup || home_make_folders(buffer_text(path), err);
 }

@@ -378,6 +378,20 @@ paths:
         "200": { $ref: "#/components/responses/Stored" }
         default: { $ref: "#/components/responses/Error" }
 
+  /backup:
+    get:
+      operationId: backUp
+      summary: The whole database, as it is at one moment
+      description: |
+        Needs a token that may write. The reply starts once the copy is made and checked. While
+        another is being made it is 503. See docs/housekeeping.md.
+      responses:
+        "200":
+          description: An SQLite file that `samegeard --db` opens.
+          content:
+            application/vnd.sqlite3: {}
+        default: { $ref: "#/components/responses/Error" }
+
   /devices:
     get:
       operationId: listDevices
@@ -952,6 +966,12 @@ components:
           description: 0 for a trace that marks none
         interleaved: { type: boolean }
         gpu_per_frame_ns: { $ref: "#/components/schemas/Number" }
+        samples_dropped_at:
+          type: [string, "null"]
+          format: date-time
+          description: |
+            When retention dropped its samples, which `samples` still counts. A route that needs
+            them then answers 409 `conflict`.
 
     DescribedRun:
       allOf: [{ $ref: "#/components/schemas/ListedRun" }]

@@ -9,7 +9,8 @@ struct past_run {
     struct buffer digest;
 };
 
-/* Appends bytes that only the analysis reads. They hold for one ANALYSIS_VERSION. */
+/* Appends bytes that only the analysis reads. A run whose samples were dropped keeps them for good,
+ * so a new layout must still read the old one; runs.frozen_analysis says which it is. */
 bool digest_make(const struct run *run, struct buffer *out, struct error *err);
 
 #endif

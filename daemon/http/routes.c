@@ -42,6 +42,7 @@ static const struct route ROUTES[] = {
      RIGHT_READ},
     {"GET", API "/runs/*/search", api_run_search, "q, from_ns, skip", BODY_NONE, RIGHT_READ},
     {"POST", API "/runs/*/states", api_post_states, NULL, BODY_FILE, RIGHT_WRITE},
+    {"GET", API "/backup", api_backup, "", BODY_NONE, RIGHT_WRITE},
     {"GET", API "/devices", api_list_devices, "", BODY_NONE, RIGHT_READ},
     {"GET", API "/benchmark", api_benchmark, "project, benchmark, variant, branch, commit",
      BODY_NONE, RIGHT_READ},

@@ -42,8 +42,8 @@ handler api_list_runs, api_show_run, api_run_head, api_edit_run, api_delete_run,
 bool reply_stored(const struct request *request, const char *id, struct reply *reply,
                   struct error *err);
 
-/* api_export.c */
-handler api_export_run;
+/* api_export.c, api_backup.c */
+handler api_export_run, api_backup;
 
 /* api_post_run.c, api_check.c, sides.c */
 handler api_post_run, api_check, api_select;
@@ -68,7 +68,8 @@ handler api_run_chart, api_run_distribution, api_compare_chart, api_run_timeline
 handler api_metrics;
 
 /* api_history.c */
-#define HISTORY_PARAMETERS "project, benchmark, device, branch, variant, state, like, series, threshold"
+#define HISTORY_PARAMETERS                                                                         \
+    "project, benchmark, device, branch, variant, state, like, series, threshold"
 handler api_list_histories, api_history, api_accept_step, api_reopen_step;
 
 /* pages.c: the dashboard, for every path outside the API */

@@ -107,6 +107,8 @@ static void find_among_ancestors(struct db *db, const struct search *search,
             selection_take(&list, lead, true, selection);
             say_distance(search, ancestors, i, &selection->text);
             selection_note_skipped(&list, lead, selection);
+        } else {
+            selection_count_dropped(&list, selection);
         }
         shortlist_free(&list);
     }
@@ -144,6 +146,17 @@ static const struct entry *choose_on_branch(struct db *db, const struct search *
     return lead;
 }
 
+/* The parent's runs would have been the baseline, even if the lead's are newer. */
+static size_t count_dropped_parents(const struct shortlist *list, const struct entry *lead,
+                                    const struct run_head *run)
+{
+    const char *parent = run->fields[FIELD_PARENT_COMMIT];
+    size_t count = 0;
+    for (const struct entry *entry = lead; entry < list->entries + list->count; entry++)
+        count += entry->flaw == FLAW_DROPPED && field_same_commit(head_commit(&entry->head), parent);
+    return field_same_commit(head_commit(&lead->head), parent) ? 0 : count;
+}
+
 static void find_on_branch(struct db *db, const struct search *search, struct selection *out)
 {
     struct shortlist list = {0};
@@ -153,6 +166,7 @@ static void find_on_branch(struct db *db, const struct search *search, struct se
     if (lead) {
         selection_take(&list, lead, head_commit(&lead->head) != NULL, out);
         buffer_print(&out->text, "%s", buffer_text(&why));
+        out->dropped = count_dropped_parents(&list, lead, search->like);
         selection_note_skipped(&list, lead, out);
     } else {
         selection_explain(db, search, &list, &out->text);

@@ -1,6 +1,7 @@
 #include "daemon/service/loans.h"
 
 #include "daemon/store/load.h"
+#include "daemon/store/retention.h"
 
 #define MAX_LENT_SAMPLES (2 * (int64_t)MODEL_MAX_SAMPLES)
 
@@ -17,7 +18,7 @@ static bool add(struct db *db, const char *id, size_t side_first, struct loans *
                 struct error *err)
 {
     int64_t row;
-    if (!load_find_run(db, id, &row, err))
+    if (!load_find_run(db, id, &row, err) || !retention_has_samples(db, row, err))
         return false;
     /* It would pass for a repeat that agrees perfectly. */
     if (loans_hold(loans, side_first, row))

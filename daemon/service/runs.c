@@ -12,6 +12,7 @@
 #include "daemon/service/benchmarks.h"
 #include "daemon/store/edit.h"
 #include "daemon/store/load.h"
+#include "daemon/store/retention.h"
 
 static json_t *labels_value(const struct labels *labels, const char *amount_key)
 {
@@ -29,10 +30,11 @@ static json_t *listed_run(struct db *db, const struct run_head *head)
     struct run_figures figures = list_run_figures(db, head->row);
     list_run_states(db, head->row, &states);
     json_t *more =
-        json_pack("{s:b, s:o, s:o, s:o, s:o}", "interleaved", figures.interleaved, "state",
+        json_pack("{s:b, s:o, s:o, s:o, s:o, s:o}", "interleaved", figures.interleaved, "state",
                   value_text(states.count > 0 ? states.items[0].label : NULL), "states",
                   labels_value(&states, "share"), "frames", value_number(figures.frames),
-                  "gpu_per_frame_ns", value_number(figures.gpu_per_frame_ns));
+                  "gpu_per_frame_ns", value_number(figures.gpu_per_frame_ns), "samples_dropped_at",
+                  value_timestamp(retention_dropped_at(db, head->row)));
     labels_free(&states);
     return value_merge(report_run_head(head), more);
 }
@@ -221,8 +223,11 @@ static bool apply_changes(struct db *db, int64_t run, const struct run_changes *
         if (!field_check(field->key, field->value, err) ||
             !edit_field(db, run, field->key, field->value, err))
             return false;
-        if (field_shapes_analysis(field->key))
-            edit_touch(db, run);
+        if (!field_shapes_analysis(field->key))
+            continue;
+        if (!retention_has_samples(db, run, err))
+            return error_at(err, "%s shapes the summary, so it cannot change now", field->key);
+        edit_touch(db, run);
     }
     return true;
 }

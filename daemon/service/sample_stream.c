@@ -6,6 +6,7 @@
 #include "common/samples.h"
 #include "daemon/store/chunks.h"
 #include "daemon/store/load.h"
+#include "daemon/store/retention.h"
 
 enum {
     PIECE_BYTES = 64 << 10, /* about how much text is made at a time */
@@ -34,7 +35,7 @@ static bool load_plan(struct sample_stream *stream, const char *id, struct error
     int64_t row;
     if (!store_read(stream->store, &db, err))
         return false;
-    bool found = load_find_run(db, id, &row, err);
+    bool found = load_find_run(db, id, &row, err) && retention_has_samples(db, row, err);
     if (found) {
         load_outline(db, row, &stream->run);
         size_t count = stream->run.series_count;

@@ -155,6 +155,7 @@ void say_miss(const struct search *search, const struct shortlist *list, struct 
         [FLAW_INTERLEAVED] = "that interleave two arms",
         [FLAW_DIRTY] = "that had uncommitted changes",
         [FLAW_UNFINISHED] = "that are unfinished or empty",
+        [FLAW_DROPPED] = "whose samples were dropped to save space",
         [FLAW_NOT_EARLIER] = "at this run's own commit or later",
     };
     const struct entry *best = shortlist_best(list);

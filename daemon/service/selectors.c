@@ -94,16 +94,32 @@ void selection_take(const struct shortlist *list, const struct entry *lead, bool
     say_runs(&lead->head, runs->count, &out->text);
 }
 
-void selection_note_skipped(const struct shortlist *list, const struct entry *lead,
-                            struct selection *out)
+static size_t count_skipped(const struct shortlist *list, const struct entry *lead, enum flaw flaw)
 {
     size_t count = 0;
     for (const struct entry *entry = list->entries; entry < list->entries + list->count; entry++)
-        count += (entry->flaw == FLAW_DIRTY || entry->flaw == FLAW_UNFINISHED) &&
-                 (entry < lead ||
+        count += entry->flaw == flaw &&
+                 (!lead || entry < lead ||
                   field_same_commit(head_commit(&entry->head), head_commit(&lead->head)));
+    return count;
+}
+
+void selection_count_dropped(const struct shortlist *list, struct selection *out)
+{
+    out->dropped += count_skipped(list, NULL, FLAW_DROPPED);
+}
+
+void selection_note_skipped(const struct shortlist *list, const struct entry *lead,
+                            struct selection *out)
+{
+    size_t count =
+        count_skipped(list, lead, FLAW_DIRTY) + count_skipped(list, lead, FLAW_UNFINISHED);
     if (count > 0)
         buffer_print(&out->text, " Left out: %zu dirty or unfinished run%s.", count,
+                     count == 1 ? "" : "s");
+    count = out->dropped + count_skipped(list, lead, FLAW_DROPPED);
+    if (count > 0)
+        buffer_print(&out->text, " Left out: %zu run%s whose samples were dropped.", count,
                      count == 1 ? "" : "s");
 }
 

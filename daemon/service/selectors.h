@@ -9,6 +9,7 @@ struct selection {
     struct id_list runs; /* none if nothing was found */
     struct buffer text;  /* which runs, or why there are none */
     struct buffer commit;
+    size_t dropped; /* runs passed over in earlier lists, for want of their samples */
 };
 
 void selection_free(struct selection *selection);
@@ -27,7 +28,11 @@ bool selector_resolve(struct db *db, const struct search *search, struct selecti
 void selection_take(const struct shortlist *list, const struct entry *lead, bool with_repeats,
                     struct selection *out);
 
-/* Adds a sentence on the dirty or unfinished runs that are newer than `lead`, or of its commit. */
+/* For a list that gave no lead, so that selection_note_skipped can tell of it. */
+void selection_count_dropped(const struct shortlist *list, struct selection *out);
+
+/* Adds sentences on the runs that are newer than `lead`, or of its commit, and are dirty,
+ * unfinished or without their samples. */
 void selection_note_skipped(const struct shortlist *list, const struct entry *lead,
                             struct selection *out);
 

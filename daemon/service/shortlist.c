@@ -8,6 +8,7 @@
 #include "daemon/analysis/verdict/fairness.h"
 #include "daemon/store/list.h"
 #include "daemon/store/load.h"
+#include "daemon/store/retention.h"
 
 const char *head_commit(const struct run_head *head)
 {
@@ -78,7 +79,9 @@ static enum flaw find_flaw(struct db *db, const struct search *search, const str
         return FLAW_DIRTY;
     if (names_code && search->is_check && is_own_repeat(search->like, head))
         return FLAW_NOT_EARLIER;
-    return head->status == RUN_COMPLETE && head->sample_count > 0 ? FLAW_NONE : FLAW_UNFINISHED;
+    if (head->status != RUN_COMPLETE || head->sample_count == 0)
+        return FLAW_UNFINISHED;
+    return retention_dropped_at(db, head->row) == TIME_UNKNOWN ? FLAW_NONE : FLAW_DROPPED;
 }
 
 static size_t add_selector(const struct selector *selector, struct setting *filter)

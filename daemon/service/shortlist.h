@@ -47,6 +47,7 @@ enum flaw {
     FLAW_DIRTY,
     FLAW_UNFINISHED,
     FLAW_NOT_EARLIER, /* also set by whoever orders the commits */
+    FLAW_DROPPED,     /* retention took its samples */
     FLAW_NONE,
 };
 

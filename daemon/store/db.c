@@ -11,6 +11,7 @@
 enum {
     KEPT_STATEMENTS = 150, /* filters make SQL of many shapes, so the cache needs a bound */
     BUSY_TIMEOUT_MS = 5000,
+    WATCH_STEPS = 1000,
 };
 
 struct rows {
@@ -34,13 +35,27 @@ void db_fail(struct db *db, const struct error *cause)
     db->failed = true;
 }
 
+void db_damaged(struct db *db, const char *finding)
+{
+    struct error err;
+    error_set(&err, "the database is damaged (%.200s); keep it, and restore a backup in its place",
+              finding);
+    db_fail(db, &err);
+}
+
 static bool check(struct db *db, int code)
 {
     if (code == SQLITE_OK || code == SQLITE_ROW || code == SQLITE_DONE)
         return true;
+    if (code == SQLITE_CORRUPT || code == SQLITE_NOTADB) {
+        db_damaged(db, sqlite3_errmsg(db->sqlite));
+        return false;
+    }
     struct error err;
     if (code == SQLITE_FULL)
         error_set(&err, "the database's disk is full; delete runs or free some space");
+    else if (code == SQLITE_INTERRUPT)
+        error_set(&err, "interrupted");
     else if (code == SQLITE_BUSY)
         error_of(&err, ERROR_BUSY, "another program has locked the database; close it there");
     else
@@ -62,12 +77,11 @@ void db_start(void)
     sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
 }
 
-bool db_open(const char *path, bool writable, struct db **out, struct error *err)
+static bool open_as(const char *path, int mode, struct db **out, struct error *err)
 {
     struct db *db = calloc(1, sizeof *db);
     if (!db)
         return error_memory(err);
-    int mode = writable ? SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE : SQLITE_OPEN_READONLY;
     if (check(db, sqlite3_open_v2(path, &db->sqlite, mode | SQLITE_OPEN_NOMUTEX, NULL))) {
         sqlite3_busy_timeout(db->sqlite, BUSY_TIMEOUT_MS);
         /* Otherwise a misspelt "column" would quietly be a string. */
@@ -79,6 +93,43 @@ bool db_open(const char *path, bool writable, struct db **out, struct error *err
     }
     *out = db;
     return true;
+}
+
+bool db_open(const char *path, bool writable, struct db **out, struct error *err)
+{
+    int mode = writable ? SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE : SQLITE_OPEN_READONLY;
+    return open_as(path, mode, out, err);
+}
+
+/* A plain reader makes a -wal and a -shm file. An immutable one does not, but is blind to a log.
+ * An exclusive one keeps the log's index in memory, and can be read-only where locks do nothing. */
+bool db_open_untouched(const char *path, bool has_log, struct db **out, struct error *err)
+{
+    struct buffer uri = {0};
+    buffer_print(&uri, "file:");
+    for (const char *c = path; *c; c++)
+        buffer_print(&uri, "%%%02x", (unsigned char)*c);
+    buffer_print(&uri, "?%s", has_log ? "vfs=unix-none" : "immutable=1");
+    bool ok = (!uri.failed || error_memory(err)) &&
+              open_as(uri.bytes, SQLITE_OPEN_READONLY | SQLITE_OPEN_URI, out, err);
+    buffer_free(&uri);
+    if (ok) {
+        sqlite3_db_config((*out)->sqlite, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, NULL);
+        db_script(*out, "PRAGMA main.locking_mode = EXCLUSIVE");
+    }
+    return ok;
+}
+
+void db_watch(struct db *db, int (*stops)(void *unused))
+{
+    sqlite3_progress_handler(db->sqlite, WATCH_STEPS, stops, NULL);
+}
+
+void db_checkpoint(struct db *db)
+{
+    sqlite3_busy_timeout(db->sqlite, 0); /* waiting for a reader would hold up every writer */
+    sqlite3_wal_checkpoint_v2(db->sqlite, NULL, SQLITE_CHECKPOINT_TRUNCATE, NULL, NULL);
+    sqlite3_busy_timeout(db->sqlite, BUSY_TIMEOUT_MS);
 }
 
 static void empty_cache(struct db *db)

@@ -14,10 +14,21 @@ struct rows;
 
 void db_start(void); /* call before the first db_open, while no other thread uses SQLite */
 bool db_open(const char *path, bool writable, struct db **out, struct error *err);
+
+/* For reading a file that nobody is writing, with its log if it has one. It takes no lock, and
+ * makes or changes no file, not even when it is closed. */
+bool db_open_untouched(const char *path, bool has_log, struct db **out, struct error *err);
 void db_close(struct db *db); /* accepts NULL */
 
 bool db_ok(const struct db *db, struct error *err);
 void db_fail(struct db *db, const struct error *cause); /* makes a fault of ours sticky too */
+void db_damaged(struct db *db, const char *finding);    /* likewise, for data that cannot be */
+
+/* Long statements now ask `stops` as they go, and fail once it gives other than 0. */
+void db_watch(struct db *db, int (*stops)(void *unused));
+
+/* Outside a transaction: folds the log into the file and shrinks both, as far as readers allow. */
+void db_checkpoint(struct db *db);
 
 /* Commits, unless something failed; then it rolls back and gives the cause. Either way the
  * connection is usable again. */

@@ -10,6 +10,7 @@
 #include "common/units.h"
 #include "daemon/analysis/device.h"
 #include "daemon/store/load.h"
+#include "daemon/store/retention.h"
 
 static int64_t find_or_add_device(struct db *db, const char *gpu, const char *machine)
 {
@@ -184,7 +185,7 @@ static bool check_overlap(struct db *db, int64_t import, int64_t target, int64_t
 bool edit_attach(struct db *db, int64_t import, const char *target_id, struct error *err)
 {
     int64_t target, shift_ns;
-    if (!load_find_run(db, target_id, &target, err) ||
+    if (!load_find_run(db, target_id, &target, err) || !retention_has_samples(db, target, err) ||
         !find_shift(db, import, target, &shift_ns, err) ||
         !check_overlap(db, import, target, shift_ns, err))
         return false;

@@ -125,7 +125,12 @@ static void load_uses(struct db *db, struct run *run)
                  "u ON u.series = s.id WHERE s.run = ? ORDER BY 1, 3, 2",
                  ARGS(sql_int(run->head.row)));
     while (db_next(db, rows)) {
-        struct series *series = &run->series[run_find_series(run, row_int(rows, 0))];
+        size_t index = run_find_series(run, row_int(rows, 0));
+        if (index == SERIES_NO_PARENT) {
+            db_damaged(db, "a shader belongs to no series");
+            return;
+        }
+        struct series *series = &run->series[index];
         struct shader_use *use = DB_PUSH(db, series->uses, series->use_count);
         if (use)
             *use = (struct shader_use){db_copy_text(db, rows, 1), (uint8_t)row_int(rows, 2)};

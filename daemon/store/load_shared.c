@@ -8,6 +8,7 @@
 #include "daemon/analysis/verdict/reel.h"
 #include "daemon/store/chunks.h"
 #include "daemon/store/load.h"
+#include "daemon/store/retention.h"
 
 enum {
     SAMPLES_FOR_SERIES = 125, /* what the queries for a series cost, in samples */
@@ -201,6 +202,8 @@ bool load_shared(struct store *store, int64_t run, enum load_depth depth, struct
     *out = (struct run){0};
     if (!store_read(store, &db, err))
         return false;
+    if (!retention_has_samples(db, run, err))
+        db_fail(db, err);
     load_outline(db, run, out);
     load_shaders(db, out);
     struct task task = {.store = store,

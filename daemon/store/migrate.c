@@ -18,7 +18,7 @@ static const char SETUP[] = "PRAGMA auto_vacuum = INCREMENTAL;"
                             "PRAGMA foreign_keys = ON;"
                             "PRAGMA temp_store = MEMORY;";
 
-static bool read_version(struct db *db, size_t *out, struct error *err)
+bool migrate_read_version(struct db *db, size_t *out, struct error *err)
 {
     int64_t application = db_int(db, "PRAGMA application_id", NULL);
     int64_t version = db_int(db, "PRAGMA user_version", NULL);
@@ -50,7 +50,7 @@ static bool apply(struct db *db, size_t index, struct error *err)
 bool migrate(struct db *db, struct error *err)
 {
     size_t version;
-    if (!read_version(db, &version, err))
+    if (!migrate_read_version(db, &version, err))
         return false;
     db_script(db, SETUP);
     for (; version < MIGRATION_COUNT; version++) {

@@ -7,10 +7,12 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/file.h>
 #include <unistd.h>
 
+#include "daemon/store/backup.h"
 #include "daemon/store/catalog.h"
+#include "daemon/store/inspect.h"
+#include "daemon/store/lock.h"
 #include "daemon/store/migrate.h"
 
 enum {
@@ -40,19 +42,15 @@ static bool resolve_path(struct store *store, const char *path, struct error *er
     return true;
 }
 
-/* On a file of its own: closing any descriptor of the database would drop SQLite's locks. */
-static bool take_lock(struct store *store, struct error *err)
+/* Nothing is made beside a file until it has passed. A daemon that has it open has made the lock.
+ */
+static bool claim_file(struct store *store, const char *path, struct error *err)
 {
-    char path[PATH_MAX + 8];
-    snprintf(path, sizeof path, "%s.lock", store->path);
-    store->lock_fd = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
-    if (store->lock_fd >= 0 && flock(store->lock_fd, LOCK_EX | LOCK_NB) == 0)
-        return true;
-    if (errno == EWOULDBLOCK)
-        return error_of(err, ERROR_BUSY,
-                        "another samegeard is using it; stop that one, or name another file with "
-                        "--db");
-    return error_set(err, "cannot lock %s: %s", path, strerror(errno));
+    if (realpath(path, store->path) &&
+        !(lock_take(store->path, false, &store->lock_fd, err) && inspect_file(store->path, err)))
+        return false;
+    return resolve_path(store, path, err) &&
+           (store->lock_fd >= 0 || lock_take(store->path, true, &store->lock_fd, err));
 }
 
 bool store_open(const char *path, struct store **out, struct error *err)
@@ -65,11 +63,12 @@ bool store_open(const char *path, struct store **out, struct error *err)
     pthread_mutex_init(&store->mutex, NULL);
     pthread_cond_init(&store->turn_changed, NULL);
 
-    if (!resolve_path(store, path, err) || !take_lock(store, err) ||
-        !db_open(store->path, true, &store->writer, err) || !migrate(store->writer, err)) {
+    if (!claim_file(store, path, err) || !db_open(store->path, true, &store->writer, err) ||
+        !migrate(store->writer, err)) {
         store_close(store);
         return error_at(err, "cannot open the database %s", path);
     }
+    backup_sweep(store->path);
     *out = store;
     return true;
 }
@@ -88,12 +87,17 @@ void store_close(struct store *store)
     free(store);
 }
 
-struct db *store_write(struct store *store)
+static void await_turn(struct store *store)
 {
     pthread_mutex_lock(&store->mutex);
     for (uint64_t ticket = store->next_ticket++; ticket != store->serving;)
         pthread_cond_wait(&store->turn_changed, &store->mutex);
     pthread_mutex_unlock(&store->mutex);
+}
+
+struct db *store_write(struct store *store)
+{
+    await_turn(store);
     db_run(store->writer, "BEGIN IMMEDIATE", NULL);
     return store->writer;
 }
@@ -118,6 +122,18 @@ void store_rollback(struct store *store)
 {
     db_rollback(store->writer);
     end_turn(store);
+}
+
+void store_checkpoint(struct store *store)
+{
+    await_turn(store);
+    db_checkpoint(store->writer);
+    end_turn(store);
+}
+
+bool store_backup(struct store *store, int *fd, struct error *err)
+{
+    return backup_to_scratch(store->path, fd, err);
 }
 
 bool store_read(struct store *store, struct db **out, struct error *err)

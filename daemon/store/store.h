@@ -9,7 +9,7 @@
 
 struct store;
 
-/* Creates or migrates the file. Fails if another daemon has it open. */
+/* Creates or migrates the file. Fails if another daemon has it open, or inspect_file refuses it. */
 bool store_open(const char *path, struct store **out, struct error *err);
 void store_close(struct store *store); /* accepts NULL; no transaction may be open */
 
@@ -18,6 +18,13 @@ void store_close(struct store *store); /* accepts NULL; no transaction may be op
 struct db *store_write(struct store *store);
 bool store_commit(struct store *store, struct error *err);
 void store_rollback(struct store *store);
+
+/* Hands the space that commits have freed back to the file system, as far as readers allow. Hold
+ * no transaction. */
+void store_checkpoint(struct store *store);
+
+/* A checked copy of one snapshot, as a nameless file. The caller closes *fd. */
+bool store_backup(struct store *store, int *fd, struct error *err);
 
 /* Begins reading one snapshot. End it soon, and before any network write: the log cannot shrink
  * while it is open. store_end_read is false if any read failed. */

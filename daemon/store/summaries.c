@@ -105,6 +105,8 @@ static bool decompress_row(struct db *db, struct rows *row, struct buffer *out)
     size_t packed_size;
     const void *packed = row_blob(row, 0, &packed_size);
     size_t size = (size_t)ZSTD_getFrameContentSize(packed, packed_size);
+    if (size > INT32_MAX) /* damaged, and so made anew */
+        return false;
     char *room = db_checked(db, buffer_reserve(out, size));
     if (!room || ZSTD_decompress(room, size, packed, packed_size) != size)
         return false;

@@ -5,6 +5,7 @@
 #include "common/system.h"
 #include "daemon/store/chunks.h"
 #include "daemon/store/edit.h"
+#include "daemon/store/retention.h"
 
 void writers_recover(struct db *db, int64_t deadline_ns)
 {
@@ -57,6 +58,8 @@ bool writers_add(struct db *db, const struct wire_header *header, struct writer 
     if (writer->run != 0 && (import || writer->importing))
         return error_input(err, "run %s has another writer, and an import must have only one",
                            id.text);
+    if (writer->run != 0 && retention_dropped_at(db, writer->run) != TIME_UNKNOWN)
+        return error_input(err, "the samples of run %s were dropped; start a new run", id.text);
     if (writer->run == 0)
         writer->run = db_int(
             db, "INSERT INTO runs (uid, status, received_at_ns) VALUES (?, ?, ?) RETURNING id",

@@ -67,6 +67,7 @@ class Checker {
     const response = resolve(status ? responses.default : responses[reply.status]);
     const schema = response.content?.["application/json"]?.schema;
     if (response.content?.["text/plain"]) return assert.match(reply.text, /^# HELP/);
+    if (response.content?.["application/vnd.sqlite3"]) return assert.match(reply.text, /^SQLite/);
     if (!schema) return assert.equal(reply.text, "");
     const validate = ajv.compile({ ...schema, components: spec.components });
     assert.ok(validate(reply.json), `${url}: ${ajv.errorsText(validate.errors)}`);
@@ -159,6 +160,7 @@ test("real replies of every route match the description", () =>
     await api.call("GET /health");
     for (const method of ["POST", "GET", "DELETE"]) await api.call(`${method} /session`);
     await api.call("GET /metrics");
+    await api.call("GET /backup");
     await api.call("GET /devices");
     await api.call("GET /runs");
     await api.call("GET /runs", { query: "limit=1" });

@@ -15,7 +15,7 @@
  * @typedef {RunLabels & { id: string, project: string, benchmark: string, received_at: string,
  *   device: Device | null, dirty: boolean | null, tags: string[], pinned: boolean,
  *   conditions: Record<string, string>, status: "recording" | "complete" | "interrupted",
- *   lost: number, samples: number, revision: number }} RunHead
+ *   lost: number, samples: number, revision: number, samples_dropped_at?: string | null }} RunHead
  * @typedef {RunHead & { state: string | null, states: { label: string, share: Figure }[],
  *   frames: Figure, gpu_per_frame_ns: Figure, interleaved?: boolean }} ListedRun
  * @typedef {RunHead & { frames: number, duration_ns: Figure, gpu_per_frame_ns: Figure,

@@ -41,7 +41,7 @@ function actions(scope, run) {
     }),
     button("Edit", () => editLabels(run), { id: "edit", class: "writes" }),
     button("Delete…", remove, { id: "delete", class: "writes" }),
-    later(scope, (inner) => compareLink(inner, run), h("div", "unannounced")),
+    !run.samples_dropped_at && later(scope, (inner) => compareLink(inner, run), h("div", "unannounced")),
   );
 }
 
@@ -63,7 +63,8 @@ function labels(run) {
  * @param {Run} run
  * @param {"Overview" | "Timeline"} current
  */
-function tabs({ id, duration_ns: length, series }, current) {
+function tabs({ id, duration_ns: length, series, samples_dropped_at: dropped }, current) {
+  if (dropped) return null;
   const tab = (/** @type {string} */ name, /** @type {string} */ href) =>
     h("a", { href, "aria-current": name === current && "page" }, name);
   const download = (/** @type {string} */ text, /** @type {string} */ format) =>

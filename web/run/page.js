@@ -1,7 +1,7 @@
 // Run: what happened in one recording, in words first.
 import { get } from "../core/api.js";
 import { h, nodes } from "../core/dom.js";
-import { counted, duration, integer, runName, share } from "../core/format.js";
+import { counted, duration, integer, moment, runName, share } from "../core/format.js";
 import { followLiveRuns } from "../core/live.js";
 import { later } from "../core/region.js";
 import { topQuery } from "../core/top.js";
@@ -69,6 +69,12 @@ function noSamples({ status, warnings }) {
   return emptyState("This run has no timings", ...warnings);
 }
 
+/** @param {string} at */
+function droppedNote(at) {
+  const text = `Its samples were dropped on ${moment(at)} to save space. It still counts in histories, but cannot be drawn, compared or exported.`;
+  return notes([note("info", h("strong", null, "Only the summary of this run is left."), " ", text)]);
+}
+
 /** @param {Run} run */
 function findings(run) {
   const found = notes(run.findings.map(findingNote));
@@ -100,7 +106,7 @@ export async function draw(scope, id) {
     header,
     figures(run),
     findings(run),
-    later(scope, (inner) => timingsPanel(inner, run), h("div", "timings")),
+    run.samples_dropped_at ? droppedNote(run.samples_dropped_at) : later(scope, (inner) => timingsPanel(inner, run), h("div", "timings")),
     panels.length > 0 && h("div", "panels", panels),
     seriesTable(scope, run),
   ]);

@@ -92,7 +92,7 @@ export function seriesTable(scope, run) {
   const selected = () => run.series.find(({ id }) => id === parameter("series"));
   const onSelect = () => {
     const series = selected();
-    return series && detail.show((inner) => seriesPanels(inner, run, series));
+    return series && !run.samples_dropped_at && detail.show((inner) => seriesPanels(inner, run, series));
   };
   /** @type {TreeTable<Series>} */
   let table;
@@ -123,7 +123,8 @@ export function seriesTable(scope, run) {
     rest.load();
   });
   const count = run.series.length + (run.series_omitted ?? 0);
-  const hint = h("span", "hint", `${integer(count)} in all. Select one to draw it.`);
+  const offer = run.samples_dropped_at ? "" : " Select one to draw it.";
+  const hint = h("span", "hint", `${integer(count)} in all.${offer}`);
   const title = h("div", "title-row", h("h2", null, "Series"), hint, h("div", "actions", search));
   return h("section", "evidence", title, holder, rest.node, detail.node);
 }

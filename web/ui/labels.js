@@ -39,6 +39,7 @@ export function runTags(run) {
     run.status === "recording" &&
       h("span", "tag live", `recording: ${counted(run.samples, "sample")}`),
     run.status === "interrupted" && h("span", "tag warn", "interrupted"),
+    run.samples_dropped_at && h("span", "tag", "summary only"),
     run.lost > 0 && h("span", "tag warn", "lost samples"),
     run.timing === "capture" && h("span", "tag", "capture"),
     run.title &&

@@ -43,6 +43,7 @@ static void write_note(const json_t *run, struct buffer *out)
     prose_join(out, unless(run, "status", "complete"));
     prose_join(out, unless(run, "timing", "live"));
     prose_join(out, reply_is_true(run, "pinned") ? "pinned" : "");
+    prose_join(out, *reply_text(run, "samples_dropped_at") ? "summary only" : "");
 }
 
 static void add_run(struct grid *grid, const json_t *run)

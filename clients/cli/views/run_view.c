@@ -63,6 +63,13 @@ static void add_count(struct buffer *out, double count, const char *one, const c
     buffer_print(out, " %s", count == 1 ? one : several);
 }
 
+static void write_dropped(const json_t *run, struct buffer *out)
+{
+    const char *at = reply_text(run, "samples_dropped_at");
+    if (*at)
+        buffer_print(out, "dropped %s; only this summary is left", prose_time(at).text);
+}
+
 static void write_extent(const json_t *run, struct buffer *out)
 {
     add_count(out, reply_number(run, "frames"), "frame", "frames");
@@ -107,6 +114,7 @@ static void print_fields(struct printer *printer, const json_t *run)
     print_fact(printer, "started", prose_time(reply_text(run, "started_at")).text);
     print_fact(printer, "status", reply_text(run, "status"));
     print_fact(printer, "pinned", reply_is_true(run, "pinned") ? "true" : "");
+    print_written(printer, "samples", write_dropped, run);
     print_written(printer, "recorded", write_extent, run);
     print_written(printer, "GPU time", write_gpu_time, run);
     print_fact(printer, "page", reply_text(run, "url"));
