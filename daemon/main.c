@@ -118,9 +118,8 @@ static bool serve(const struct options *options, struct error *err)
     return ok;
 }
 
-static int stop_is_pending(void *unused)
+static bool stop_is_pending(void)
 {
-    (void)unused;
     sigset_t pending;
     return sigpending(&pending) == 0 &&
            (sigismember(&pending, SIGTERM) || sigismember(&pending, SIGINT) ||

@@ -36,27 +36,24 @@ static bool check_copy(const char *path, struct error *err)
     return ok;
 }
 
-/* VACUUM reads one snapshot. SQLite's backup calls would give a file that expects a log, which
- * could not be told from one that has lost its own. `draft` is an empty file. */
-static bool copy_into(struct db *db, const char *draft, struct error *err)
+/* `draft` is an empty file, and `fd` is open on it. Whoever keeps the copy syncs it. */
+static bool copy_into(struct db *db, const char *draft, int fd, bool (*stops)(void), struct error *err)
 {
-    db_script(db, "PRAGMA synchronous = OFF"); /* the copy's; whoever keeps it syncs it */
-    db_run(db, "VACUUM INTO ?", ARGS(sql_text(draft)));
-    return (db_ok(db, err) || error_at(err, "copying it to %.400s", draft)) &&
-           check_copy(draft, err);
-}
-
-static void remove_draft(const char *draft)
-{
-    unlink(path_with(draft, "-journal").text);
-    unlink(draft);
+    struct db *copy;
+    if (!db_open(draft, true, &copy, err))
+        return false;
+    db_script(copy, "PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF");
+    db_copy(db, copy, stops);
+    bool ok = db_ok(copy, err) || error_at(err, "writing %.400s", draft);
+    db_close(copy);
+    return ok && inspect_mark_logless(fd, err) && check_copy(draft, err);
 }
 
 #define SCRATCH_SUFFIX ".backup-draft"
 
 void backup_sweep(const char *db_path)
 {
-    remove_draft(path_with(db_path, SCRATCH_SUFFIX).text);
+    unlink(path_with(db_path, SCRATCH_SUFFIX).text);
 }
 
 bool backup_to_scratch(const char *db_path, int *fd, struct error *err)
@@ -68,9 +65,9 @@ bool backup_to_scratch(const char *db_path, int *fd, struct error *err)
     if (made < 0)
         return error_set(err, "cannot make a file beside the database: %s", strerror(errno));
     struct db *db = NULL;
-    bool ok = db_open(db_path, false, &db, err) && copy_into(db, draft.text, err);
+    bool ok = db_open(db_path, false, &db, err) && copy_into(db, draft.text, made, NULL, err);
     db_close(db);
-    remove_draft(draft.text);
+    unlink(draft.text);
     if (ok)
         *fd = made;
     else
@@ -119,7 +116,7 @@ static void sync_folder_of(const char *path)
     }
 }
 
-static bool write_whole(struct db *db, const char *target, struct error *err)
+static bool write_whole(struct db *db, const char *target, bool (*stops)(void), struct error *err)
 {
     struct path draft = path_with(target, ".draft-XXXXXX");
     int fd = mkostemp(draft.text, O_CLOEXEC);
@@ -127,18 +124,18 @@ static bool write_whole(struct db *db, const char *target, struct error *err)
         return error_set(err, "cannot write %.400s: %s", target, strerror(errno));
     char full[PATH_MAX]; /* SQLite may take a name that starts with "file:" for a URI */
     bool ok = (realpath(draft.text, full) || error_set(err, "%s", strerror(errno))) &&
-              copy_into(db, full, err) &&
+              copy_into(db, full, fd, stops, err) &&
               ((fsync(fd) == 0 && rename(draft.text, target) == 0) ||
                error_set(err, "cannot write %.400s: %s", target, strerror(errno)));
     close(fd);
     if (ok)
         sync_folder_of(target);
     else
-        remove_draft(draft.text);
+        unlink(draft.text);
     return ok;
 }
 
-bool backup_to_file(const char *db_path, const char *target, int (*stops)(void *unused),
+bool backup_to_file(const char *db_path, const char *target, bool (*stops)(void),
                     struct error *err)
 {
     db_start();
@@ -148,10 +145,7 @@ bool backup_to_file(const char *db_path, const char *target, int (*stops)(void *
     int lock_fd = -1;
     struct db *db = NULL;
     bool ok = (realpath(db_path, source) || error_set(err, "%s", strerror(errno))) &&
-              check_target(source, target, err) && open_source(source, &lock_fd, &db, err);
-    if (ok)
-        db_watch(db, stops);
-    ok = ok && write_whole(db, target, err);
+              check_target(source, target, err) && open_source(source, &lock_fd, &db, err) && write_whole(db, target, stops, err);
     db_close(db);
     if (lock_fd >= 0)
         close(lock_fd);

@@ -12,8 +12,8 @@ bool backup_to_scratch(const char *db_path, int *fd, struct error *err);
 void backup_sweep(const char *db_path);
 
 /* For another process, whether a daemon has the database or not. It is never changed, not even
- * migrated. `target` is replaced whole or not at all. `stops` is as for db_watch. */
-bool backup_to_file(const char *db_path, const char *target, int (*stops)(void *unused),
+ * migrated. `target` is replaced whole or not at all. `stops` is as for db_copy. */
+bool backup_to_file(const char *db_path, const char *target, bool (*stops)(void),
                     struct error *err);
 
 #endif

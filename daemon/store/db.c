@@ -11,7 +11,7 @@
 enum {
     KEPT_STATEMENTS = 150, /* filters make SQL of many shapes, so the cache needs a bound */
     BUSY_TIMEOUT_MS = 5000,
-    WATCH_STEPS = 1000,
+    COPY_STEP_PAGES = 1024,
 };
 
 struct rows {
@@ -54,8 +54,6 @@ static bool check(struct db *db, int code)
     struct error err;
     if (code == SQLITE_FULL)
         error_set(&err, "the database's disk is full; delete runs or free some space");
-    else if (code == SQLITE_INTERRUPT)
-        error_set(&err, "interrupted");
     else if (code == SQLITE_BUSY)
         error_of(&err, ERROR_BUSY, "another program has locked the database; close it there");
     else
@@ -120,9 +118,23 @@ bool db_open_untouched(const char *path, bool has_log, struct db **out, struct e
     return ok;
 }
 
-void db_watch(struct db *db, int (*stops)(void *unused))
+/* Without a transaction of our own, each commit by another would start the copy again. */
+void db_copy(struct db *from, struct db *to, bool (*stops)(void))
 {
-    sqlite3_progress_handler(db->sqlite, WATCH_STEPS, stops, NULL);
+    db_script(from, "BEGIN; SELECT 1 FROM sqlite_master LIMIT 1");
+    sqlite3_backup *backup = sqlite3_backup_init(to->sqlite, "main", from->sqlite, "main");
+    int code = backup ? SQLITE_OK : sqlite3_errcode(to->sqlite);
+    while (code == SQLITE_OK)
+        code = stops && stops() ? SQLITE_INTERRUPT : sqlite3_backup_step(backup, COPY_STEP_PAGES);
+    sqlite3_backup_finish(backup);
+    struct error err;
+    if (!db_commit(from, &err))
+        db_fail(to, &err);
+    if (code == SQLITE_FULL || code == SQLITE_INTERRUPT) {
+        error_set(&err, "%s", code == SQLITE_FULL ? "the disk has no room for it" : "interrupted");
+        db_fail(to, &err);
+    }
+    check(to, code);
 }
 
 void db_checkpoint(struct db *db)

@@ -24,8 +24,9 @@ bool db_ok(const struct db *db, struct error *err);
 void db_fail(struct db *db, const struct error *cause); /* makes a fault of ours sticky too */
 void db_damaged(struct db *db, const char *finding);    /* likewise, for data that cannot be */
 
-/* Long statements now ask `stops` as they go, and fail once it gives other than 0. */
-void db_watch(struct db *db, int (*stops)(void *unused));
+/* Copies the pages of one snapshot into `to`, which is empty, and where faults stay. `stops` may be
+ * NULL; it is asked every few megabytes. */
+void db_copy(struct db *from, struct db *to, bool (*stops)(void));
 
 /* Outside a transaction: folds the log into the file and shrinks both, as far as readers allow. */
 void db_checkpoint(struct db *db);

@@ -16,7 +16,8 @@
 static const char MAGIC[] = "SQLite format 3";
 enum {
     HEADER_BYTES = 100,
-    AT_WRITE_VERSION = 18,
+    AT_WRITE_VERSION = 18, /* the one for reading follows */
+    VERSION_WITHOUT_LOG = 1,
     VERSION_WITH_LOG = 2,
 };
 
@@ -54,6 +55,13 @@ static bool check_header(const char *path, const char *header, size_t size, stru
                            "damage this one; move it away",
                            path);
     return true;
+}
+
+bool inspect_mark_logless(int fd, struct error *err)
+{
+    static const char VERSIONS[] = {VERSION_WITHOUT_LOG, VERSION_WITHOUT_LOG};
+    return pwrite(fd, VERSIONS, sizeof VERSIONS, AT_WRITE_VERSION) == sizeof VERSIONS ||
+           error_set(err, "cannot write the copy: %s", strerror(errno));
 }
 
 bool inspect_open(const char *path, struct db **out, struct error *err)

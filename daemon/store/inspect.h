@@ -15,6 +15,10 @@ bool inspect_file(const char *path, struct error *err);
 /* Opens such a file for reading, in the same way. */
 bool inspect_open(const char *path, struct db **out, struct error *err);
 
+/* Makes the header of a closed copy say that it has no log. It can then be read from a read-only
+ * disk, and inspect_file knows that a log beside it is another database's. */
+bool inspect_mark_logless(int fd, struct error *err);
+
 /* Reads every page, and with `indexes` also compares each index with its table. Faults stay in
  * `db`. */
 void inspect_pages(struct db *db, bool indexes);

@@ -83,27 +83,6 @@ test("bad options are refused with the remedy", async () => {
   await assertRefused(["runs.db"], /unexpected argument runs\.db/);
 });
 
-test("a file that is not a database of this version is refused, untouched", async () => {
-  const first = await Daemon.start();
-  await first.stop();
-  const withHeader = (offset, value) => {
-    const bytes = readFileSync(first.db);
-    bytes.writeUInt32BE(value, offset);
-    return bytes;
-  };
-  const cases = [
-    [Buffer.from("my notes\n".repeat(100)), /not a database/],
-    [withHeader(68, 1234), /belongs to another program/],
-    [withHeader(60, 999), /a newer samegear wrote it \(schema 999/],
-  ];
-  for (const [bytes, message] of cases) {
-    const db = join(scratch(), "other.db");
-    writeFileSync(db, bytes);
-    await assertRefused([], message, db);
-    assert.deepEqual(readFileSync(db), bytes);
-  }
-});
-
 test("it listens on a Unix socket, but never in another file's place", async () => {
   const path = join(scratch(), "s");
   await withDaemon(

@@ -4,8 +4,8 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 
 /** Runs statements with the sqlite3 program, and gives what they print. */
-export function sql(db, statements) {
-  const args = ["-bail", "-cmd", ".timeout 30000", db, statements];
+export function sql(db, statements, commands = []) {
+  const args = ["-bail", db, ".timeout 30000", ...commands, statements];
   return execFileSync("sqlite3", args, { encoding: "utf8", maxBuffer: 1 << 28 }).trim();
 }
 

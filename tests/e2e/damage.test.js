@@ -1,0 +1,80 @@
+// Databases that must be refused, and damage that is met later.
+import assert from "node:assert/strict";
+import { closeSync, openSync, readFileSync, writeFileSync, writeSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { before, test } from "node:test";
+
+import { lockedRun } from "../support/cli.js";
+import { Daemon, scratch, withDaemon } from "../support/daemon.js";
+import { contents, sql } from "../support/database.js";
+
+const PAGE = 4096;
+
+let id, whole, chunksAt;
+before(async () => {
+  const { db } = await withDaemon(async (daemon) => {
+    id = await daemon.post(lockedRun(2));
+    await daemon.get(`/runs/${id}`);
+    return daemon;
+  });
+  whole = readFileSync(db);
+  chunksAt = (sql(db, "SELECT rootpage FROM sqlite_master WHERE name = 'chunks'") - 1) * PAGE;
+});
+
+function placed(bytes) {
+  const db = join(scratch(), "100% of? runs.db");
+  writeFileSync(db, bytes);
+  return db;
+}
+
+function altered(bytes, statements, { keepLog = false } = {}) {
+  const db = placed(bytes);
+  sql(db, statements, keepLog ? [".dbconfig no_ckpt_on_close on"] : []);
+  return db;
+}
+
+const CASES = {
+  "a text file": [() => placed("my notes\n".repeat(100)), /not a database/],
+  "another program's database": [() => altered("", "CREATE TABLE notes (a)"), /another program/],
+  "another program's database with a log": [
+    () => altered("", "PRAGMA journal_mode = WAL; CREATE TABLE notes (a)", { keepLog: true }),
+    /belongs to another program/,
+  ],
+  "a newer database": [() => altered(whole, "PRAGMA user_version = 999"), /newer.*schema 999/],
+  "a database that is newer only in its log": [
+    () => altered(whole, "PRAGMA user_version = 999", { keepLog: true }),
+    /a newer samegear wrote it/,
+  ],
+  "half a database": [() => placed(whole.subarray(0, 20 * PAGE)), /damaged.*restore a backup/],
+  "a database that lacks its last bytes": [() => placed(whole.subarray(0, -100)), /damaged/],
+  "a database with an overwritten page": [
+    () => placed(Buffer.from(whole).fill(0xff, chunksAt, chunksAt + PAGE)),
+    /damaged/,
+  ],
+  "a database that lacks a table": [() => altered(whole, "DROP TABLE tags"), /tags is missing/],
+};
+
+for (const [name, [make, message]] of Object.entries(CASES)) {
+  test(`${name} is refused, and its folder stays as it was`, async () => {
+    const db = make();
+    const before = contents(dirname(db));
+    await assert.rejects(Daemon.start({ db }).then((daemon) => daemon.stop()), message);
+    assert.deepEqual(contents(dirname(db)), before);
+  });
+}
+
+test("damage that is met later is named, and the rest goes on working", () =>
+  withDaemon(
+    async (daemon) => {
+      const fd = openSync(daemon.db, "r+");
+      writeSync(fd, Buffer.alloc(PAGE, 0xff), 0, PAGE, chunksAt);
+      closeSync(fd);
+      for (const path of [`/runs/${id}/export`, "/backup"]) {
+        const { status, json } = await daemon.request("GET", path);
+        assert.match(json.error.message, /the database is damaged/);
+        assert.equal(status, 500);
+      }
+      assert.equal((await daemon.get(`/runs/${id}`)).series[0].count, 400);
+    },
+    { db: placed(whole) },
+  ));
