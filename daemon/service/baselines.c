@@ -153,7 +153,8 @@ static size_t count_dropped_parents(const struct shortlist *list, const struct e
     const char *parent = run->fields[FIELD_PARENT_COMMIT];
     size_t count = 0;
     for (const struct entry *entry = lead; entry < list->entries + list->count; entry++)
-        count += entry->flaw == FLAW_DROPPED && field_same_commit(head_commit(&entry->head), parent);
+        count +=
+            entry->flaw == FLAW_DROPPED && field_same_commit(head_commit(&entry->head), parent);
     return field_same_commit(head_commit(&lead->head), parent) ? 0 : count;
 }
 

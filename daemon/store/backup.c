@@ -37,7 +37,8 @@ static bool check_copy(const char *path, struct error *err)
 }
 
 /* `draft` is an empty file, and `fd` is open on it. Whoever keeps the copy syncs it. */
-static bool copy_into(struct db *db, const char *draft, int fd, bool (*stops)(void), struct error *err)
+static bool copy_into(struct db *db, const char *draft, int fd, bool (*stops)(void),
+                      struct error *err)
 {
     struct db *copy;
     if (!db_open(draft, true, &copy, err))
@@ -135,8 +136,7 @@ static bool write_whole(struct db *db, const char *target, bool (*stops)(void), 
     return ok;
 }
 
-bool backup_to_file(const char *db_path, const char *target, bool (*stops)(void),
-                    struct error *err)
+bool backup_to_file(const char *db_path, const char *target, bool (*stops)(void), struct error *err)
 {
     db_start();
     char source[PATH_MAX], resolved[PATH_MAX];
@@ -145,7 +145,8 @@ bool backup_to_file(const char *db_path, const char *target, bool (*stops)(void)
     int lock_fd = -1;
     struct db *db = NULL;
     bool ok = (realpath(db_path, source) || error_set(err, "%s", strerror(errno))) &&
-              check_target(source, target, err) && open_source(source, &lock_fd, &db, err) && write_whole(db, target, stops, err);
+              check_target(source, target, err) && open_source(source, &lock_fd, &db, err) &&
+              write_whole(db, target, stops, err);
     db_close(db);
     if (lock_fd >= 0)
         close(lock_fd);

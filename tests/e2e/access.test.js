@@ -15,7 +15,8 @@ const ROUTES = [...TABLE.matchAll(/\{"([A-Z]+)",\s+(API\s+)?"(\/[^"]*)"/g)].map(
   ([, method, api, path]) => ({ method, path: (api ? "/api/v1" : "") + path }),
 );
 const PAGES = ["/", "/runs", "/runs/*", "/runs/*/timeline", "/compare", "/devices", "/index.html"];
-const onlyReads = ({ method, path }) => (method === "GET" && !path.endsWith("/backup")) || /\/(check|session)$/.test(path);
+const onlyReads = ({ method, path }) =>
+  (method === "GET" && !path.endsWith("/backup")) || /\/(check|session)$/.test(path);
 const PAGE = { Origin: "http://localhost:5173" };
 
 let daemon, id, reader, revoked;

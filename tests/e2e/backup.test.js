@@ -43,9 +43,15 @@ test("a backup made during ingest holds whole batches, and all that were acknowl
     const restored = async (other) => {
       const [a, b] = (await other.get(`/runs/${writer.id}/export`)).series;
       assert.ok(a.durations.length >= acknowledged);
-      assert.deepEqual(a.durations, a.durations.map((_, i) => i + 1));
+      assert.deepEqual(
+        a.durations,
+        a.durations.map((_, i) => i + 1),
+      );
       assert.deepEqual(b.durations, a.durations);
-      assert.deepEqual(await other.get(`/runs/${id}/export`), await daemon.get(`/runs/${id}/export`));
+      assert.deepEqual(
+        await other.get(`/runs/${id}/export`),
+        await daemon.get(`/runs/${id}/export`),
+      );
       await other.post(lockedRun(3));
     };
     await withDaemon(restored, { db: file });
@@ -65,7 +71,10 @@ test("a killed daemon's database is backed up with its log, untouched, and resto
   assert.deepEqual(contents(folder), before);
 
   copyFileSync(file, killed.db);
-  await assert.rejects(Daemon.start({ db: killed.db }), /runs\.db-wal is the log of a database that was there before/);
+  await assert.rejects(
+    Daemon.start({ db: killed.db }),
+    /runs\.db-wal is the log of a database that was there before/,
+  );
   await withDaemon((other) => other.get(`/runs/${kept}`), { db: file });
 });
 

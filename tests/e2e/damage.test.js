@@ -58,7 +58,10 @@ for (const [name, [make, message]] of Object.entries(CASES)) {
   test(`${name} is refused, and its folder stays as it was`, async () => {
     const db = make();
     const before = contents(dirname(db));
-    await assert.rejects(Daemon.start({ db }).then((daemon) => daemon.stop()), message);
+    await assert.rejects(
+      Daemon.start({ db }).then((daemon) => daemon.stop()),
+      message,
+    );
     assert.deepEqual(contents(dirname(db)), before);
   });
 }

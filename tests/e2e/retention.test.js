@@ -20,12 +20,18 @@ async function holdings(daemon) {
 describe("by age", () => {
   let daemon, ids, ancient, pinned, recording, silent, was;
   const check = async (id, body) =>
-    (await daemon.request("POST", "/check", { body: { runs: [id], against: "main", ...body } })).json;
+    (await daemon.request("POST", "/check", { body: { runs: [id], against: "main", ...body } }))
+      .json;
   const history = async () => {
     const { steps, commits, trend } = await daemon.get("/history?benchmark=default");
     return { steps: steps.map((step) => ({ ...step, url: "" })), commits, trend };
   };
-  const summary = async (id) => ({ ...(await daemon.get(`/runs/${id}`)), url: "", received_at: "", samples_dropped_at: "" });
+  const summary = async (id) => ({
+    ...(await daemon.get(`/runs/${id}`)),
+    url: "",
+    received_at: "",
+    samples_dropped_at: "",
+  });
 
   before(async () => {
     daemon = await Daemon.start();
@@ -43,11 +49,17 @@ describe("by age", () => {
     await daemon.stop();
 
     const { db } = daemon;
-    sql(db, `UPDATE runs SET status = 'interrupted' WHERE uid = '${silent.id}';
-      UPDATE writers SET status = 'silent' WHERE run = (SELECT id FROM runs WHERE uid = '${silent.id}')`);
+    sql(
+      db,
+      `UPDATE runs SET status = 'interrupted' WHERE uid = '${silent.id}';
+      UPDATE writers SET status = 'silent' WHERE run = (SELECT id FROM runs WHERE uid = '${silent.id}')`,
+    );
     backdate(db, [...ids.slice(0, 5), silent.id], 100);
     backdate(db, [ancient, pinned, recording.id], 1000);
-    daemon = await Daemon.start({ db, args: ["--keep-samples", "90d", "--keep-runs", "2y", "--client-timeout", "600"] });
+    daemon = await Daemon.start({
+      db,
+      args: ["--keep-samples", "90d", "--keep-runs", "2y", "--client-timeout", "600"],
+    });
     await roundEnded(daemon);
   });
   after(() => daemon.stop());
@@ -72,7 +84,14 @@ describe("by age", () => {
 
   test("whatever needs the samples says that they were dropped", async () => {
     const [id, sides] = [ids[1], `baseline=${ids[1]}&candidate=${ids[5]}`];
-    const views = ["export", "export?format=csv", "chart", "distribution", "timeline", "search?q=l"];
+    const views = [
+      "export",
+      "export?format=csv",
+      "chart",
+      "distribution",
+      "timeline",
+      "search?q=l",
+    ];
     const asks = [
       ...views.map((view) => ["GET", `/runs/${id}/${view}`]),
       ["GET", `/compare?${sides}`],
@@ -84,7 +103,11 @@ describe("by age", () => {
     ];
     for (const [method, path, body] of asks) {
       const { status, json } = await daemon.request(method, path, { body });
-      assert.match(json.error?.message ?? "", new RegExp(`samples of run ${id} were dropped`), path);
+      assert.match(
+        json.error?.message ?? "",
+        new RegExp(`samples of run ${id} were dropped`),
+        path,
+      );
       assert.equal(status, path.endsWith("states") ? 400 : 409, path);
     }
     await refused(daemon.cli(["compare", id, ids[5]]), /were dropped on/);
@@ -135,7 +158,10 @@ describe("by size", () => {
     backdate(db, ids, days);
     return { db, ids };
   }
-  const heavy = (seed) => ({ unit: "ns", series: [{ name: "a", durations: noise(60_000, 48, seed) }] });
+  const heavy = (seed) => ({
+    unit: "ns",
+    series: [{ name: "a", durations: noise(60_000, 48, seed) }],
+  });
   const wordy = () => lockedRun(2, { shaders: { s: { source: "x".repeat(300_000) } } });
   const limited = (db, body) => withDaemon(body, { db, args: ["--max-size", "1MB"] });
 
@@ -162,7 +188,10 @@ describe("by size", () => {
     const { db, ids } = await filled([lockedRun(2, commitFields(0)), ...[1, 2, 3].map(heavy)], 0);
     backdate(db, [ids[0]], 1);
     const expected = Object.fromEntries(ids.map((id, i) => [id, i > 0]));
-    for (const change of ["received_at_ns = received_at_ns + 600e9", "pinned = 1, received_at_ns = 1"]) {
+    for (const change of [
+      "received_at_ns = received_at_ns + 600e9",
+      "pinned = 1, received_at_ns = 1",
+    ]) {
       sql(db, `UPDATE runs SET ${change} WHERE uid != '${ids[0]}'`);
       await limited(db, async (daemon) => {
         await until(() => /past --max-size with what is pinned/.test(daemon.output.stderr));

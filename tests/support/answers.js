@@ -5,7 +5,8 @@ import { createHash } from "node:crypto";
 const pick = (object, keys) => Object.fromEntries(keys.split(" ").map((key) => [key, object[key]]));
 const hash = (value) => createHash("sha256").update(JSON.stringify(value)).digest("hex");
 
-const HEAD = "project benchmark title branch commit tags conditions pinned samples lost warnings started_at samples_dropped_at";
+const HEAD =
+  "project benchmark title branch commit tags conditions pinned samples lost warnings started_at samples_dropped_at";
 const MOST_EXPORTED = 100_000;
 
 async function exported(daemon, id) {
@@ -30,7 +31,9 @@ async function answersOfHistory(daemon) {
   return {
     commits: commits.map(({ commit }) => commit),
     cost_ms: trend.raw_ns.map((ns) => Math.round(ns / 1e5) / 10),
-    steps: [...new Set(steps.map((step) => `${step.commit} ${step.verdict} ${step.accepted?.note}`))],
+    steps: [
+      ...new Set(steps.map((step) => `${step.commit} ${step.verdict} ${step.accepted?.note}`)),
+    ],
   };
 }
 

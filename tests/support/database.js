@@ -12,7 +12,10 @@ export function sql(db, statements, commands = []) {
 /** Makes runs as old as if they had been received so many days earlier. */
 export function backdate(db, ids, days) {
   const list = ids.map((id) => `'${id}'`).join();
-  sql(db, `UPDATE runs SET received_at_ns = received_at_ns - ${days} * 86400000000000 WHERE uid IN (${list})`);
+  sql(
+    db,
+    `UPDATE runs SET received_at_ns = received_at_ns - ${days} * 86400000000000 WHERE uid IN (${list})`,
+  );
 }
 
 /** Every file of a folder, by name. */
@@ -25,5 +28,7 @@ export function contents(folder) {
 /** Seeded whole numbers below 2^bits, which no packing can shrink. `bits` is at most 52. */
 export function noise(count, bits, seed = 1) {
   const next = () => (seed = (Math.imul(seed, 1664525) + 1013904223) >>> 0) >>> 6;
-  return Array.from({ length: count }, () => Math.floor((next() * 2 ** 26 + next()) / 2 ** (52 - bits)));
+  return Array.from({ length: count }, () =>
+    Math.floor((next() * 2 ** 26 + next()) / 2 ** (52 - bits)),
+  );
 }

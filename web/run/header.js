@@ -41,7 +41,8 @@ function actions(scope, run) {
     }),
     button("Edit", () => editLabels(run), { id: "edit", class: "writes" }),
     button("Delete…", remove, { id: "delete", class: "writes" }),
-    !run.samples_dropped_at && later(scope, (inner) => compareLink(inner, run), h("div", "unannounced")),
+    !run.samples_dropped_at &&
+      later(scope, (inner) => compareLink(inner, run), h("div", "unannounced")),
   );
 }
 

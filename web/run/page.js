@@ -72,7 +72,9 @@ function noSamples({ status, warnings }) {
 /** @param {string} at */
 function droppedNote(at) {
   const text = `Its samples were dropped on ${moment(at)} to save space. It still counts in histories, but cannot be drawn, compared or exported.`;
-  return notes([note("info", h("strong", null, "Only the summary of this run is left."), " ", text)]);
+  return notes([
+    note("info", h("strong", null, "Only the summary of this run is left."), " ", text),
+  ]);
 }
 
 /** @param {Run} run */
@@ -106,7 +108,9 @@ export async function draw(scope, id) {
     header,
     figures(run),
     findings(run),
-    run.samples_dropped_at ? droppedNote(run.samples_dropped_at) : later(scope, (inner) => timingsPanel(inner, run), h("div", "timings")),
+    run.samples_dropped_at
+      ? droppedNote(run.samples_dropped_at)
+      : later(scope, (inner) => timingsPanel(inner, run), h("div", "timings")),
     panels.length > 0 && h("div", "panels", panels),
     seriesTable(scope, run),
   ]);

@@ -92,7 +92,9 @@ export function seriesTable(scope, run) {
   const selected = () => run.series.find(({ id }) => id === parameter("series"));
   const onSelect = () => {
     const series = selected();
-    return series && !run.samples_dropped_at && detail.show((inner) => seriesPanels(inner, run, series));
+    return (
+      series && !run.samples_dropped_at && detail.show((inner) => seriesPanels(inner, run, series))
+    );
   };
   /** @type {TreeTable<Series>} */
   let table;

@@ -53,14 +53,21 @@ function packedEveryWay() {
 function long() {
   const frames = counting(500_000);
   const starts = frames.map((frame) => frame * 1000);
-  return { unit: "ns", benchmark: "long", series: [{ name: "a", durations: frames.map(() => 500), starts, frames }] };
+  return {
+    unit: "ns",
+    benchmark: "long",
+    series: [{ name: "a", durations: frames.map(() => 500), starts, frames }],
+  };
 }
 
 async function fill(daemon) {
   const history = await postHistory(daemon, [2, 2, 2, 3, 3, 3], { benchmark: "stepped" });
   await daemon.request("POST", `/history/accepted?commit=${commitId(3)}&note=meant`);
   await daemon.request("PATCH", `/runs/${history[0]}`, { body: { pinned: true } });
-  await daemon.request("POST", "/runs", { body: lockedRun(1), headers: { "Idempotency-Key": "k" } });
+  await daemon.request("POST", "/runs", {
+    body: lockedRun(1),
+    headers: { "Idempotency-Key": "k" },
+  });
   await daemon.post(packedEveryWay());
   await daemon.post(long());
   const live = [wire.series(1, "live"), wire.samples(1, { durations: [5, 6] }), wire.lost(3)];
@@ -74,9 +81,12 @@ async function dropSome(db, history) {
   backdate(db, history.slice(1, 3), 100);
   const dropped = (daemon) => until(() => /retention dropped/.test(daemon.output.stderr));
   await withDaemon(dropped, { db, args: ["--keep-samples", "90d"] });
-  sql(db, `UPDATE runs SET (samples_dropped_at_ns, frozen_analysis) =
+  sql(
+    db,
+    `UPDATE runs SET (samples_dropped_at_ns, frozen_analysis) =
       (SELECT max(samples_dropped_at_ns), max(frozen_analysis) FROM runs) WHERE uid = '${history[3]}';
-    INSERT INTO removals (run) SELECT id FROM runs WHERE uid = '${history[3]}'`);
+    INSERT INTO removals (run) SELECT id FROM runs WHERE uid = '${history[3]}'`,
+  );
 }
 
 /** Adds the ways in which a chunk is packed to `ways`. See daemon/store/chunk.h. */
@@ -98,7 +108,10 @@ function noteWays(bytes, count, ways) {
 }
 
 function assertUsesEverything(db) {
-  const tables = sql(db, "SELECT name FROM pragma_table_list WHERE type = 'table' AND schema = 'main'");
+  const tables = sql(
+    db,
+    "SELECT name FROM pragma_table_list WHERE type = 'table' AND schema = 'main'",
+  );
   const empty = tables.split("\n").filter((name) => !sql(db, `SELECT 1 FROM ${name} LIMIT 1`));
   assert.deepEqual(empty, [], "put something into each new table");
 
@@ -107,8 +120,20 @@ function assertUsesEverything(db) {
     const [count, hex] = row.split("|");
     noteWays(Buffer.from(hex, "hex"), Number(count), ways);
   }
-  const wanted = ["raw", "zstd", "differenced", "plain", "stepped", "arms", ...counting(8, (n) => `width ${n}`)];
-  assert.deepEqual(wanted.filter((way) => !ways.has(way)), [], "no chunk is packed in these ways");
+  const wanted = [
+    "raw",
+    "zstd",
+    "differenced",
+    "plain",
+    "stepped",
+    "arms",
+    ...counting(8, (n) => `width ${n}`),
+  ];
+  assert.deepEqual(
+    wanted.filter((way) => !ways.has(way)),
+    [],
+    "no chunk is packed in these ways",
+  );
 }
 
 const maker = await Daemon.start({ args: ["--client-timeout", "600"] });
