@@ -31,5 +31,4 @@ install uninstall:
 
 .PHONY: test-install
 test-install:
-	@$(call setup,build deb)
 	@tests/install/run.sh

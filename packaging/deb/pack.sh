@@ -58,6 +58,8 @@ write_notices() {
 find_depends() (
     cd "$work"
     printf 'Source: samegear\n\nPackage: samegear\nArchitecture: any\n' >debian/control
+    # Our SQL needs a newer SQLite than the functions that we call would show.
+    echo 'libsqlite3 0 libsqlite3-0 (>= 3.37)' >debian/shlibs.local
     on_binaries debian/samegear dpkg-shlibdeps --warnings=0 -O >depends
     sed -n 's/^shlibs:Depends=//p' depends
 )

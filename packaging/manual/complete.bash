@@ -1,3 +1,5 @@
+# shellcheck shell=bash
+
 # Leaves the word to the shell's own completion of file names if $1 is "files". Bash 3 always does.
 _samegear_offer() {
     [[ $1 == files ]] || compopt +o default 2>/dev/null

@@ -1,10 +1,14 @@
 #include "packaging/manual/writers.h"
 
-/* Whether the first operand so far is the argument. Before the command, only --url has a value. */
-static const char IS_COMMAND[] =
+/* The first prints the program and its operands so far, given the flags that take a value. Before
+ * the command, only --url does. */
+static const char FUNCTIONS[] =
+    "function __samegear_words\n"
+    "    argparse --ignore-unknown $argv -- (commandline -opc) 2>/dev/null\n"
+    "    string match -v -- '-*' $argv\n"
+    "end\n\n"
     "function __samegear_is -a wanted\n"
-    "    argparse --ignore-unknown url= -- (commandline -opc) 2>/dev/null\n"
-    "    set -l words (string match -v -- '-*' $argv)\n"
+    "    set -l words (__samegear_words url=)\n"
     "    test \"$words[2]\" = \"$wanted\"\n"
     "end\n\n";
 
@@ -38,6 +42,18 @@ static void put_flag(const struct flag *flag, struct buffer *out)
     put_description(flag->help, out);
 }
 
+static void put_actions(const struct topic *topic, const char *actions, struct buffer *out)
+{
+    buffer_print(out, "complete -c samegear -n '__samegear_is %s; and test (__samegear_words",
+                 topic->command.name);
+    for (size_t i = 0; i < topic->flags.count; i++) {
+        const struct flag *flag = &topic->flags.items[i].flag;
+        if (flag->value_name)
+            buffer_print(out, " %s=", &flag_spelling(flag->key).text[2]);
+    }
+    buffer_print(out, " | count) = 2' -a '%s'\n", actions);
+}
+
 static void put_operands(const struct topic *topic, struct buffer *out)
 {
     put_start(topic, out);
@@ -45,10 +61,7 @@ static void put_operands(const struct topic *topic, struct buffer *out)
     struct buffer actions = {0};
     topic_print_actions(topic, &actions);
     if (actions.size)
-        buffer_print(out,
-                     "complete -c samegear -n '__samegear_is %s; and not "
-                     "__fish_seen_subcommand_from %s' -a '%s'\n",
-                     topic->command.name, actions.bytes, actions.bytes);
+        put_actions(topic, actions.bytes, out);
     buffer_free(&actions);
     for (size_t i = 0; topic->kind == TOPIC_OVERVIEW && command_at(i); i++) {
         put_start(topic, out);
@@ -60,7 +73,7 @@ static void put_operands(const struct topic *topic, struct buffer *out)
 void write_fish(const struct topic *topics, size_t count, struct buffer *out)
 {
     buffer_print(out, "# Fish completion for %s.\n\n%s", topics[0].name,
-                 topics[0].kind == TOPIC_OVERVIEW ? IS_COMMAND : "");
+                 topics[0].kind == TOPIC_OVERVIEW ? FUNCTIONS : "");
     for (const struct topic *topic = topics; topic < topics + count; topic++) {
         put_operands(topic, out);
         for (size_t i = 0; i < topic->flags.count; i++) {

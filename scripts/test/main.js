@@ -21,7 +21,7 @@ const END_TO_END = /^tests\/e2e\/[^/]+\.test\.js$/;
 const BROWSER = /^tests\/browser\/[^/]+\.test\.js$/;
 const THREADED = /^tests\/unit\/lib(rary)?\//;
 const SIMULATION = /^tests\/unit\/[^/]+\/(coverage|sequential|\w+_simulation)_test\.c$/;
-const INSTALLING = /^tests\/e2e\/(install|packages)\.test\.js$/;
+const INSTALLING = /^tests\/e2e\/(install|packages|completions)\.test\.js$/;
 const HOOKED = /^tests\/e2e\/metal(-swap)?\.test\.js$/;
 
 /**
