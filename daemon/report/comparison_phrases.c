@@ -48,7 +48,7 @@ struct short_text words_percent(double fraction)
 {
     struct short_text out;
     snprintf(out.text, sizeof out.text, "%.*f%%", decimals_for(fraction),
-             fmin(100 * fabs(fraction), 1e12));
+             fmin(100 * fabs(fraction), 1e9));
     return out;
 }
 
@@ -66,7 +66,7 @@ struct short_text words_interval(const struct row *row)
     /* The end nearer to zero must not round to it where the verdict rests on the difference. */
     double nearest = row_changed(row) ? fmin(fabs(row->low), fabs(row->high)) : INFINITY;
     int decimals = decimals_for(fmin(row->high - row->low, 10 * nearest));
-    double low = fmin(100 * row->low, 1e12), high = fmin(100 * row->high, 1e12);
+    double low = fmin(100 * row->low, 1e9), high = fmin(100 * row->high, 1e9);
     if (row->verdict == VERDICT_FASTER)
         snprintf(out.text, sizeof out.text, "%.*f to %.*f%%", decimals, -high, decimals, -low);
     else if (row->verdict == VERDICT_SLOWER)

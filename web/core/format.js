@@ -53,7 +53,7 @@ export function tick(ns, stepNs, largestNs) {
  */
 export function change(fraction) {
   if (fraction == null) return UNKNOWN;
-  const size = Math.abs(100 * fraction);
+  const size = Math.min(Math.abs(100 * fraction), 1e9);
   const text = size.toFixed(size >= 99.95 ? 0 : 1);
   return `${Number(text) === 0 ? "" : fraction < 0 ? MINUS : "+"}${text}%`;
 }

@@ -35,7 +35,7 @@ struct short_text prose_change(double fraction)
     if (size < 0.005)
         snprintf(out.text, sizeof out.text, "0.0%%");
     else if (isfinite(size))
-        snprintf(out.text, sizeof out.text, "%+.*f%%", decimals, 100 * fraction);
+        snprintf(out.text, sizeof out.text, "%+.*f%%", decimals, fmin(100 * fraction, 1e9));
     return out;
 }
 

@@ -11,6 +11,7 @@
 
 #include "clients/cli/terminal/grid.h"
 #include "clients/cli/terminal/meter.h"
+#include "clients/cli/views/prose.h"
 
 /* A printer that writes to memory, as if to a terminal of some width, or to a pipe for 0. */
 struct screen {
@@ -149,6 +150,13 @@ static void the_meter_draws_and_erases_only_on_a_terminal(void **state)
     screen_expect(&screen, "");
 }
 
+static void the_end_of_a_boundless_interval_fits_its_column(void **state)
+{
+    (void)state;
+    assert_string_equal(prose_change(4.6e30).text, "+1000000000%");
+    assert_string_equal(prose_change(-0.999).text, "-99.9%");
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -159,6 +167,7 @@ int main(void)
         cmocka_unit_test(paragraphs_wrap_only_on_a_terminal),
         cmocka_unit_test(colour_needs_a_terminal_that_wants_it),
         cmocka_unit_test(the_meter_draws_and_erases_only_on_a_terminal),
+        cmocka_unit_test(the_end_of_a_boundless_interval_fits_its_column),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
