@@ -23,7 +23,8 @@ $(MACOS_SDK)/made: tests/macos/sdk.sh $(wildcard tests/macos/stubs/*)
 
 # `zig clang` takes half the time of `zig cc`, which keeps a cache of its own. Generated sources are
 # shared, so they are made before the two builds start.
-cross-macos-%: $(MACOS_SDK)/made build/assets.c build/migrations.c build/browser_driver.c
+cross-macos-%: $(MACOS_SDK)/made build/assets.c build/migrations.c build/browser_driver.c \
+    build/service_templates.c
 	@$(MAKE) -s SYSTEM=darwin OUT=build/macos/$* SANITIZE= WERROR=1 CFLAGS=-O0 CPPFLAGS= \
 	    CC='"$(ZIG)" clang -target $*-apple-macos$(MACOS_OLDEST) -nostdinc \
 	        -isystem "$(ZIG_LIB)/include" -isystem "$(ZIG_LIB)/libc/include/any-macos-any"' \

@@ -206,8 +206,8 @@ static bool fail_to_reach(const struct api *api, CURLcode code, struct error *er
         return error_set(err, "the daemon at %s stopped answering (%s); see its log", url, detail);
     if (code == CURLE_COULDNT_CONNECT && api->on_loopback)
         return error_set(err,
-                         "no daemon answers at %s. Start one with `samegeard &`, or name yours "
-                         "with --url or SAMEGEAR_URL",
+                         "no daemon answers at %s. Start one with `samegeard &` or `samegear "
+                         "service install`, or name yours with --url or SAMEGEAR_URL",
                          url);
     return error_set(err,
                      "no daemon answers at %s (%s). Check --url or SAMEGEAR_URL, and that "
