@@ -164,7 +164,7 @@ static bool take_reply(struct link *link, const struct wire_header *reply, const
     case WIRE_RESEND:
         return rewind_to(link, reply->sequence, err);
     case WIRE_LATER:
-        return !(link->ping.flags & WIRE_IMPORT) || error_set(err, "%s", text);
+        return !(link->ping.flags & WIRE_IMPORT) || error_of(err, ERROR_BUSY, "%s", text);
     case WIRE_TOO_MUCH:
         return error_limit(err, "%s", text);
     default:

@@ -3,6 +3,7 @@
 #include <pthread.h>
 #include <signal.h>
 #include <stdio.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include "common/version.h"
@@ -17,6 +18,7 @@
 
 enum {
     EXIT_ERROR = 2,
+    WANTED_OPEN_FILES = 4096,
 };
 
 /* Threads inherit the mask, so only the wait in main ever sees these. */
@@ -34,6 +36,16 @@ static sigset_t block_stop_signals(void)
     signal(SIGXFSZ, SIG_IGN);
     signal(SIGCHLD, SIG_DFL); /* a parent that ignores it would hide the importers' statuses */
     return signals;
+}
+
+/* A request can hold five descriptors, and macOS starts a program with 256. */
+static void allow_open_files(void)
+{
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_NOFILE, &limit) != 0 || limit.rlim_cur >= WANTED_OPEN_FILES)
+        return;
+    limit.rlim_cur = limit.rlim_max < WANTED_OPEN_FILES ? limit.rlim_max : WANTED_OPEN_FILES;
+    setrlimit(RLIMIT_NOFILE, &limit);
 }
 
 static void *stop_at_end_of_input(void *unused)
@@ -141,6 +153,7 @@ int main(int argc, char **argv)
     struct options options;
     struct error err;
     os_tune_memory();
+    allow_open_files();
     bool ok = options_parse(argc, argv, &options, &err);
     if (ok && options.help)
         fputs(OPTIONS_HELP, stdout);

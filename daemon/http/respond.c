@@ -3,7 +3,6 @@
 #include <sys/stat.h>
 
 #include "daemon/log.h"
-#include "daemon/report/values.h"
 
 enum {
     STREAM_BLOCK_BYTES = 64 << 10,
@@ -22,24 +21,6 @@ static const struct setting PREFLIGHT_HEADERS[] = {
     {"Access-Control-Allow-Private-Network", "true"},
     {"Access-Control-Max-Age", "7200"},
 };
-
-static struct MHD_Response *json_response(const struct reply *reply)
-{
-    struct buffer text = {0};
-    value_print(reply->json, &text);
-    if (reply->members.size > 0 && !text.failed) {
-        text.bytes[text.size - 1] = ',';
-        buffer_append(&text, reply->members.bytes, reply->members.size);
-        buffer_append(&text, "}", 1);
-    }
-    buffer_append(&text, "\n", 1);
-    struct MHD_Response *response =
-        text.failed ? NULL
-                    : MHD_create_response_from_buffer(text.size, text.bytes, MHD_RESPMEM_MUST_FREE);
-    if (!response)
-        buffer_free(&text);
-    return response;
-}
 
 static struct MHD_Response *file_response(struct reply *reply)
 {
@@ -68,8 +49,6 @@ static ssize_t read_stream(void *stream, uint64_t position, char *bytes, size_t 
 
 static struct MHD_Response *make_response(struct reply *reply)
 {
-    if (reply->json)
-        return json_response(reply);
     if (reply->fd >= 0)
         return file_response(reply);
     if (reply->stream)
@@ -102,9 +81,8 @@ enum MHD_Result respond(struct MHD_Connection *connection, struct reply *reply)
     struct MHD_Response *response = make_response(reply);
     if (!response)
         return MHD_NO;
-    const char *content_type = reply->json ? "application/json" : reply->content_type;
-    if (content_type)
-        MHD_add_response_header(response, "Content-Type", content_type);
+    if (reply->content_type)
+        MHD_add_response_header(response, "Content-Type", reply->content_type);
     if (reply->header_name[0])
         MHD_add_response_header(response, reply->header_name, reply->header_value);
     MHD_add_response_header(response, "Cache-Control",

@@ -5,7 +5,7 @@
 
 #include "daemon/http/exchange.h"
 
-/* Takes over the reply's file, if it has one. */
+/* The reply has been through bodies_hold_reply. Takes over its file, if it has one. */
 enum MHD_Result respond(struct MHD_Connection *connection, struct reply *reply);
 
 #endif

@@ -1,27 +1,24 @@
 #include "daemon/http/server.h"
 
-#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 #include <unistd.h>
 
 #include "common/system.h"
 #include "daemon/address.h"
+#include "daemon/http/bodies.h"
 #include "daemon/http/guard.h"
 #include "daemon/http/respond.h"
 #include "daemon/http/routes.h"
-#include "daemon/ingest/relay.h"
+#include "daemon/http/seats.h"
 #include "daemon/listener.h"
 #include "daemon/log.h"
 
-#define MAX_UPLOAD_BYTES (UINT64_C(8) << 30)
 enum {
-    MAX_SMALL_BODY_BYTES = 256 << 10,
     /* The body of a refused request is read up to here, or many clients would miss the answer. */
     MAX_DRAINED_BYTES = 64 << 20,
     MAX_HEADER_BYTES = 128 << 10, /* localhost's cookies are shared with every other local server */
-    MAX_CONNECTIONS = 256,
+    MAX_CONNECTIONS = 2 * SEATS_MAX_CONNECTIONS, /* with those that are being closed */
     IDLE_TIMEOUT_S = 60,
     STACK_BYTES = 1 << 20,
 };
@@ -31,6 +28,8 @@ struct server {
     struct guard guard;
     struct MHD_Daemon *daemon;
     int listener_fd; /* libmicrohttpd closes it */
+    struct seats seats;
+    struct bodies bodies;
     struct traffic traffic;
     char url[80];
 };
@@ -47,6 +46,7 @@ static void refuse(struct exchange *exchange, const struct error *err)
     if (err->kind == ERROR_SYSTEM)
         log_error("answering a request", err);
     reply_failure(&exchange->reply, err);
+    bodies_drop(&exchange->request);
     exchange->route = NULL;
 }
 
@@ -85,38 +85,6 @@ static bool read_parameters(struct MHD_Connection *connection, struct request *r
     struct collector collector = {request, err, true};
     MHD_get_connection_values_n(connection, MHD_GET_ARGUMENT_KIND, collect, &collector);
     return collector.ok;
-}
-
-static bool check_body_size(const struct route *route, uint64_t size, struct error *err)
-{
-    if (route->body == BODY_FILE)
-        return size <= MAX_UPLOAD_BYTES ||
-               error_limit(err, "an upload can be at most %d GiB; gzip it, or record less",
-                           (int)(MAX_UPLOAD_BYTES >> 30));
-    if (route->body == BODY_BATCHES)
-        return size <= RELAY_MAX_BYTES ||
-               error_limit(err,
-                           "one request can hold at most %d MiB of batches; post fewer at once",
-                           RELAY_MAX_BYTES >> 20);
-    return size <= MAX_SMALL_BODY_BYTES ||
-           error_limit(err, "this route takes a body of at most %d KiB",
-                       MAX_SMALL_BODY_BYTES >> 10);
-}
-
-/* A form's wrapping would be read as part of the file, and several files as one. */
-static bool check_is_bare(const char *content_type, struct error *err)
-{
-    return !content_type || strncasecmp(content_type, "multipart/", strlen("multipart/")) != 0 ||
-           !strstr(content_type, "boundary=") ||
-           error_input(err, "the body is a form; send the file alone, as curl --data-binary @FILE "
-                            "does");
-}
-
-static bool prepare_upload(struct MHD_Connection *connection, struct request *request,
-                           struct error *err)
-{
-    return check_is_bare(header(connection, "Content-Type"), err) &&
-           store_scratch_file(request->service->store, &request->upload_fd, err);
 }
 
 static bool is_proxied(struct MHD_Connection *connection)
@@ -164,14 +132,28 @@ static void admit(const struct server *server, struct exchange *exchange,
     if (!access_permits(request, route ? route->right : RIGHT_READ, &exchange->reply))
         return;
     exchange->route = route;
-    if (route && (!check_body_size(route, declared_bytes, &err) ||
-                  (route->body == BODY_FILE && !prepare_upload(connection, request, &err))))
+    if (route && !bodies_expect(route, request, header(connection, "Content-Type"), declared_bytes, &err))
         refuse(exchange, &err);
 }
 
-static enum MHD_Result begin(const struct server *server, struct MHD_Connection *connection,
+static struct seat *seat_of(struct MHD_Connection *connection)
+{
+    return MHD_get_connection_info(connection, MHD_CONNECTION_INFO_SOCKET_CONTEXT)->socket_context;
+}
+
+static enum MHD_Result answer(struct server *server, struct MHD_Connection *connection,
+                              struct exchange *exchange)
+{
+    bool ok = bodies_hold_reply(&server->bodies, &exchange->request, &exchange->reply);
+    seat_sends(seat_of(connection));
+    return ok ? respond(connection, &exchange->reply) : MHD_NO;
+}
+
+static enum MHD_Result begin(struct server *server, struct MHD_Connection *connection,
                              const char *path, const char *method, void **state)
 {
+    if (!seat_of(connection))
+        return MHD_NO;
     struct exchange *exchange = *state = malloc(sizeof *exchange);
     if (!exchange)
         return MHD_NO;
@@ -183,23 +165,16 @@ static enum MHD_Result begin(const struct server *server, struct MHD_Connection 
 
     const char *length = header(connection, "Content-Length");
     uint64_t declared_bytes = length ? strtoull(length, NULL, 10) : 0;
-    admit(server, exchange, connection, method, declared_bytes);
-    exchange->most_body_bytes = MAX_DRAINED_BYTES + (exchange->route ? MAX_UPLOAD_BYTES : 0);
+    struct error err;
+    bool seated = seat_claim(seat_of(connection), &err);
+    if (seated)
+        admit(server, exchange, connection, method, declared_bytes);
+    else
+        refuse(exchange, &err);
+    exchange->most_body_bytes = MAX_DRAINED_BYTES + (exchange->route ? BODIES_MAX_UPLOAD_BYTES : 0);
     /* A reply can be queued only now, or after the whole body. */
-    bool now = declared_bytes > MAX_DRAINED_BYTES || header(connection, "Expect");
-    return !exchange->route && now ? respond(connection, &exchange->reply) : MHD_YES;
-}
-
-static bool keep_body(struct exchange *exchange, const char *bytes, size_t size, struct error *err)
-{
-    struct request *request = &exchange->request;
-    if (!check_body_size(exchange->route, exchange->body_bytes, err))
-        return false;
-    if (exchange->route->body == BODY_FILE)
-        return system_write_all(request->upload_fd, bytes, size) ||
-               error_set(err, "cannot keep the upload beside the database: %s", strerror(errno));
-    buffer_append(&request->body, bytes, size);
-    return !request->body.failed || error_memory(err);
+    bool now = !seated || declared_bytes > MAX_DRAINED_BYTES || header(connection, "Expect");
+    return !exchange->route && now ? answer(server, connection, exchange) : MHD_YES;
 }
 
 /* libmicrohttpd calls this for the headers, for each piece of the body, and once at the end. */
@@ -208,43 +183,58 @@ static enum MHD_Result on_request(void *context, struct MHD_Connection *connecti
                                   const char *bytes, size_t *size, void **state)
 {
     (void)version;
+    struct server *server = context;
     struct exchange *exchange = *state;
     struct error err;
     if (!exchange)
-        return begin(context, connection, path, method, state);
+        return begin(server, connection, path, method, state);
     if (*size > 0) {
         exchange->body_bytes += *size;
-        if (exchange->route && !keep_body(exchange, bytes, *size, &err))
+        seat_received(seat_of(connection), *size);
+        if (exchange->route && !bodies_keep(exchange->route, &exchange->request, bytes, *size, exchange->body_bytes, &err))
             refuse(exchange, &err);
         *size = 0;
         return exchange->body_bytes <= exchange->most_body_bytes ? MHD_YES : MHD_NO;
     }
-    if (exchange->route && !exchange->route->handle(&exchange->request, &exchange->reply, &err))
+    seat_is_served(seat_of(connection));
+    if (exchange->route && !bodies_handle(&server->bodies, exchange->route, &exchange->request, &exchange->reply, &err))
         refuse(exchange, &err);
-    return respond(connection, &exchange->reply);
+    return answer(server, connection, exchange);
 }
 
 static void on_done(void *context, struct MHD_Connection *connection, void **state,
                     enum MHD_RequestTerminationCode why)
 {
-    (void)context, (void)connection, (void)why;
+    (void)why;
+    struct server *server = context;
     struct exchange *exchange = *state;
     if (!exchange)
         return;
     exchange->request.traffic->in_flight--;
     exchange->request.traffic->replies[exchange->reply.status]++;
-    if (exchange->request.upload_fd >= 0)
-        close(exchange->request.upload_fd);
+    seat_leave(seat_of(connection));
+    bodies_release_reply(&server->bodies, &exchange->reply);
+    bodies_drop(&exchange->request);
     if (exchange->reply.fd >= 0)
         close(exchange->reply.fd);
     free(exchange->request.parameters);
-    buffer_free(&exchange->request.body);
     sample_stream_close(exchange->reply.stream);
     json_decref(exchange->reply.json);
     buffer_free(&exchange->reply.members);
-    buffer_free(&exchange->reply.made);
     free(exchange);
     *state = NULL;
+}
+
+static void on_connection(void *context, struct MHD_Connection *connection, void **seat,
+                          enum MHD_ConnectionNotificationCode what)
+{
+    struct server *server = context;
+    if (what == MHD_CONNECTION_NOTIFY_CLOSED) {
+        seat_free(*seat);
+        return;
+    }
+    int fd = MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd;
+    *seat = seat_new(&server->seats, fd);
 }
 
 static bool check_address(int fd, bool guarded, struct address *out, struct error *err)
@@ -280,7 +270,7 @@ static bool start(struct server *server, const struct server_options *given, str
     server->daemon =
         MHD_start_daemon(MHD_USE_THREAD_PER_CONNECTION | MHD_USE_AUTO_INTERNAL_THREAD | MHD_USE_ITC,
                          0, NULL, NULL, on_request, server, MHD_OPTION_NOTIFY_COMPLETED, on_done,
-                         NULL, MHD_OPTION_ARRAY, options, MHD_OPTION_END);
+                         server, MHD_OPTION_NOTIFY_CONNECTION, on_connection, server, MHD_OPTION_ARRAY, options, MHD_OPTION_END);
     return server->daemon || error_set(err, "cannot start the HTTP server");
 }
 
@@ -291,6 +281,8 @@ bool server_open(const struct server_options *options, struct server **out, stru
         return error_memory(err);
     server->shared =
         (struct request){.service = options->service, .ingest = options->ingest, .upload_fd = -1};
+    seats_init(&server->seats);
+    bodies_init(&server->bodies);
     server->shared.traffic = &server->traffic;
     server->traffic.opened_at_ns = system_unix_ns();
     server->guard = (struct guard){.origins = options->allowed, .hosts = options->hosts};
@@ -314,6 +306,8 @@ void server_close(struct server *server)
     }
     uploads_close(server->shared.uploads);
     access_close(server->shared.access);
+    bodies_destroy(&server->bodies);
+    seats_destroy(&server->seats);
     free(server);
 }
 

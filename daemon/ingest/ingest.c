@@ -138,7 +138,9 @@ static void take_group(struct ingest *ingest)
     bool ok = intake_commit(ingest->intake, ingest->receipts, count, &err);
     if (!ok && !ingest->failing)
         log_error("storing samples", &err);
-    if (count > 0)
+    if (ok && ingest->failing && count > 0)
+        log_notice("storing samples again");
+    if (!ok || count > 0)
         ingest->failing = !ok;
     ingest->commits += ok && count > 0;
     ingest->busy_ns += (uint64_t)(system_monotonic_ns() - began_ns);

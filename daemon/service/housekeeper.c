@@ -58,6 +58,12 @@ static bool end_read(struct round *round, struct db *db)
     return !round->failed;
 }
 
+static struct db *begin_write(const struct round *round)
+{
+    struct store *store = round->keeper->store;
+    return store_check_room(store, &(struct error){0}) ? store_write(store) : store_write_to_free(store);
+}
+
 static bool commit(struct round *round)
 {
     round->failed = !store_commit(round->keeper->store, &round->cause);
@@ -77,7 +83,7 @@ static bool advance(struct round *round, struct retention_walk *walk, int64_t fl
 static void finish_removals(struct round *round)
 {
     for (bool more = true; more && goes_on(round); commit(round))
-        more = retention_remove_some(store_write(round->keeper->store));
+        more = retention_remove_some(begin_write(round));
 }
 
 static void drop_samples(struct round *round, int64_t age_ns, int64_t floor_bytes,
@@ -87,7 +93,7 @@ static void drop_samples(struct round *round, int64_t age_ns, int64_t floor_byte
     while (advance(round, &walk, floor_bytes)) {
         if (keep_summary)
             summarizer_refresh(round->keeper->summarizer, walk.run);
-        struct db *db = store_write(round->keeper->store);
+        struct db *db = begin_write(round);
         bool dropped = retention_drop(db, walk.run, keep_summary);
         bool more = retention_remove_some(db);
         if (commit(round))
@@ -101,7 +107,7 @@ static void delete_runs(struct round *round, int64_t age_ns, int64_t floor_bytes
 {
     struct retention_walk walk = {.before_ns = round->now_ns - age_ns};
     while (advance(round, &walk, floor_bytes)) {
-        bool deleted = retention_delete(store_write(round->keeper->store), walk.run);
+        bool deleted = retention_delete(begin_write(round), walk.run);
         round->deleted += commit(round) && deleted;
     }
 }

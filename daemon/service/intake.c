@@ -56,6 +56,9 @@ void intake_begin(struct intake *intake)
 {
     intake->db = store_write(intake->service->store);
     intake->stored = intake->run_may_have_stopped = false;
+    struct error full;
+    if (!store_check_room(intake->service->store, &full))
+        db_fail(intake->db, &full);
 }
 
 static enum wire_status refusal_status(const struct error *refusal)

@@ -12,7 +12,9 @@
 #include "daemon/service/benchmarks.h"
 #include "daemon/store/edit.h"
 #include "daemon/store/load.h"
+#include "daemon/store/purge.h"
 #include "daemon/store/retention.h"
+#include "daemon/store/room.h"
 
 static json_t *labels_value(const struct labels *labels, const char *amount_key)
 {
@@ -177,7 +179,7 @@ static bool write_file(const struct run *run, run_writer *write, int fd, struct 
     }
     bool ok = write(run, file, err) &&
               ((fflush(file) == 0 && !ferror(file)) ||
-               error_set(err, "cannot write the export beside the database: %s", strerror(errno)));
+               room_explain(errno, "write the export beside the database", err));
     fclose(file);
     return ok;
 }
@@ -232,37 +234,25 @@ static bool apply_changes(struct db *db, int64_t run, const struct run_changes *
     return true;
 }
 
-static bool end_write(struct service *service, bool ok, struct error *err)
-{
-    if (ok)
-        return store_commit(service->store, err);
-    store_rollback(service->store);
-    return false;
-}
-
 bool runs_edit(struct service *service, const char *id, const struct run_changes *changes,
                struct error *err)
 {
     int64_t run;
     struct db *db = store_write(service->store);
-    bool ok = load_find_run(db, id, &run, err) && apply_changes(db, run, changes, err);
-    return end_write(service, ok, err);
+    if (load_find_run(db, id, &run, err) && apply_changes(db, run, changes, err))
+        return store_commit(service->store, err);
+    store_rollback(service->store);
+    return false;
 }
 
 bool runs_delete(struct service *service, const char *id, struct error *err)
 {
-    int64_t run;
-    struct db *db = store_write(service->store);
-    bool found = load_find_run(db, id, &run, err);
-    if (found)
-        edit_delete(db, run);
-    return end_write(service, found, err);
+    return purge_run(service->store, id, err);
 }
 
 void runs_discard(struct service *service, uint64_t run)
 {
     struct error err;
-    edit_discard(store_write(service->store), wire_id_text(run).text);
-    if (!store_commit(service->store, &err))
+    if (!purge_import(service->store, wire_id_text(run).text, &err))
         log_error("removing a failed import", &err);
 }

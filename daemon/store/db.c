@@ -1,5 +1,6 @@
 #include "daemon/store/db.h"
 
+#include <errno.h>
 #include <math.h>
 #include <sqlite3.h>
 #include <stdlib.h>
@@ -7,6 +8,7 @@
 
 #include "common/buffer.h"
 #include "common/model.h"
+#include "daemon/store/room.h"
 
 enum {
     KEPT_STATEMENTS = 150, /* filters make SQL of many shapes, so the cache needs a bound */
@@ -43,6 +45,14 @@ void db_damaged(struct db *db, const char *finding)
     db_fail(db, &err);
 }
 
+/* SQLite calls it an I/O error when a quota is used up, or when the log's index cannot grow. */
+static bool lacks_space(struct db *db, int code)
+{
+    bool of_system = code == SQLITE_IOERR || code == SQLITE_CANTOPEN;
+    int cause = of_system ? sqlite3_system_errno(db->sqlite) : 0;
+    return code == SQLITE_FULL || cause == ENOSPC || cause == EDQUOT;
+}
+
 static bool check(struct db *db, int code)
 {
     if (code == SQLITE_OK || code == SQLITE_ROW || code == SQLITE_DONE)
@@ -52,8 +62,8 @@ static bool check(struct db *db, int code)
         return false;
     }
     struct error err;
-    if (code == SQLITE_FULL)
-        error_set(&err, "the database's disk is full; delete runs or free some space");
+    if (lacks_space(db, code))
+        room_explain(ENOSPC, "", &err);
     else if (code == SQLITE_BUSY)
         error_of(&err, ERROR_BUSY, "another program has locked the database; close it there");
     else
@@ -137,9 +147,9 @@ void db_copy(struct db *from, struct db *to, bool (*stops)(void))
     check(to, code);
 }
 
-void db_checkpoint(struct db *db)
+void db_checkpoint(struct db *db, bool awaits_readers)
 {
-    sqlite3_busy_timeout(db->sqlite, 0); /* waiting for a reader would hold up every writer */
+    sqlite3_busy_timeout(db->sqlite, awaits_readers ? BUSY_TIMEOUT_MS : 0);
     sqlite3_wal_checkpoint_v2(db->sqlite, NULL, SQLITE_CHECKPOINT_TRUNCATE, NULL, NULL);
     sqlite3_busy_timeout(db->sqlite, BUSY_TIMEOUT_MS);
 }

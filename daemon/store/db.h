@@ -29,7 +29,7 @@ void db_damaged(struct db *db, const char *finding);    /* likewise, for data th
 void db_copy(struct db *from, struct db *to, bool (*stops)(void));
 
 /* Outside a transaction: folds the log into the file and shrinks both, as far as readers allow. */
-void db_checkpoint(struct db *db);
+void db_checkpoint(struct db *db, bool awaits_readers);
 
 /* Commits, unless something failed; then it rolls back and gives the cause. Either way the
  * connection is usable again. */

@@ -214,8 +214,3 @@ void edit_delete(struct db *db, int64_t run)
     forget_device_if_unused(db, device);
     db_run(db, "PRAGMA incremental_vacuum", NULL);
 }
-
-void edit_discard(struct db *db, const char *id)
-{
-    edit_delete(db, db_int(db, "SELECT id FROM runs WHERE uid = ?", ARGS(sql_text(id))));
-}

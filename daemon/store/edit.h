@@ -18,6 +18,5 @@ bool edit_attach(struct db *db, int64_t import, const char *target_id, struct er
 
 /* Removes the run with all that it holds, and gives the space back. */
 void edit_delete(struct db *db, int64_t run);
-void edit_discard(struct db *db, const char *id); /* the same, by its whole id, even if hidden */
 
 #endif

@@ -14,6 +14,7 @@
 #include "daemon/store/inspect.h"
 #include "daemon/store/lock.h"
 #include "daemon/store/migrate.h"
+#include "daemon/store/room.h"
 
 enum {
     IDLE_READERS = 4,
@@ -28,6 +29,8 @@ struct store {
     pthread_cond_t turn_changed;
     uint64_t next_ticket, serving;
     struct db *writer;
+    struct room room;
+    bool freeing; /* the open transaction may use the reserve */
 
     struct db *idle[IDLE_READERS];
     size_t idle_count;
@@ -60,6 +63,7 @@ bool store_open(const char *path, struct store **out, struct error *err)
     if (!store)
         return error_memory(err);
     store->lock_fd = -1;
+    store->room = (struct room){store->path, .reserve_fd = -1};
     pthread_mutex_init(&store->mutex, NULL);
     pthread_cond_init(&store->turn_changed, NULL);
 
@@ -69,6 +73,8 @@ bool store_open(const char *path, struct store **out, struct error *err)
         return error_at(err, "cannot open the database %s", path);
     }
     backup_sweep(store->path);
+    room_sweep(&store->room);
+    room_take_reserve(&store->room);
     *out = store;
     return true;
 }
@@ -79,6 +85,7 @@ void store_close(struct store *store)
         return;
     while (store->idle_count > 0)
         db_close(store->idle[--store->idle_count]);
+    room_release_reserve(&store->room);
     db_close(store->writer); /* last, so that it folds the log into the file */
     if (store->lock_fd >= 0)
         close(store->lock_fd);
@@ -98,12 +105,26 @@ static void await_turn(struct store *store)
 struct db *store_write(struct store *store)
 {
     await_turn(store);
+    room_take_reserve(&store->room);
+    db_run(store->writer, "BEGIN IMMEDIATE", NULL);
+    return store->writer;
+}
+
+struct db *store_write_to_free(struct store *store)
+{
+    await_turn(store);
+    store->freeing = true;
+    room_release_reserve(&store->room);
+    db_checkpoint(store->writer, true);
     db_run(store->writer, "BEGIN IMMEDIATE", NULL);
     return store->writer;
 }
 
 static void end_turn(struct store *store)
 {
+    if (store->freeing)
+        db_checkpoint(store->writer, true);
+    store->freeing = false;
     pthread_mutex_lock(&store->mutex);
     store->serving++;
     pthread_cond_broadcast(&store->turn_changed);
@@ -127,7 +148,7 @@ void store_rollback(struct store *store)
 void store_checkpoint(struct store *store)
 {
     await_turn(store);
-    db_checkpoint(store->writer);
+    db_checkpoint(store->writer, false); /* waiting would hold up every writer */
     end_turn(store);
 }
 
@@ -164,13 +185,12 @@ bool store_end_read(struct store *store, struct db *db, struct error *err)
     return ok;
 }
 
+bool store_check_room(struct store *store, struct error *err)
+{
+    return room_check(&store->room, err);
+}
+
 bool store_scratch_file(struct store *store, int *fd, struct error *err)
 {
-    char path[PATH_MAX + 16];
-    snprintf(path, sizeof path, "%s.spool-XXXXXX", store->path);
-    *fd = mkostemp(path, O_CLOEXEC);
-    if (*fd < 0)
-        return error_set(err, "cannot make a file beside the database: %s", strerror(errno));
-    unlink(path);
-    return true;
+    return room_scratch_file(&store->room, fd, err);
 }

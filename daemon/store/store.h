@@ -19,6 +19,13 @@ struct db *store_write(struct store *store);
 bool store_commit(struct store *store, struct error *err);
 void store_rollback(struct store *store);
 
+/* store_write for a small transaction that frees space on a full disk. It may use the reserve, and
+ * the file shrinks as it ends. That costs two checkpoints. */
+struct db *store_write_to_free(struct store *store);
+
+/* Ask before adding data. Fails, with an ERROR_BUSY, while the disk is nearly full. */
+bool store_check_room(struct store *store, struct error *err);
+
 /* Hands the space that commits have freed back to the file system, as far as readers allow. Hold
  * no transaction. */
 void store_checkpoint(struct store *store);
@@ -31,7 +38,8 @@ bool store_backup(struct store *store, int *fd, struct error *err);
 bool store_read(struct store *store, struct db **out, struct error *err);
 bool store_end_read(struct store *store, struct db *db, struct error *err);
 
-/* A nameless file on the database's disk, which vanishes when it is closed. */
+/* A nameless file, which vanishes when it is closed. It is on the database's disk unless that is
+ * nearly full, and then in the temporary folder. */
 bool store_scratch_file(struct store *store, int *fd, struct error *err);
 
 #endif

@@ -79,3 +79,22 @@ export async function overZmq(daemon, work) {
 }
 
 export const times = (count, work) => Promise.all(Array.from({ length: count }, (_, i) => work(i)));
+
+export const BULK_SAMPLES = 16_384;
+let bulkRecord;
+
+/** A live run without end, whose batches cost nothing to make. Each holds `records` full records. */
+export class BulkRun extends LiveRun {
+  constructor(benchmark, records) {
+    super(benchmark, records * BULK_SAMPLES, Infinity);
+    bulkRecord ??= samples(1, { durations: columns(0, BULK_SAMPLES).durations });
+    this.records = Array(records).fill(bulkRecord);
+  }
+
+  numbered(sequence) {
+    const head = sequence === 1 ? [field("benchmark", this.benchmark), series(1, "blur")] : [];
+    return this.batch(sequence, ...head, ...this.records);
+  }
+}
+
+export const countSamples = async (daemon, id) => (await daemon.get(`/runs/${id}/head`)).samples;

@@ -1,10 +1,10 @@
 // Everything at once for MINUTES, on a store whose oldest runs are deleted as new ones arrive.
-import { connect } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
 import { gzipSync } from "node:zlib";
 import { lockedRun } from "../support/cli.js";
 import { Daemon } from "../support/daemon.js";
 import { commitFields, commitId } from "../support/history.js";
+import { dial, head } from "../support/stall.js";
 import { expect, LiveRun, overHttp, overZmq, runFile } from "./clients.js";
 import { atMost, between, costsAtMost, note, quantile, setting } from "./figures.js";
 import { fileMb, finish, openFiles, privateMb, threads } from "./vitals.js";
@@ -89,9 +89,7 @@ async function misbehave() {
   await ask(400, "POST", "/runs", { body: '{"unit": "ms", "series": [{"name": "cut", "dur' });
   await ask(400, "POST", "/batches", { body: "not a batch" });
   await ask(404, "GET", "/runs/0123456789abcdef");
-  const { hostname, host, port } = new URL(daemon.url);
-  const quitter = connect(port, hostname).on("error", () => {});
-  quitter.end(`POST /api/v1/runs HTTP/1.1\r\nHost: ${host}\r\nContent-Length: 99\r\n\r\n{`).resume();
+  (await dial(daemon, head(daemon, "POST", "/runs", 99))).end("{").resume();
 }
 
 const VITALS = [
