@@ -1,6 +1,7 @@
 #include "common/link.h"
 
 #include <errno.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <zmq.h>
@@ -40,6 +41,7 @@ struct link {
     size_t pending_count, pending_bytes;
     uint64_t queued_bytes;
     uint32_t acknowledged;
+    struct link_delay delay;
     int64_t heard_at_ns, pinged_at_ns, rewound_at_ns;
 };
 
@@ -158,6 +160,8 @@ static bool take_reply(struct link *link, const struct wire_header *reply, const
 {
     link->heard_at_ns = system_monotonic_ns();
     forget_through(link, reply->sequence);
+    snprintf(link->delay.text, sizeof link->delay.text, "%.*s", (int)sizeof link->delay.text - 1,
+             reply->flags == WIRE_LATER ? text : "");
     switch (reply->flags) {
     case WIRE_STORED:
         return true;
@@ -220,6 +224,11 @@ void link_seek_daemon(struct link *link)
 bool link_is_absent(const struct link *link)
 {
     return link->dial.absent;
+}
+
+struct link_delay link_delay(const struct link *link)
+{
+    return link->delay;
 }
 
 size_t link_pending(const struct link *link)

@@ -33,6 +33,12 @@ bool link_is_connected(const struct link *link);
 size_t link_pending(const struct link *link);        /* batches not yet acknowledged */
 uint32_t link_acknowledged(const struct link *link); /* the last sequence that is on disk */
 
+/* Why the daemon cannot write just now, in its own words, or else "". */
+struct link_delay {
+    char text[160];
+};
+struct link_delay link_delay(const struct link *link);
+
 /* For a sender that will not wait for a daemon to be started. link_seek_daemon tries to connect
  * now, and link_is_absent turns true once link_poll finds that this or a later attempt failed. */
 void link_seek_daemon(struct link *link);

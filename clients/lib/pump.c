@@ -204,6 +204,7 @@ bool pump_step(struct pump *pump, struct pump_demand demand, struct pump_progres
         .flushes = pump->met.flushes,
         .ended = pump->met.end,
         .connected = pump->transport.connected,
+        .delay = pump->transport.delay,
         .absent = pump->transport.absent,
         .rest_ms = rest_ms(pump, demand),
     };

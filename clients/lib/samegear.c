@@ -131,6 +131,8 @@ static struct gear_stats make_stats(struct gear_run *run, const struct sender_re
         stats.lost = stats.recorded - stats.stored;
 
     const char *error = report->failure.message;
+    if (!*error)
+        error = report->progress.delay.text;
     if (!*error && counts.dropped)
         error = "samples were dropped while the buffer was full; raise buffer_bytes";
     if (*error)

@@ -80,7 +80,10 @@ static bool send_the_rest(struct sender *sender, struct pump_progress *progress,
                              "no daemon is at %s; start samegeard, or record to a file with "
                              "SAMEGEAR_ENDPOINT=file:run.gear",
                              sender->endpoint);
-        if (is_daemon && system_monotonic_ns() > deadline_ns)
+        bool late = is_daemon && system_monotonic_ns() > deadline_ns;
+        if (late && *progress->delay.text)
+            return error_set(err, "the run was not stored: %s", progress->delay.text);
+        if (late)
             return error_set(err,
                              "the daemon at %s did not store the run within %d ms; see its log, "
                              "or raise close_timeout_ms",

@@ -7,6 +7,7 @@
 #include <stdint.h>
 
 #include "common/error.h"
+#include "common/link.h"
 
 enum {
     TRANSPORT_ENDPOINT_BYTES = 2048,
@@ -17,6 +18,7 @@ struct transport_state {
     bool connected;
     bool full;   /* it still takes batches, but should not be given more */
     bool absent; /* after `hurry`: nobody is there, so waiting is of no use */
+    struct link_delay delay;
 };
 
 struct transport {

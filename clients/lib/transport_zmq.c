@@ -18,6 +18,7 @@ static bool poll_link(void *link, struct transport_state *out, struct error *err
         .connected = link_is_connected(link),
         .full = link_is_full(link),
         .absent = link_is_absent(link),
+        .delay = link_delay(link),
     };
     return ok;
 }

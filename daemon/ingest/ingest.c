@@ -22,7 +22,7 @@ enum {
     /* What has queued up during one commit shares the next, up to this much. */
     GROUP_MESSAGES = 128,
     GROUP_BYTES = 4 << 20,
-    QUEUED_PER_CLIENT = 8,
+    QUEUED_PER_CLIENT = 2, /* of up to 1 MiB each, so this decides what a crowd can take */
     /* Above the protocol's limit, so that a batch that is too large can be told so. */
     MAX_FRAME_BYTES = 4 << 20,
     SILENCE_CHECK_MS = 500,

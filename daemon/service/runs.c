@@ -41,11 +41,18 @@ static json_t *listed_run(struct db *db, const struct run_head *head)
     return value_merge(report_run_head(head), more);
 }
 
+/* A list can do without the newest runs' states, so it does not queue behind others' analyses. */
+static void catch_up_unless_busy(struct service *service)
+{
+    if (gate_waiting(&service->analyses) == 0)
+        summarizer_catch_up(service->summarizer);
+}
+
 bool runs_list(struct service *service, const struct run_query *query, json_t **out,
                struct error *err)
 {
     struct db *db;
-    summarizer_catch_up(service->summarizer);
+    catch_up_unless_busy(service);
     if (!store_read(service->store, &db, err))
         return false;
 
@@ -84,7 +91,7 @@ static json_t *device_value(const struct device_entry *device)
 bool runs_list_devices(struct service *service, json_t **out, struct error *err)
 {
     struct db *db;
-    summarizer_catch_up(service->summarizer);
+    catch_up_unless_busy(service);
     if (!store_read(service->store, &db, err))
         return false;
     struct device_list list;

@@ -43,7 +43,7 @@ async function checkWritesAreRefused() {
   assert.match(json.error.message, FULL);
   assert.match((await new BulkRun("late", 1).advance(overHttp(daemon))).text, FULL);
   await recorder.ask("record 100");
-  await until(async () => FULL.test((await recorder.ask("flush 100")).error));
+  await until(async () => FULL.test((await recorder.ask("flush 100")).error), "the library to say so", 10_000);
 }
 
 async function checkReadsWork() {

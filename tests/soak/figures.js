@@ -38,8 +38,8 @@ export const atLeast = (what, value, least) =>
 export const atMost = (what, value, most) =>
   judge(what, value, `at most ${shown(most)}`, value <= most);
 
-/** A target for time or memory, which a sanitizer inflates too much to be judged. */
+/** A target for time or memory, which means nothing under a sanitizer or inside a test. */
 export function costsAtMost(what, value, most) {
-  if (process.env.SANITIZE) note(what, value, "not judged under a sanitizer");
+  if (process.env.SANITIZE || process.env.UNTIMED) note(what, value, "not judged");
   else atMost(what, value, most);
 }

@@ -1,8 +1,9 @@
 // What a daemon holds and how it answers, seen from outside. Linux only.
 import { execFileSync } from "node:child_process";
+import { once } from "node:events";
 import { readdirSync, readFileSync, readlinkSync, statSync } from "node:fs";
 import { dirname } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
+import { Worker } from "node:worker_threads";
 import { until } from "../support/daemon.js";
 import { atMost, costsAtMost, MB, MEMORY_LIMIT_MB, note, quantile, RESPONSIVE_MS } from "./figures.js";
 
@@ -55,12 +56,13 @@ export async function timed(work) {
 
 /** Runs `work` while a user lists runs ten times a second, and judges how long that user waits. */
 export async function whileWatched(daemon, what, work) {
-  const waits = [];
-  let done = false;
-  const watch = async () => {
-    for (; !done; await sleep(100)) waits.push(await timed(() => daemon.get("/runs?limit=10")));
-  };
-  const [result] = await Promise.all([work().finally(() => (done = true)), watch()]);
+  const url = `${daemon.url}/api/v1/runs?limit=10`;
+  const user = new Worker(new URL("bystander.js", import.meta.url), { workerData: url });
+  await once(user, "message");
+  const [result, [waits]] = await Promise.all([
+    work().finally(() => user.postMessage("stop")),
+    once(user, "message"),
+  ]);
   note(`${what}: median wait for a list, ms`, quantile(waits, 0.5));
   costsAtMost(`${what}: longest wait for a list, ms`, quantile(waits, 1), RESPONSIVE_MS);
   return result;
