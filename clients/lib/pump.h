@@ -26,7 +26,7 @@ struct pump_progress {
     uint64_t flushes;          /* of those asked for, how many are complete */
     bool ended;                /* the end record is stored */
     bool connected, absent;    /* as the transport says */
-    struct link_delay delay; /* likewise */
+    struct link_delay delay;   /* likewise */
     int rest_ms;               /* how long the next step can wait, unless the demand changes */
 };
 

@@ -96,7 +96,8 @@ bool bodies_keep(const struct route *route, struct request *request, const char 
 static bool read_back(struct request *request, struct error *err)
 {
     char piece[16 << 10];
-    for (ssize_t size; (size = pread(request->upload_fd, piece, sizeof piece, (off_t)request->body.size)) != 0;) {
+    for (ssize_t size;
+         (size = pread(request->upload_fd, piece, sizeof piece, (off_t)request->body.size)) != 0;) {
         if (size < 0)
             return error_set(err, "cannot read a spool file: %s", strerror(errno));
         buffer_append(&request->body, piece, (size_t)size);
@@ -165,7 +166,8 @@ bool bodies_hold_reply(struct bodies *bodies, const struct request *request, str
     struct error err;
     if (reply->json && !print_json(reply))
         return false;
-    if (stays_in_memory(bodies, reply) || spill(request->service->store, &reply->made, &reply->fd, &err))
+    if (stays_in_memory(bodies, reply) ||
+        spill(request->service->store, &reply->made, &reply->fd, &err))
         return true;
     if (reply->fd >= 0)
         close(reply->fd);

@@ -60,7 +60,7 @@ struct reply {
     const void *bytes; /* static, or those of `made` */
     size_t size;
     struct buffer made;
-    size_t held_bytes; /* the part of `made` that bodies.c has counted */
+    size_t held_bytes;        /* the part of `made` that bodies.c has counted */
     const char *content_type; /* for all but `json` */
     const char *policy;       /* a Content-Security-Policy in the place of the dashboard's */
     bool immutable;           /* this path will never give anything else */

@@ -116,7 +116,8 @@ bool seat_claim(struct seat *seat, struct error *err)
         seat->due_ns = now_ns + BODY_GRACE_NS;
     }
     pthread_mutex_unlock(&seat->seats->mutex);
-    return ok || error_of(err, ERROR_BUSY, "the daemon is at its limit of %d requests at once; try again soon",
+    return ok || error_of(err, ERROR_BUSY,
+                          "the daemon is at its limit of %d requests at once; try again soon",
                           SEATS_MAX_REQUESTS);
 }
 

@@ -1,7 +1,7 @@
 /* seats: keeps slow clients from holding every connection. Any thread.
  *
- * Each connection has a seat, which notes what it waits for. While there is room, a client may be as
- * slow as it likes. When there is none, the one that is furthest behind is cut off for the
+ * Each connection has a seat, which notes what it waits for. While there is room, a client may be
+ * as slow as it likes. When there is none, the one that is furthest behind is cut off for the
  * newcomer. A request that waits for the daemon is never cut off. */
 #ifndef GEAR_SEATS_H
 #define GEAR_SEATS_H

@@ -132,7 +132,8 @@ static void admit(const struct server *server, struct exchange *exchange,
     if (!access_permits(request, route ? route->right : RIGHT_READ, &exchange->reply))
         return;
     exchange->route = route;
-    if (route && !bodies_expect(route, request, header(connection, "Content-Type"), declared_bytes, &err))
+    if (route &&
+        !bodies_expect(route, request, header(connection, "Content-Type"), declared_bytes, &err))
         refuse(exchange, &err);
 }
 
@@ -191,13 +192,15 @@ static enum MHD_Result on_request(void *context, struct MHD_Connection *connecti
     if (*size > 0) {
         exchange->body_bytes += *size;
         seat_received(seat_of(connection), *size);
-        if (exchange->route && !bodies_keep(exchange->route, &exchange->request, bytes, *size, exchange->body_bytes, &err))
+        if (exchange->route && !bodies_keep(exchange->route, &exchange->request, bytes, *size,
+                                            exchange->body_bytes, &err))
             refuse(exchange, &err);
         *size = 0;
         return exchange->body_bytes <= exchange->most_body_bytes ? MHD_YES : MHD_NO;
     }
     seat_is_served(seat_of(connection));
-    if (exchange->route && !bodies_handle(&server->bodies, exchange->route, &exchange->request, &exchange->reply, &err))
+    if (exchange->route && !bodies_handle(&server->bodies, exchange->route, &exchange->request,
+                                          &exchange->reply, &err))
         refuse(exchange, &err);
     return answer(server, connection, exchange);
 }
@@ -270,7 +273,8 @@ static bool start(struct server *server, const struct server_options *given, str
     server->daemon =
         MHD_start_daemon(MHD_USE_THREAD_PER_CONNECTION | MHD_USE_AUTO_INTERNAL_THREAD | MHD_USE_ITC,
                          0, NULL, NULL, on_request, server, MHD_OPTION_NOTIFY_COMPLETED, on_done,
-                         server, MHD_OPTION_NOTIFY_CONNECTION, on_connection, server, MHD_OPTION_ARRAY, options, MHD_OPTION_END);
+                         server, MHD_OPTION_NOTIFY_CONNECTION, on_connection, server,
+                         MHD_OPTION_ARRAY, options, MHD_OPTION_END);
     return server->daemon || error_set(err, "cannot start the HTTP server");
 }
 

@@ -61,7 +61,8 @@ static bool end_read(struct round *round, struct db *db)
 static struct db *begin_write(const struct round *round)
 {
     struct store *store = round->keeper->store;
-    return store_check_room(store, &(struct error){0}) ? store_write(store) : store_write_to_free(store);
+    return store_check_room(store, &(struct error){0}) ? store_write(store)
+                                                       : store_write_to_free(store);
 }
 
 static bool commit(struct round *round)

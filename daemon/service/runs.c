@@ -184,9 +184,9 @@ static bool write_file(const struct run *run, run_writer *write, int fd, struct 
             close(copy);
         return false;
     }
-    bool ok = write(run, file, err) &&
-              ((fflush(file) == 0 && !ferror(file)) ||
-               room_explain(errno, "write the export beside the database", err));
+    bool ok =
+        write(run, file, err) && ((fflush(file) == 0 && !ferror(file)) ||
+                                  room_explain(errno, "write the export beside the database", err));
     fclose(file);
     return ok;
 }

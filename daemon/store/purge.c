@@ -56,7 +56,8 @@ static bool shrink_a_little(struct db *db)
     if (unused == 0 || page_bytes == 0)
         return false;
     char sql[64];
-    snprintf(sql, sizeof sql, "PRAGMA incremental_vacuum(%d)", (int)(STEP_MOVED_BYTES / page_bytes));
+    snprintf(sql, sizeof sql, "PRAGMA incremental_vacuum(%d)",
+             (int)(STEP_MOVED_BYTES / page_bytes));
     db_script(db, sql);
     return db_int(db, "PRAGMA freelist_count", NULL) < unused;
 }
@@ -71,9 +72,11 @@ static bool delete_a_little(struct db *db, int64_t run)
                   "DELETE FROM readings WHERE run = ?1 AND start_ns IN "
                   "(SELECT start_ns FROM readings WHERE run = ?1 LIMIT ?2)",
                   ARGS(sql_int(run), sql_int(STEP_READINGS))) ||
-           db_run(db, "DELETE FROM series WHERE id IN (SELECT id FROM series WHERE run = ? LIMIT ?)",
+           db_run(db,
+                  "DELETE FROM series WHERE id IN (SELECT id FROM series WHERE run = ? LIMIT ?)",
                   ARGS(sql_int(run), sql_int(STEP_SERIES))) ||
-           db_run(db, "DELETE FROM shaders WHERE id IN (SELECT id FROM shaders WHERE run = ? LIMIT ?)",
+           db_run(db,
+                  "DELETE FROM shaders WHERE id IN (SELECT id FROM shaders WHERE run = ? LIMIT ?)",
                   ARGS(sql_int(run), sql_int(STEP_SHADERS)));
 }
 

@@ -6,7 +6,8 @@
 #define GEAR_PURGE_H
 #include "daemon/store/store.h"
 
-bool purge_run(struct store *store, const char *id, struct error *err); /* as load_find_run reads it */
+bool purge_run(struct store *store, const char *id,
+               struct error *err); /* as load_find_run reads it */
 
 /* By its whole id, hidden or not. There need not be such a run. */
 bool purge_import(struct store *store, const char *id, struct error *err);

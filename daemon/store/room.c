@@ -58,7 +58,8 @@ static int open_nameless(const char *prefix, const char *suffix)
 bool room_scratch_file(const struct room *room, int *fd, struct error *err)
 {
     const char *folder = getenv("TMPDIR");
-    *fd = is_short(room) ? open_nameless(folder && *folder ? folder : "/tmp", "/samegear" SPOOL) : -1;
+    *fd =
+        is_short(room) ? open_nameless(folder && *folder ? folder : "/tmp", "/samegear" SPOOL) : -1;
     if (*fd < 0)
         *fd = open_nameless(room->db_path, SPOOL);
     return *fd >= 0 || room_explain(errno, "make a file beside the database", err);

@@ -12,7 +12,10 @@ export function columns(first, count) {
   return { frames, durations: frames.map(durationOf) };
 }
 
-export const runFile = (count) => ({ unit: "ns", series: [{ name: "blur", ...columns(0, count) }] });
+export const runFile = (count) => ({
+  unit: "ns",
+  series: [{ name: "blur", ...columns(0, count) }],
+});
 
 /** How a stored run differs from the first `count` frames, as {lost, doubled, wrong}. */
 export async function audit(daemon, id, count, expected = durationOf) {

@@ -17,9 +17,14 @@ async function checkCount(run, batches) {
 
 /** Six batches of nearly 1 MiB, all sent before any reply is read. */
 async function flood() {
-  const [run, line, batches] = [new BulkRun("zmq", RECORDS_IN_A_FULL_BATCH), new Writer(daemon.zmq), 6];
+  const [run, line, batches] = [
+    new BulkRun("zmq", RECORDS_IN_A_FULL_BATCH),
+    new Writer(daemon.zmq),
+    6,
+  ];
   line.socket.receiveTimeout = 600_000;
-  for (let sequence = 1; sequence <= batches; sequence++) await line.socket.send(run.numbered(sequence));
+  for (let sequence = 1; sequence <= batches; sequence++)
+    await line.socket.send(run.numbered(sequence));
   for (let reply = 0; reply < batches; reply++) await line.socket.receive();
   line.close();
   await checkCount(run, batches);

@@ -6,11 +6,12 @@ import { lockedRun } from "../support/cli.js";
 import { Daemon, scratch, until } from "../support/daemon.js";
 import { assertFrames, Recorder } from "../support/recorder.js";
 import { BulkRun, countSamples, expect, overHttp } from "./clients.js";
-import { atLeast, atMost, costsAtMost, note, setting } from "./figures.js";
+import { atLeast, atMost, costsAtMost, MB, note, setting } from "./figures.js";
 import { smallDisk } from "./mount.js";
 import { fileMb, finish, timed } from "./vitals.js";
 
 const FULL = /the database's disk is full; delete runs/;
+const BYTES_A_SAMPLE = 2.6;
 const DISK_MB = setting("DISK_MB", 128);
 const disk = smallDisk(DISK_MB);
 const filler = join(disk, "filler");
@@ -24,7 +25,7 @@ let { stored } = await recorder.store(100);
 /** Records until `enough` says so or the daemon refuses, and gives the run. */
 async function grow(enough) {
   const run = new BulkRun("bulk", 4);
-  while (!enough()) {
+  while (!enough(run)) {
     const { status, text } = await run.advance(overHttp(daemon));
     if (status === "stored") continue;
     assert.equal(status, "later");
@@ -43,12 +44,22 @@ async function checkWritesAreRefused() {
   assert.match(json.error.message, FULL);
   assert.match((await new BulkRun("late", 1).advance(overHttp(daemon))).text, FULL);
   await recorder.ask("record 100");
-  await until(async () => FULL.test((await recorder.ask("flush 100")).error), "the library to say so", 10_000);
+  await until(
+    async () => FULL.test((await recorder.ask("flush 100")).error),
+    "the library to say so",
+    10_000,
+  );
 }
 
 async function checkReadsWork() {
   const parts = ["", "/chart", "/export", "/export?format=csv"];
-  const paths = ["/runs", "/devices", "/histories", `${daemon.url}/metrics`, `/runs/${recorder.id}`];
+  const paths = [
+    "/runs",
+    "/devices",
+    "/histories",
+    `${daemon.url}/metrics`,
+    `/runs/${recorder.id}`,
+  ];
   for (const path of [...paths, ...parts.map((part) => `/runs/${baseline}${part}`)])
     await expect(200, daemon, "GET", path);
   const { verdict } = await daemon.get(`/compare?baseline=${baseline}&candidate=${candidate}`);
@@ -72,10 +83,10 @@ async function checkDeleting(what, run, sizeMb) {
   atLeast(`${what}: space given back, MB`, before - fileMb(place.db), sizeMb / 2);
 }
 
-const held = () => fileMb(place.db) + fileMb(`${place.db}-wal`);
-const shareMb = (DISK_MB - 24) / 3;
-const first = await grow(() => held() > shareMb + 4);
-const second = await grow(() => held() > 2 * shareMb + 4);
+const shareMb = (DISK_MB - 32) / 3; // the reserve, the margin and the log take the rest
+const holdsShare = (run) => run.sequence * run.size * BYTES_A_SAMPLE > shareMb * MB;
+const first = await grow(holdsShare);
+const second = await grow(holdsShare);
 const last = await grow(() => false);
 await checkWritesAreRefused();
 await checkReadsWork();

@@ -13,10 +13,14 @@ const daemon = await Daemon.start();
 const long = await daemon.post(runFile(500_000));
 const wide = await daemon.post({
   unit: "ms",
-  series: Array.from({ length: 4000 }, (_, i) => ({ name: `${i}`.padEnd(600, "."), durations: [1] })),
+  series: Array.from({ length: 4000 }, (_, i) => ({
+    name: `${i}`.padEnd(600, "."),
+    durations: [1],
+  })),
 });
 await daemon.get(`/runs/${wide}`);
-const sockets = () => openFiles(daemon.child.pid).filter((path) => path.startsWith("socket:")).length;
+const sockets = () =>
+  openFiles(daemon.child.pid).filter((path) => path.startsWith("socket:")).length;
 const socketsAtRest = sockets();
 const MOST_OF_A_BODY = Buffer.alloc(2 << 20);
 
@@ -35,7 +39,8 @@ const KINDS = {
   "Unread exports": () => dial(daemon, head(daemon, "GET", `/runs/${long}/export?format=ndjson`)),
 };
 
-const isServed = async () => (await daemon.request("GET", "/runs").catch(() => ({}))).status === 200;
+const isServed = async () =>
+  (await daemon.request("GET", "/runs").catch(() => ({}))).status === 200;
 
 async function besiege(what, stall) {
   const stalled = await times(CLIENTS, stall);
@@ -51,6 +56,10 @@ async function besiege(what, stall) {
 
 note("Clients", CLIENTS);
 const loner = await dial(daemon, head(daemon, "POST", "/runs", 1e6));
-atMost("A lone stalled upload is dropped after, s", (await timed(() => once(loner.resume(), "close"))) / 1000, 65);
+atMost(
+  "A lone stalled upload is dropped after, s",
+  (await timed(() => once(loner.resume(), "close"))) / 1000,
+  65,
+);
 for (const [what, stall] of Object.entries(KINDS)) await besiege(what, stall);
 await finish(daemon);

@@ -5,7 +5,15 @@ import { readdirSync, readFileSync, readlinkSync, statSync } from "node:fs";
 import { dirname } from "node:path";
 import { Worker } from "node:worker_threads";
 import { until } from "../support/daemon.js";
-import { atMost, costsAtMost, MB, MEMORY_LIMIT_MB, note, quantile, RESPONSIVE_MS } from "./figures.js";
+import {
+  atMost,
+  costsAtMost,
+  MB,
+  MEMORY_LIMIT_MB,
+  note,
+  quantile,
+  RESPONSIVE_MS,
+} from "./figures.js";
 
 /** Threads, descriptors and children come and go while they are read. */
 function unlessGone(read, otherwise) {
@@ -34,7 +42,9 @@ export function openFiles(pid) {
 
 export function children(pid) {
   const of = (task) => readFileSync(`/proc/${pid}/task/${task}/children`, "utf8").match(/\d+/g);
-  return readdirSync(`/proc/${pid}/task`).flatMap((task) => unlessGone(() => of(task)) ?? []).map(Number);
+  return readdirSync(`/proc/${pid}/task`)
+    .flatMap((task) => unlessGone(() => of(task)) ?? [])
+    .map(Number);
 }
 
 /** Files beside the database that are not its own, and spool files that are still open. */
