@@ -30,8 +30,10 @@ setup:
 	@$(call setup,build test browser lint)
 	@$(MAKE) dev-packages
 
+# Under `sudo make install`, the PATH may lack tools that the finished build no longer needs.
+INSTALLING_BUILT := $(if $(filter install,$(MAKECMDGOALS)),$(wildcard $(OUT)/manual/written))
 require-packages:
-	@$(if $(ZIG),:,$(call setup,--check build))
+	@$(if $(ZIG)$(INSTALLING_BUILT),:,$(call setup,--check build))
 
 dev-packages: $(NPM_DEV)
 

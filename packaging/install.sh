@@ -27,7 +27,8 @@ PREFIX=${PREFIX%/}
 LIBDIR=$(folder LIBDIR "${LIBDIR:-$PREFIX/lib}")
 ZSHDIR=$(folder ZSHDIR "${ZSHDIR:-$PREFIX/share/zsh/site-functions}")
 case ${DESTDIR:=} in \~/*) DESTDIR=$HOME${DESTDIR#\~} ;; esac
-MANIFEST=$DESTDIR$PREFIX/share/samegear/installed-files
+# Not in share/samegear: under ~/.local that is the private folder of the database.
+MANIFEST=$DESTDIR$PREFIX/libexec/samegear/installed-files
 
 # Prints a template with its names filled in. Each format has its own way to write a space.
 fill() {

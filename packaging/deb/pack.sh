@@ -25,7 +25,7 @@ fill() {
 stage() {
     DESTDIR=$root PREFIX=/usr LIBDIR=$libdir ZSHDIR=/usr/share/zsh/vendor-completions \
         packaging/install.sh install >/dev/null
-    rm -r "$root/usr/share/samegear" # the list for `make uninstall`
+    rm "$root/usr/libexec/samegear/installed-files" # dpkg keeps its own list
     gzip -9n "$root"/usr/share/man/man1/*
     install -D -m 644 "$here/lintian-overrides" "$root/usr/share/lintian/overrides/samegear"
 }
@@ -58,8 +58,8 @@ write_notices() {
 find_depends() (
     cd "$work"
     printf 'Source: samegear\n\nPackage: samegear\nArchitecture: any\n' >debian/control
-    # Our SQL needs a newer SQLite than the functions that we call would show.
-    echo 'libsqlite3 0 libsqlite3-0 (>= 3.37)' >debian/shlibs.local
+    # RETURNING needs a newer SQLite than the functions that we call would show.
+    echo 'libsqlite3 0 libsqlite3-0 (>= 3.35)' >debian/shlibs.local
     on_binaries debian/samegear dpkg-shlibdeps --warnings=0 -O >depends
     sed -n 's/^shlibs:Depends=//p' depends
 )

@@ -76,14 +76,21 @@ test("a folder that cannot work is refused before anything is written", async ()
 test("an upgrade removes what only the older version had", async () => {
   const old = join(prefix, "share/man/man1/samegear-gone.1");
   writeFileSync(old, "");
-  appendFileSync(join(prefix, "share/samegear/installed-files"), `${old}\n`);
+  appendFileSync(join(prefix, "libexec/samegear/installed-files"), `${old}\n`);
   const expected = filesIn(prefix).filter((file) => join(prefix, file) !== old);
   await output(make(["install", `PREFIX=${prefix}/`]));
   assert.deepEqual(filesIn(prefix), expected);
 });
 
+test("after make, installing needs no npm on the PATH, as under sudo", async () => {
+  const args = ["make", "SANITIZE=", "install", `PREFIX=${prefix}`];
+  await output(run(join(ROOT, "tests/install/without-bundlers.sh"), args, { cwd: ROOT }));
+});
+
 test("uninstalling needs no build, and spares other files and a database", async () => {
-  // With PREFIX=~/.local the default database lies in a folder of the installation.
+  // Under ~/.local this is the database's folder, which the daemon makes private.
+  assert.ok(!existsSync(join(prefix, "share/samegear")));
+  mkdirSync(join(prefix, "share/samegear"));
   const others = ["bin/other", "share/samegear/samegear.db"];
   for (const file of others) writeFileSync(join(prefix, file), "");
   const unbuilt = scratch();
