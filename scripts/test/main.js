@@ -45,7 +45,9 @@ function findTests(path) {
  */
 function plan(sources, totals) {
   const isPlain = (/** @type {string} */ source) =>
-    BROWSER.test(source) || INSTALLING.test(source) || (SIMULATION.test(source) && process.env.SANITIZE === undefined);
+    BROWSER.test(source) ||
+    INSTALLING.test(source) ||
+    (SIMULATION.test(source) && process.env.SANITIZE === undefined);
   const jobs = sources.filter(isPlain).map((source) => ({ source, build: PLAIN }));
   const others = sources.filter((source) => !isPlain(source));
   if (!others.length) return jobs;

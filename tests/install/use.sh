@@ -39,7 +39,8 @@ start_daemon() {
 
 # build_and_record FLAGS: the flags are quoted for a shell, as pkg-config prints them.
 build_and_record() {
-    eval "cc \"\$example\" -o record $1"
+    eval "set -- $1"
+    cc "$example" -o record "$@"
     expect blur "$bin/samegear" show "$(./record)"
 }
 
