@@ -5,6 +5,9 @@
 /* Makes freed memory go back to the system. Call before any thread starts. */
 void os_tune_memory(void);
 
+/* Also gives back the free memory that the allocator keeps for speed. */
+void os_release_memory(void);
+
 double os_resident_bytes(void); /* NAN if unknown */
 
 #endif

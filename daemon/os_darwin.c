@@ -8,6 +8,11 @@ void os_tune_memory(void)
     /* The system's allocator returns large blocks by itself. */
 }
 
+void os_release_memory(void)
+{
+    /* The system takes freed pages back when it needs them. */
+}
+
 double os_resident_bytes(void)
 {
     struct mach_task_basic_info info;

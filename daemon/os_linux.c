@@ -18,6 +18,13 @@ void os_tune_memory(void)
 #endif
 }
 
+void os_release_memory(void)
+{
+#ifdef __GLIBC__
+    malloc_trim(0);
+#endif
+}
+
 double os_resident_bytes(void)
 {
     char line[128];

@@ -12,7 +12,8 @@ build/migrations.c: $(MIGRATIONS) mk/daemon.mk
 	    echo '};'; \
 	    echo 'const size_t MIGRATION_COUNT = $(words $(MIGRATIONS));'; } >$@
 
-STORE := $(call objects,$(call sources,daemon/store) build/migrations.c)
+STORE := $(call objects,$(call sources,daemon/store) daemon/lull.c daemon/os_$(SYSTEM).c \
+    build/migrations.c)
 UNIT_LINKS_store = $(STORE) $(ANALYSIS)
 UNIT_LINKS_access = $(call objects,daemon/http/sessions.c)
 

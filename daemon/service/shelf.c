@@ -83,6 +83,7 @@ static void *sweep(void *context)
         if (unwanted) {
             pthread_mutex_unlock(&shelf->mutex);
             free_items(unwanted);
+            store_tidy_later(shelf->store);
             pthread_mutex_lock(&shelf->mutex);
         } else if (shelf->items) {
             pthread_cond_timedwait(&shelf->changed, &shelf->mutex, &later);

@@ -165,6 +165,12 @@ static void empty_cache(struct db *db)
     db->cache_count = 0;
 }
 
+void db_release_memory(struct db *db)
+{
+    empty_cache(db);
+    sqlite3_db_release_memory(db->sqlite);
+}
+
 void db_close(struct db *db)
 {
     if (!db)

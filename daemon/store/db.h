@@ -31,6 +31,8 @@ void db_copy(struct db *from, struct db *to, bool (*stops)(void));
 /* Outside a transaction: folds the log into the file and shrinks both, as far as readers allow. */
 void db_checkpoint(struct db *db, bool awaits_readers);
 
+void db_release_memory(struct db *db); /* outside a transaction: drops its pages and statements */
+
 /* Commits, unless something failed; then it rolls back and gives the cause. Either way the
  * connection is usable again. */
 bool db_commit(struct db *db, struct error *err);

@@ -9,6 +9,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "daemon/lull.h"
+#include "daemon/os.h"
 #include "daemon/store/backup.h"
 #include "daemon/store/catalog.h"
 #include "daemon/store/inspect.h"
@@ -18,6 +20,7 @@
 
 enum {
     IDLE_READERS = 4,
+    TIDY_AFTER_MS = 5000,
 };
 
 struct store {
@@ -34,7 +37,11 @@ struct store {
 
     struct db *idle[IDLE_READERS];
     size_t idle_count;
+
+    struct lull *lull;
 };
+
+static void tidy(void *context);
 
 /* Two names for one file must find the same lock, so the file is made first and then resolved. */
 static bool resolve_path(struct store *store, const char *path, struct error *err)
@@ -68,7 +75,8 @@ bool store_open(const char *path, struct store **out, struct error *err)
     pthread_cond_init(&store->turn_changed, NULL);
 
     if (!claim_file(store, path, err) || !db_open(store->path, true, &store->writer, err) ||
-        !migrate(store->writer, err)) {
+        !migrate(store->writer, err) ||
+        !lull_open(&(struct lull_options){TIDY_AFTER_MS, tidy, store}, &store->lull, err)) {
         store_close(store);
         return error_at(err, "cannot open the database %s", path);
     }
@@ -79,12 +87,26 @@ bool store_open(const char *path, struct store **out, struct error *err)
     return true;
 }
 
+static struct db *take_idle_reader(struct store *store)
+{
+    pthread_mutex_lock(&store->mutex);
+    struct db *db = store->idle_count > 0 ? store->idle[--store->idle_count] : NULL;
+    pthread_mutex_unlock(&store->mutex);
+    return db;
+}
+
+static void close_idle_readers(struct store *store)
+{
+    for (struct db *db; (db = take_idle_reader(store));)
+        db_close(db);
+}
+
 void store_close(struct store *store)
 {
     if (!store)
         return;
-    while (store->idle_count > 0)
-        db_close(store->idle[--store->idle_count]);
+    lull_close(store->lull);
+    close_idle_readers(store);
     room_release_reserve(&store->room);
     db_close(store->writer); /* last, so that it folds the log into the file */
     if (store->lock_fd >= 0)
@@ -131,11 +153,27 @@ static void end_turn(struct store *store)
     pthread_mutex_unlock(&store->mutex);
 }
 
+static void tidy(void *context)
+{
+    struct store *store = context;
+    close_idle_readers(store);
+    await_turn(store);
+    db_release_memory(store->writer);
+    end_turn(store);
+    os_release_memory();
+}
+
+void store_tidy_later(struct store *store)
+{
+    lull_note_work(store->lull);
+}
+
 bool store_commit(struct store *store, struct error *err)
 {
     catalog_file(store->writer);
     bool ok = db_commit(store->writer, err);
     end_turn(store);
+    store_tidy_later(store);
     return ok;
 }
 
@@ -159,9 +197,7 @@ bool store_backup(struct store *store, int *fd, struct error *err)
 
 bool store_read(struct store *store, struct db **out, struct error *err)
 {
-    pthread_mutex_lock(&store->mutex);
-    struct db *db = store->idle_count > 0 ? store->idle[--store->idle_count] : NULL;
-    pthread_mutex_unlock(&store->mutex);
+    struct db *db = take_idle_reader(store);
     if (!db) {
         if (!db_open(store->path, false, &db, err))
             return false;
@@ -182,6 +218,7 @@ bool store_end_read(struct store *store, struct db *db, struct error *err)
     }
     pthread_mutex_unlock(&store->mutex);
     db_close(db);
+    store_tidy_later(store);
     return ok;
 }
 

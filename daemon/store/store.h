@@ -38,6 +38,10 @@ bool store_backup(struct store *store, int *fd, struct error *err);
 bool store_read(struct store *store, struct db **out, struct error *err);
 bool store_end_read(struct store *store, struct db *db, struct error *err);
 
+/* Some seconds after the last transaction, the store drops its caches and has all free memory given
+ * back to the system. This asks for that again, after memory was freed with no transaction. */
+void store_tidy_later(struct store *store);
+
 /* A nameless file, which vanishes when it is closed. It is on the database's disk unless that is
  * nearly full, and then in the temporary folder. */
 bool store_scratch_file(struct store *store, int *fd, struct error *err);
