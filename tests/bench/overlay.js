@@ -137,11 +137,13 @@ async function openCase(browser, site, { path, timer, uploadsTo, records = false
 function cases(daemon, site) {
   const floor = { path: "/blank.html", timer: "bare" };
   const quiet = withOverlay("/blank.html", daemon, { panel: false, probes: false });
+  const eager = withOverlay("/blank.html", daemon, { panel: false, probes: false, eager: true });
   return [
     { name: "neither", path: "/blank.html" },
     { name: "floor: timestamps", ...floor },
     { name: "  with uploads", ...floor, uploadsTo: `${site.url}/blank.html` },
     { name: "samegear, recording", path: quiet, records: true, hasTarget: true },
+    { name: "  eager", path: eager, records: true },
     { name: "  with panel and probes", path: withOverlay("/blank.html", daemon), records: true },
     { name: "stats-gl", path: "/blank.html", timer: "stats-gl" },
   ];

@@ -81,6 +81,25 @@ test("a run holds its own frames, and what the page said before it began", () =>
     });
   }));
 
+test("only an eager recorder uploads when timings arrive, and one request at a time", (t) =>
+  withDaemon(async (daemon) => {
+    const { recorder, draw } = newPage(daemon);
+    const run = recorder.start();
+    await run.flush();
+    const send = (run.uplink.send = t.mock.fn(run.uplink.send));
+    draw(3);
+    recorder.timingsArrived();
+    assert.equal(send.mock.callCount(), 0);
+    recorder.eager = true;
+    recorder.timingsArrived();
+    recorder.timingsArrived();
+    assert.equal(send.mock.callCount(), 1);
+    assert.equal(await send.mock.calls[0].result, true);
+    assert.equal((await daemon.get(`/runs/${run.id}/head`)).samples, 3);
+    run.finish(false);
+    await run.flush();
+  }));
+
 test("an experiment's shaders and spoiled frames stay in its own run", () =>
   withDaemon(async (daemon) => {
     const { recorder, pass, draw } = newPage(daemon);

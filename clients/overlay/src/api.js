@@ -20,7 +20,7 @@ import { installSwap } from "./swap/swapper.js";
 /** @typedef {ReturnType<typeof publicApi>} Samegear */
 
 const INSTALLED = Symbol.for("samegear.overlay");
-const DEFAULTS = { url: DEFAULT_URL, panel: true, probes: true, seconds: 10 };
+const DEFAULTS = { url: DEFAULT_URL, panel: true, probes: true, eager: false, seconds: 10 };
 
 /** @param {Options & { url: string }} options */
 function installParts({ url, token, post }) {
@@ -76,6 +76,7 @@ export class Overlay {
     for (const [key, value] of fieldPairs({ project, benchmark, machine, ...fields }))
       if (key !== "tag") this.parts.recorder.set(key, value);
     this.parts.probes.enabled = this.options.probes;
+    this.parts.recorder.eager = this.options.eager;
     if (panel && globalThis.document) this.#panel ??= new Panel(this);
     this.#panel?.show(panel);
   }

@@ -10,6 +10,7 @@
  * @property {Fields} [fields] given to every run
  * @property {boolean} [panel] whether the panel shows
  * @property {boolean} [probes] whether the probes run during recordings
+ * @property {boolean} [eager] whether timings are uploaded as soon as they are read back
  * @property {number} [seconds] how long the panel's buttons record for
  */
 
@@ -45,6 +46,7 @@ const TYPES = {
   fields: { wants: 'an object such as {"branch": "main"}', read: readObject },
   panel: FLAG,
   probes: FLAG,
+  eager: FLAG,
   seconds: {
     wants: "a number above 0",
     read: (value) => (Number(value) > 0 ? Number(value) : undefined),

@@ -213,4 +213,10 @@ reportLoads(await measureLoads(files));
 reportIdle(await measureIdle(files));
 console.log("Longest wait until a sample shows, ms");
 report("from the library", await withDaemon(libraryWaitMs), await peerWaitMs(), { most: 250 });
-report("from the overlay", await withDaemon(overlayWaitMs), undefined, { most: 250 });
+await withDaemon(async (daemon) => {
+  report("from the overlay, with eager", await overlayWaitMs(daemon, true), undefined, {
+    most: 250,
+  });
+  const byDefaultMs = await overlayWaitMs(daemon, false);
+  report("  and by default, which spares the page", byDefaultMs);
+});

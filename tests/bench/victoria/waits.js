@@ -57,12 +57,16 @@ async function watchPasses(daemon, id) {
   return seenAtMs;
 }
 
-/** From a pass's submit, so it includes reading the timestamps back. @param {Daemon} daemon */
-export async function overlayWaitMs(daemon) {
+/**
+ * From a pass's submit, so it includes reading the timestamps back.
+ * @param {Daemon} daemon
+ * @param {boolean} eager
+ */
+export async function overlayWaitMs(daemon, eager) {
   const [browser, site] = await Promise.all([launchWebgpu(), openSite()]);
   try {
     const page = await openPage(browser, site);
-    await page.goto(withOverlay("/blank.html", daemon, { panel: false, probes: false }));
+    await page.goto(withOverlay("/blank.html", daemon, { panel: false, probes: false, eager }));
     const seenAtMs = await watchPasses(daemon, await page.evaluate(startDrawing));
     const submittedAtMs = await page.evaluate(() => window.submittedAtMs);
     return Math.max(...seenAtMs.map((atMs, i) => atMs - submittedAtMs[i]).slice(WARM_FRAMES));

@@ -201,6 +201,7 @@ export class PassTimer {
         this.#deliver(timing, startNs, this.#stamp(words, range, timing, 1));
       }
       buffer.unmap();
+      this.#hook.recorder.timingsArrived();
     } catch {
       // Mapping fails when the device is lost.
       for (const timing of timings) this.#deliver(timing, NaN, NaN);

@@ -22,6 +22,7 @@ function whyNoCore(error) {
 export class Recorder {
   /** Why nothing can be recorded, or "". */
   problem = "";
+  eager = false;
   #catalog = new Catalog();
   #visibility = new Visibility(() => this.#open?.flush());
   #daemon;
@@ -155,6 +156,11 @@ export class Recorder {
     const run = new Run(surroundings, options);
     this.#runs.push(run);
     return run;
+  }
+
+  /** Says that timings have come in. Only an eager recorder spends a request on each such lot. */
+  timingsArrived() {
+    if (this.eager) this.#open?.uplink.hurry();
   }
 
   /**

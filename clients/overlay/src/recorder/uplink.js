@@ -58,6 +58,13 @@ export class Uplink {
     return (this.#latest = this.#latest.then(() => this.#try()));
   }
 
+  /** Sends now, unless a try is under way or the last one failed. */
+  hurry() {
+    if (this.#timer === undefined || this.#failure) return;
+    this.#stopTimer();
+    this.send();
+  }
+
   /** @param {boolean} interrupted */
   end(interrupted) {
     this.#tape.call("end", Number(interrupted));
@@ -84,8 +91,13 @@ export class Uplink {
     /** @type {any} */ (this.#timer).unref?.();
   }
 
-  async #try() {
+  #stopTimer() {
     clearTimeout(this.#timer);
+    this.#timer = undefined;
+  }
+
+  async #try() {
+    this.#stopTimer();
     if (this.done) return this.#stored;
     try {
       await this.#deliver();
