@@ -10,4 +10,7 @@ void os_release_memory(void);
 
 double os_resident_bytes(void); /* NAN if unknown */
 
+/* Makes an empty file this long, and sets the disk's blocks aside for it. */
+bool os_reserve_file(int fd, size_t size);
+
 #endif

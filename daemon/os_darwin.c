@@ -1,7 +1,9 @@
 #include "daemon/os.h"
 
+#include <fcntl.h>
 #include <mach/mach.h>
 #include <math.h>
+#include <unistd.h>
 
 void os_tune_memory(void)
 {
@@ -20,4 +22,11 @@ double os_resident_bytes(void)
     if (task_info(mach_task_self(), MACH_TASK_BASIC_INFO, (task_info_t)&info, &count) != 0)
         return NAN;
     return (double)info.resident_size;
+}
+
+bool os_reserve_file(int fd, size_t size)
+{
+    fstore_t order = {
+        .fst_flags = F_ALLOCATEALL, .fst_posmode = F_PEOFPOSMODE, .fst_length = (off_t)size};
+    return fcntl(fd, F_PREALLOCATE, &order) != -1 && ftruncate(fd, (off_t)size) == 0;
 }

@@ -1,5 +1,6 @@
 #include "daemon/os.h"
 
+#include <fcntl.h>
 #include <malloc.h>
 #include <math.h>
 #include <stdio.h>
@@ -33,4 +34,9 @@ double os_resident_bytes(void)
     if (file)
         fclose(file);
     return pages ? strtod(pages, NULL) * (double)sysconf(_SC_PAGESIZE) : NAN;
+}
+
+bool os_reserve_file(int fd, size_t size)
+{
+    return posix_fallocate(fd, 0, (off_t)size) == 0;
 }

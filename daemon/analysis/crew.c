@@ -4,6 +4,8 @@
 #include <stdatomic.h>
 #include <unistd.h>
 
+#include "daemon/analysis/bulk.h"
+
 enum {
     STACK_BYTES = 4 << 20, /* the default on macOS and musl is too small for an analysis */
 };
@@ -12,6 +14,7 @@ struct shift {
     struct crew_work work;
     atomic_size_t next_worker, next_job;
     atomic_bool failed;
+    bool frugal;
 };
 
 static void do_jobs(struct shift *shift, size_t worker)
@@ -25,6 +28,7 @@ static void do_jobs(struct shift *shift, size_t worker)
 static void *help(void *context)
 {
     struct shift *shift = context;
+    bulk_set_frugal(shift->frugal);
     do_jobs(shift, shift->next_worker++);
     return NULL;
 }
@@ -47,7 +51,7 @@ static size_t start_helpers(struct shift *shift, pthread_t *helpers)
 
 bool crew_do(struct crew_work work)
 {
-    struct shift shift = {.work = work, .next_worker = 1};
+    struct shift shift = {.work = work, .next_worker = 1, .frugal = bulk_is_frugal()};
     pthread_t helpers[CREW_MAX_WORKERS - 1];
     size_t count = start_helpers(&shift, helpers);
     do_jobs(&shift, 0);

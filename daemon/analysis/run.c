@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "common/samples.h"
+#include "daemon/analysis/bulk.h"
 
 const char *run_status_name(enum run_status status)
 {
@@ -61,13 +61,21 @@ void run_head_free(struct run_head *head)
     *head = (struct run_head){0};
 }
 
+void series_free_samples(struct series *series)
+{
+    if (series->shares_frames)
+        series->samples.frames = NULL;
+    if (!series->is_packed)
+        bulk_free_samples(&series->samples);
+    series->samples = (struct samples){0};
+    series->shares_frames = series->is_packed = false;
+}
+
 static void free_series(struct series *series)
 {
     free(series->name);
     free(series->track);
-    if (series->shares_frames)
-        series->samples.frames = NULL;
-    samples_free(&series->samples);
+    series_free_samples(series);
     for (size_t i = 0; i < series->use_count; i++)
         free(series->uses[i].shader);
     free(series->uses);
@@ -79,8 +87,9 @@ void run_free(struct run *run)
     for (size_t i = 0; i < run->series_count; i++)
         free_series(&run->series[i]);
     free(run->series);
-    free(run->counted_frames);
-    free(run->readings);
+    bulk_free(run->counted_frames);
+    bulk_free(run->packed_columns);
+    bulk_free(run->readings);
     for (size_t i = 0; i < run->shader_count; i++) {
         free(run->shaders[i].name);
         free(run->shaders[i].language);

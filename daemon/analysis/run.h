@@ -1,5 +1,5 @@
 /* run: one recording in memory, as the store loads it and the analysis reads it.
- * A run owns everything that it points to, all from malloc. */
+ * A run owns everything that it points to, all from malloc or bulk. */
 #ifndef GEAR_RUN_H
 #define GEAR_RUN_H
 #include "common/buffer.h"
@@ -27,6 +27,7 @@ struct series {
     size_t parent;  /* the index of an earlier series, or SERIES_NO_PARENT */
     struct samples samples;
     bool shares_frames; /* that column points into the run's `counted_frames` */
+    bool is_packed;     /* its other columns point into the run's `packed_columns` */
     struct shader_use *uses;
     size_t use_count;
 };
@@ -71,6 +72,7 @@ struct run {
     char **warnings; /* from its writers */
     size_t warning_count;
     int64_t *counted_frames; /* consecutive numbers, for the series that run once in each frame */
+    void *packed_columns;    /* of the short series, where those are many */
 };
 
 const char *run_status_name(enum run_status status);
@@ -84,6 +86,7 @@ size_t run_find_series(const struct run *run, int64_t row);
 size_t run_samples(const struct run *run); /* how many it holds in memory */
 
 /* These free the contents and leave the struct zeroed. */
+void series_free_samples(struct series *series); /* only those */
 void run_head_free(struct run_head *head);
 void run_free(struct run *run);
 

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "common/samples.h"
+#include "daemon/analysis/bulk.h"
 #include "daemon/store/chunks.h"
 #include "daemon/store/load.h"
 #include "daemon/store/retention.h"
@@ -72,7 +73,7 @@ void sample_stream_close(struct sample_stream *stream)
     chunk_codec_free(stream->codec);
     run_free(&stream->run);
     free(stream->orders);
-    samples_free(&stream->chunk);
+    bulk_free_samples(&stream->chunk);
     buffer_free(&stream->prefix);
     buffer_free(&stream->text);
     free(stream);
@@ -88,7 +89,7 @@ static bool load_chunk(struct sample_stream *stream, struct error *err)
     struct chunk_order order =
         chunks_at_sample(db, stream->run.head.row, whole->series, stream->next);
     order.columns = whole->columns;
-    samples_free(&stream->chunk);
+    bulk_free_samples(&stream->chunk);
     chunks_load(db, stream->codec, order, &stream->chunk);
     stream->chunk_first = order.first_sample;
     return store_end_read(stream->store, db, err) &&

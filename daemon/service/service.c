@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "daemon/service/overflow.h"
 #include "daemon/store/load.h"
 
 enum {
@@ -16,8 +17,10 @@ bool service_open(const char *db_path, struct service **out, struct error *err)
     recall_init(&service->comparisons);
     recall_init(&service->charts);
     gate_init(&service->analyses, MAX_ANALYSES);
-    if (!store_open(db_path, &service->store, err) ||
-        !shelf_open(service->store, &service->shelf, err) ||
+    bool opened = store_open(db_path, &service->store, err);
+    if (opened)
+        overflow_begin(service->store);
+    if (!opened || !shelf_open(service->store, &service->shelf, err) ||
         !summarizer_open(service->store, &service->analyses, &service->summarizer, err)) {
         service_close(service);
         return false;
@@ -32,6 +35,7 @@ void service_close(struct service *service)
         return;
     summarizer_close(service->summarizer);
     shelf_close(service->shelf);
+    overflow_end();
     store_close(service->store);
     recall_destroy(&service->comparisons);
     recall_destroy(&service->charts);

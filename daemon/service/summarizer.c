@@ -6,6 +6,7 @@
 
 #include "common/system.h"
 #include "common/units.h"
+#include "daemon/analysis/bulk.h"
 #include "daemon/analysis/digest.h"
 #include "daemon/log.h"
 #include "daemon/report/document.h"
@@ -240,7 +241,9 @@ static void *work(void *context)
     while (!summarizer->stopping) {
         refresh_watched(summarizer);
         bool quiet = system_monotonic_ns() - summarizer->ingested_at_ns >= QUIET_NS;
+        bulk_set_frugal(true);
         sweep(summarizer, quiet ? INT64_MAX : SUMMARIZER_SMALL_RUN_SAMPLES, INT64_MAX);
+        bulk_set_frugal(false);
         wait_for_work(summarizer, !quiet && next_stale(summarizer->store, INT64_MAX, INT64_MAX));
     }
     return NULL;

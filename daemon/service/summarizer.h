@@ -1,8 +1,8 @@
 /* summarizer: makes and stores each run's summary. Any thread; hold no transaction and no place in
  * the gate when calling.
  *
- * A background thread summarises runs as they stop recording. A summary needs the whole run in
- * memory, so a large run waits until ingest has paused, or until someone asks for it. */
+ * A background thread summarises runs as they stop recording. A summary needs the whole run
+ * unpacked, so a large run waits until ingest has paused, or until someone asks for it. */
 #ifndef GEAR_SUMMARIZER_H
 #define GEAR_SUMMARIZER_H
 #include "common/buffer.h"

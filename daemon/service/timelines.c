@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#include "common/samples.h"
+#include "daemon/analysis/bulk.h"
 #include "daemon/report/timeline_json.h"
 #include "daemon/store/chunks.h"
 #include "daemon/store/layouts.h"
@@ -84,7 +84,7 @@ static bool fill_part(struct part *part)
     if (samples > least_of(MAX_PART_SAMPLES, run->head.sample_count / 2))
         return false;
     for (size_t i = 0; i < run->series_count; i++) {
-        samples_free(&run->series[i].samples);
+        bulk_free_samples(&run->series[i].samples);
         chunks_load(part->db, part->codec, part->orders[i], &run->series[i].samples);
     }
     return db_ok(part->db, &ignored) && layout_resume(run, &part->view, &part->pool, &part->layout);

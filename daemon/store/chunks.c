@@ -208,7 +208,7 @@ static int64_t merge(struct db *db, struct chunk_codec *codec, int64_t series, i
         struct samples part = samples_slice(&all, done, size);
         insert(db, codec, series, first + (int64_t)done, &part);
     }
-    samples_free(&all);
+    bulk_free_samples(&all);
     return size < SMALL_CHUNK_SAMPLES;
 }
 

@@ -25,7 +25,8 @@ struct chunk_order chunks_of_series(struct db *db, int64_t series); /* all of th
 /* The one that holds this sample. None if the run is gone, whose series' rows may be used again. */
 struct chunk_order chunks_at_sample(struct db *db, int64_t run, int64_t series, int64_t sample);
 
-/* Loads them in the order recorded. The caller frees *out, even after a failure. */
+/* Loads them in the order recorded. The caller frees *out with bulk_free_samples, even after a
+ * failure. */
 void chunks_load(struct db *db, struct chunk_codec *codec, struct chunk_order order,
                  struct samples *out);
 

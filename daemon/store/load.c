@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "common/names.h"
+#include "daemon/analysis/bulk.h"
 
 enum {
     SHORTEST_ID = 4,
@@ -154,14 +155,18 @@ void load_outline(struct db *db, int64_t run, struct run *out)
 
 void load_readings(struct db *db, struct run *run)
 {
+    size_t room = (size_t)db_int(db, "SELECT count(*) FROM readings WHERE run = ?",
+                                 ARGS(sql_int(run->head.row)));
+    if (room == 0 || !(run->readings = db_checked(db, bulk_allocate(room * sizeof *run->readings))))
+        return;
     struct rows *rows = db_query(db,
                                  "SELECT start_ns, end_ns, value, field FROM readings "
                                  "WHERE run = ? AND field BETWEEN 0 AND ? ORDER BY start_ns, field",
                                  ARGS(sql_int(run->head.row), sql_int(STATE_FIELD_COUNT - 1)));
-    struct reading *reading;
-    while (db_next(db, rows) && (reading = DB_PUSH(db, run->readings, run->reading_count)))
-        *reading = (struct reading){row_int(rows, 0), row_time(rows, 1), row_real(rows, 2),
-                                    (enum state_field)row_int(rows, 3)};
+    while (run->reading_count < room && db_next(db, rows))
+        run->readings[run->reading_count++] =
+            (struct reading){row_int(rows, 0), row_time(rows, 1), row_real(rows, 2),
+                             (enum state_field)row_int(rows, 3)};
 }
 
 void load_shaders(struct db *db, struct run *run)

@@ -2,12 +2,12 @@
 
 #include <stdlib.h>
 
-#include "common/samples.h"
 #include "daemon/analysis/bulk.h"
 #include "daemon/analysis/crew.h"
 #include "daemon/analysis/verdict/reel.h"
 #include "daemon/store/chunks.h"
 #include "daemon/store/load.h"
+#include "daemon/store/packing.h"
 #include "daemon/store/retention.h"
 
 enum {
@@ -26,6 +26,7 @@ struct order {
     unsigned spared; /* columns that the series has, and that are left out */
     bool done;
     int64_t counts_from; /* as chunks_load_sparing gives it */
+    void *room;          /* among the packed columns, or NULL */
 };
 
 struct task {
@@ -54,13 +55,12 @@ static void load_series(struct task *task, const struct reader *reader, size_t i
     struct error ignored;
     if (order->done)
         return;
-    if (series->shares_frames)
-        series->samples.frames = NULL;
-    series->shares_frames = false;
-    samples_free(&series->samples);
+    series_free_samples(series);
     order->counts_from =
         chunks_load_sparing(reader->db, reader->codec, order->chunks, &series->samples);
     order->done = db_ok(reader->db, &ignored);
+    if (order->done && order->room)
+        packing_move(series, order->counts_from == FRAME_NONE, order->room);
 }
 
 static bool load_job(void *context, size_t worker, size_t index)
@@ -111,7 +111,8 @@ static void share_frames(struct task *task)
         if (from == FRAME_NONE || run->series[i].shares_frames)
             continue;
         if (run->counted_frames) {
-            free(samples->frames);
+            if (!run->series[i].is_packed)
+                bulk_free(samples->frames);
             samples->frames = run->counted_frames + (from - first);
             run->series[i].shares_frames = true;
         } else {
@@ -130,6 +131,21 @@ static void order_everything(struct task *task)
         int64_t row = row_int(rows, 0);
         task->orders[run_find_series(task->run, row)].chunks =
             (struct chunk_order){row, 0, (size_t)row_int(rows, 1), (unsigned)row_int(rows, 2)};
+    }
+}
+
+static void plan_packing(struct task *task)
+{
+    struct order *end = task->orders + task->run->series_count;
+    size_t size = 0;
+    for (struct order *order = task->orders; order < end; order++)
+        size += packing_size(order->chunks);
+    if (size < PACKING_LEAST_BYTES)
+        return;
+    char *room = task->run->packed_columns = db_checked(task->readers->db, bulk_allocate(size));
+    for (struct order *order = task->orders; room && order < end; order++) {
+        order->room = packing_size(order->chunks) > 0 ? room : NULL;
+        room += packing_size(order->chunks);
     }
 }
 
@@ -156,7 +172,7 @@ static bool reorder_starts(struct task *task)
         if (!order->spared || (enough && series_is_numbered(&task->run->series[i])))
             continue;
         order->chunks.columns |= order->spared;
-        *order = (struct order){.chunks = order->chunks};
+        *order = (struct order){.chunks = order->chunks, .room = order->room};
         any = true;
     }
     return any;
@@ -168,6 +184,7 @@ static void load_all(struct task *task, enum load_depth depth)
     struct error ignored;
     bool sparing = depth == LOAD_COSTS && task->run->head.sample_count >= LOAD_SPARING_SAMPLES;
     order_everything(task);
+    plan_packing(task);
     if (sparing)
         spare_starts(task);
     fill_orders(task);

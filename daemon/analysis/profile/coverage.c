@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "daemon/analysis/bulk.h"
 #include "daemon/analysis/profile/walk.h"
 
 /* How many instances of one parent may be in flight together, as command buffers are. */
@@ -154,7 +155,7 @@ static void add_instances(const struct job *job, struct matcher *matcher)
 static bool cover_by_time(const struct job *job, bool *matched, struct error *err)
 {
     size_t count = (size_t)job->profile->figures[job->parent].count;
-    struct matcher matcher = {.instances = calloc(count, sizeof *matcher.instances)};
+    struct matcher matcher = {.instances = bulk_zeros(count, sizeof *matcher.instances)};
     struct walk *parents = NULL, *children = NULL;
     bool ok = matcher.instances ? open_walks(job, WALK_BY_START, &parents, &children, err)
                                 : error_memory(err);
@@ -170,7 +171,7 @@ static bool cover_by_time(const struct job *job, bool *matched, struct error *er
         add_instances(job, &matcher);
     walk_close(parents);
     walk_close(children);
-    free(matcher.instances);
+    bulk_free(matcher.instances);
     free(matcher.lost_frames);
     return ok;
 }

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "daemon/analysis/bulk.h"
 #include "daemon/analysis/profile/walk.h"
 #include "daemon/analysis/stats.h"
 
@@ -92,8 +93,8 @@ bool curve_of_series(const struct run *run, const struct timeline *timeline, siz
 {
     const struct series *one = &run->series[series];
     bool by_start = !one->samples.frames && series_on_run_clock(one);
-    struct costs costs = {.places = calloc(one->samples.count + 1, sizeof *costs.places),
-                          .ns = malloc((one->samples.count + 1) * sizeof *costs.ns)};
+    struct costs costs = {.places = bulk_zeros(one->samples.count + 1, sizeof *costs.places),
+                          .ns = bulk_allocate((one->samples.count + 1) * sizeof *costs.ns)};
     struct walk *walk = NULL;
     bool ok = ((costs.places && costs.ns) || error_memory(err)) &&
               walk_open(run, &series, 1, by_start ? WALK_BY_START : WALK_BY_FRAME, &walk, err);
@@ -103,8 +104,8 @@ bool curve_of_series(const struct run *run, const struct timeline *timeline, siz
         boil_down(&costs, (double)stats_timestamp_step(&one->samples), out);
     }
     walk_close(walk);
-    free(costs.places);
-    free(costs.ns);
+    bulk_free(costs.places);
+    bulk_free(costs.ns);
     return ok;
 }
 

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "daemon/analysis/bulk.h"
 #include "daemon/analysis/profile/sample.h"
 #include "daemon/analysis/stats.h"
 
@@ -68,7 +69,7 @@ bool figures_make(const struct run *run, size_t frame_count, struct series_summa
     for (size_t i = 0; i < run->series_count; i++)
         if (run->series[i].samples.count > longest)
             longest = run->series[i].samples.count;
-    double *values = malloc(longest * sizeof *values);
+    double *values = bulk_allocate(longest * sizeof *values);
     if (!values)
         return error_memory(err);
 
@@ -76,6 +77,6 @@ bool figures_make(const struct run *run, size_t frame_count, struct series_summa
         out[i] = figures_of(&run->series[i], values);
         out[i].per_frame_ns = cost_per_frame(&run->series[i], frame_count);
     }
-    free(values);
+    bulk_free(values);
     return true;
 }

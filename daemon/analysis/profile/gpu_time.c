@@ -3,6 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "daemon/analysis/bulk.h"
 #include "daemon/analysis/profile/walk.h"
 
 struct innermost {
@@ -42,7 +43,7 @@ static bool visit(const struct profile *profile, size_t series, struct innermost
     const struct series *one = &profile->run->series[series];
     bool **is_outer = &innermost->is_outer[series];
     if (kind_is_gpu(one->kind) && profile->nodes[series].holds_gpu_work &&
-        !(*is_outer = calloc(one->samples.count, sizeof **is_outer)))
+        !(*is_outer = bulk_zeros(one->samples.count, sizeof **is_outer)))
         return error_memory(err);
     if (!coverage_measure(profile, series, coverage, *is_outer, err))
         return false;
@@ -93,7 +94,7 @@ bool gpu_time_measure(const struct profile *profile, struct gpu_time *out,
     out->per_frame_ns = cost_per_frame(out, innermost.in_frames_ns, profile->timeline->count);
 
     for (size_t i = 0; innermost.is_outer && i < count; i++)
-        free(innermost.is_outer[i]);
+        bulk_free(innermost.is_outer[i]);
     free(innermost.is_outer);
     free(innermost.selection.series);
     return ok;

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "common/units.h"
+#include "daemon/analysis/bulk.h"
 #include "daemon/analysis/profile/tracks.h"
 #include "daemon/analysis/profile/walk.h"
 #include "daemon/analysis/stats.h"
@@ -48,7 +49,8 @@ static bool measure_loads(const struct profile *profile, struct selection select
 {
     struct walk *walk;
     size_t room = selection.count ? profile->timeline->count : 0;
-    *out = (struct loads){.frames = malloc((room + 1) * sizeof *out->frames), .stride = stride};
+    *out =
+        (struct loads){.frames = bulk_allocate((room + 1) * sizeof *out->frames), .stride = stride};
     if (!out->frames)
         return error_memory(err);
     if (!walk_open(profile->run, selection.series, selection.count, WALK_BY_FRAME, &walk, err))
@@ -64,14 +66,14 @@ static bool measure_loads(const struct profile *profile, struct selection select
 static bool typical_load(const struct loads *loads, size_t frame_count, double *out,
                          struct error *err)
 {
-    double *values = malloc((loads->count + 1) * sizeof *values);
+    double *values = bulk_allocate((loads->count + 1) * sizeof *values);
     if (!values)
         return error_memory(err);
     for (size_t i = 0; i < loads->count; i++)
         values[i] = (double)loads->frames[i].duration_ns;
     *out =
         4 * loads->count * loads->stride >= frame_count ? stats_median(values, loads->count) : NAN;
-    free(values);
+    bulk_free(values);
     return true;
 }
 
@@ -93,7 +95,7 @@ static bool measure_gpu(const struct profile *profile, struct pace *pace, struct
         pace->frames = loads.frames;
         pace->count = loads.count;
     } else {
-        free(loads.frames);
+        bulk_free(loads.frames);
     }
     free(work.series);
     return ok;
@@ -131,7 +133,7 @@ static bool measure_cpu(const struct profile *profile, struct pace *pace, struct
               selection_sort_by_track(profile->run, work, err) &&
               measure_loads(profile, busiest_track(profile, work), stride_of(pace), &loads, err) &&
               typical_load(&loads, pace->count, &pace->cpu_ns, err);
-    free(loads.frames);
+    bulk_free(loads.frames);
     free(work.series);
     return ok;
 }
@@ -173,7 +175,7 @@ static bool list_frames(const struct profile *profile, struct pace *pace, struct
 {
     const struct series_summary *figures = &profile->figures[pace->series];
     struct walk *walk;
-    if (!(pace->frames = calloc((size_t)figures->count, sizeof *pace->frames)))
+    if (!(pace->frames = bulk_zeros((size_t)figures->count, sizeof *pace->frames)))
         return error_memory(err);
     enum walk_order order = figures->timed ? WALK_BY_START : WALK_BY_FRAME;
     if (!walk_open(profile->run, &pace->series, 1, order, &walk, err))
@@ -213,6 +215,6 @@ bool pace_measure(const struct profile *profile, struct pace *out, struct error 
 
 void pace_free(struct pace *pace)
 {
-    free(pace->frames);
+    bulk_free(pace->frames);
     *pace = (struct pace){0};
 }

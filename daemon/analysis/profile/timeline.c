@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "daemon/analysis/bulk.h"
+
 size_t count_below(const int64_t *values, size_t count, int64_t value)
 {
     size_t low = 0;
@@ -80,7 +82,8 @@ static bool list_frames(const struct run *run, const struct extent *extent, stru
 {
     size_t range = extent->framed ? (size_t)(extent->last_frame - extent->first_frame) + 1 : 0;
     bool dense = range <= extent->framed;
-    int64_t *frames = out->frames = calloc((dense ? range : extent->framed) + 1, sizeof *frames);
+    int64_t *frames = out->frames =
+        bulk_zeros((dense ? range : extent->framed) + 1, sizeof *frames);
     if (!frames)
         return false;
 
@@ -110,7 +113,7 @@ static void note_starts(const struct timeline timeline, const struct series seri
 
 static bool time_frames(const struct run *run, struct timeline *timeline)
 {
-    int64_t *starts_ns = timeline->starts_ns = calloc(timeline->count + 1, sizeof *starts_ns);
+    int64_t *starts_ns = timeline->starts_ns = bulk_zeros(timeline->count + 1, sizeof *starts_ns);
     if (!starts_ns)
         return false;
     for (size_t i = 0; i < timeline->count; i++)
@@ -146,8 +149,8 @@ bool timeline_make(const struct run *run, struct timeline *out, struct error *er
 
 void timeline_free(struct timeline *timeline)
 {
-    free(timeline->frames);
-    free(timeline->starts_ns);
+    bulk_free(timeline->frames);
+    bulk_free(timeline->starts_ns);
     *timeline = (struct timeline){0};
 }
 

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "daemon/analysis/bulk.h"
 #include "daemon/analysis/profile/cursors.h"
 
 struct member {
@@ -40,8 +41,8 @@ static bool in_order(enum walk_order order, const struct series *series)
 static uint32_t *sorted_order(enum walk_order order, const struct series *series)
 {
     size_t count = series->samples.count;
-    struct cursor *keyed = malloc(2 * count * sizeof *keyed);
-    uint32_t *indices = keyed ? malloc(count * sizeof *indices) : NULL;
+    struct cursor *keyed = bulk_allocate(2 * count * sizeof *keyed);
+    uint32_t *indices = keyed ? bulk_allocate(count * sizeof *indices) : NULL;
     if (indices) {
         for (size_t i = 0; i < count; i++)
             keyed[i] = (struct cursor){key_of(order, series, i), i};
@@ -49,7 +50,7 @@ static uint32_t *sorted_order(enum walk_order order, const struct series *series
         for (size_t i = 0; i < count; i++)
             indices[i] = (uint32_t)keyed[i].item;
     }
-    free(keyed);
+    bulk_free(keyed);
     return indices;
 }
 
@@ -117,7 +118,7 @@ void walk_close(struct walk *walk)
     if (!walk)
         return;
     for (size_t i = 0; i < walk->member_count; i++)
-        free(walk->members[i].order);
+        bulk_free(walk->members[i].order);
     free(walk->members);
     cursors_close(&walk->waiting);
     free(walk);

@@ -55,7 +55,7 @@ void *pool_take(struct pool *pool, size_t count, size_t item_size)
         choose_block(pool, size);
     struct pool_block *block = &pool->blocks[pool->used++];
     if (block->size < size) {
-        free(block->bytes);
+        bulk_free(block->bytes);
         block->bytes = bulk_allocate(size);
         block->size = block->bytes ? size : 0;
     }
@@ -76,7 +76,7 @@ void pool_rewind(struct pool *pool, size_t used)
 void pool_free(struct pool *pool)
 {
     for (size_t i = 0; i < pool->count; i++)
-        free(pool->blocks[i].bytes);
+        bulk_free(pool->blocks[i].bytes);
     free(pool->blocks);
     *pool = (struct pool){0};
 }
