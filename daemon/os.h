@@ -1,6 +1,8 @@
 /* os: what the daemon does differently on each system. */
 #ifndef GEAR_OS_H
 #define GEAR_OS_H
+#include <stdbool.h>
+#include <stddef.h>
 
 /* Makes freed memory go back to the system. Call before any thread starts. */
 void os_tune_memory(void);

@@ -17,8 +17,11 @@ STORE := $(call objects,$(call sources,daemon/store) daemon/lull.c daemon/os_$(S
 UNIT_LINKS_store = $(STORE) $(ANALYSIS)
 UNIT_LINKS_access = $(call objects,daemon/http/sessions.c)
 
-$(OUT)/samegeard: $(STORE) $(WEB_ASSETS) $(ANALYSIS) $(COMMON) \
-    $(call objects,daemon/main.c $(call sources,daemon daemon/http daemon/ingest daemon/service))
-	$(call link,libzmq libmicrohttpd jansson sqlite3 libzstd libsodium)
+DAEMON_PARTS = $(STORE) $(WEB_ASSETS) $(ANALYSIS) $(COMMON) \
+    $(call objects,$(call sources,daemon daemon/http daemon/ingest daemon/service))
+DAEMON_PACKAGES := libzmq libmicrohttpd jansson sqlite3 libzstd libsodium
+
+$(OUT)/samegeard: $(call objects,daemon/main.c) $(DAEMON_PARTS)
+	$(call link,$(DAEMON_PACKAGES))
 
 all: $(OUT)/samegeard

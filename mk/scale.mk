@@ -10,5 +10,11 @@ bench-load: $(OUT)/samegeard $(OUT)/samegear $(OUT)/samegear-importer $(OUT)/tes
 .PHONY: bench-scale
 bench: bench-scale
 
-bench-scale: $(OUT)/samegeard $(OUT)/tests/bench/fill
+bench-scale: $(OUT)/samegeard $(OUT)/samegear-importer $(OUT)/tests/bench/fill
 	@SAMEGEAR_BUILD=$(OUT) node tests/bench/scale.js
+
+.PHONY: bench-memory
+bench: $(if $(wildcard /proc/self/status),bench-memory)
+
+bench-memory: $(OUT)/samegeard $(OUT)/samegear-importer $(OUT)/tests/bench/fill
+	@SAMEGEAR_BUILD=$(OUT) node tests/bench/memory.js

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "common/samples.h"
 #include "daemon/analysis/bulk.h"
 #include "daemon/analysis/crew.h"
 #include "daemon/analysis/verdict/reel.h"

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "common/samples.h"
 #include "daemon/analysis/bulk.h"
 
 size_t packing_size(struct chunk_order order)
