@@ -9,7 +9,7 @@ void summaries_check_version(struct db *db)
 {
     if (db_int(db, "SELECT value FROM settings WHERE name = 'analysis'", NULL) == ANALYSIS_VERSION)
         return;
-    db_run(db, "UPDATE runs SET summary_revision = 0", NULL);
+    db_run(db, "UPDATE runs SET summary_revision = 0 WHERE samples_dropped_at_ns IS NULL", NULL);
     db_run(db, "REPLACE INTO settings VALUES ('analysis', ?)", ARGS(sql_int(ANALYSIS_VERSION)));
 }
 

@@ -19,6 +19,9 @@ function run(id, commit, ...records) {
   ];
 }
 
+// Three durations in the form with blocks: a width of one byte, and zigzagged differences.
+const inBlocks = wire.record(6, ...[1, 3, 8].map(wire.uint), Buffer.from([1, 200, 2, 1]));
+
 const readings = new wire.Writer(null, { id: "d".repeat(16), writer: 1n, isImport: true });
 const messages = [
   ...run(
@@ -36,7 +39,7 @@ const messages = [
     wire.warning("late"),
   ),
   ...run("bbbb", "2222222", wire.field("config", '{"threshold":"5%"}'), wire.samples(2, timed(8000))),
-  ...run("cccc", "3333333", wire.doubledArm(2, 0, 16)),
+  ...run("cccc", "3333333", wire.doubledArm(2, 0, 16), inBlocks),
   readings.batch(1, wire.attach("aaaa".padEnd(16, "0")), wire.reading("clock_mhz", 0, 900), wire.end()),
 ];
 process.stdout.write(Buffer.concat(messages));
