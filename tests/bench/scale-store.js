@@ -111,8 +111,11 @@ async function recordOriginals(daemon) {
 
 /** Changes whenever a store that was made earlier would no longer do. */
 function recipe() {
-  const files = "schema/*.sql daemon/analysis/summary.h daemon/store/chunk.h tests/bench/scale-store.js";
-  return createHash("sha256").update(execFileSync("sh", ["-c", `cat ${files}`], { cwd: ROOT })).digest("hex");
+  const files =
+    "schema/*.sql daemon/analysis/summary.h daemon/store/chunk.h tests/bench/scale-store.js";
+  return createHash("sha256")
+    .update(execFileSync("sh", ["-c", `cat ${files}`], { cwd: ROOT }))
+    .digest("hex");
 }
 
 /**

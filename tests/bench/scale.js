@@ -24,7 +24,10 @@ const MOST_GROWTH = 2;
  * @returns {[string, Question][]}
  */
 const lists = (filters) =>
-  Object.entries(filters).map(([what, query]) => [`List ${what}`, { path: `/runs?limit=50&${query}` }]);
+  Object.entries(filters).map(([what, query]) => [
+    `List ${what}`,
+    { path: `/runs?limit=50&${query}` },
+  ]);
 
 /** @param {Daemon} daemon */
 async function questionsFor(daemon) {
@@ -65,12 +68,21 @@ async function questionsFor(daemon) {
     ["A benchmark across devices", { path: "/benchmark?project=renderer&benchmark=sponza" }],
     ["A run", { path: `/runs/${newest.id}` }],
     ["Compare two runs", { path: `/compare?baseline=${before.id}&candidate=${newest.id}` }],
-    ["Compare with a commit", { path: `/compare?baseline=${before.commit}&candidate=${newest.id}` }],
+    [
+      "Compare with a commit",
+      { path: `/compare?baseline=${before.commit}&candidate=${newest.id}` },
+    ],
     ["Compare with a branch", { path: `/compare?baseline=main&candidate=${change.id}` }],
     ["Check with ancestors", { path: "/check", body: { ...check, ancestors: [before.commit] } }],
     ["Check against a branch", { path: "/check", body: check }],
-    ["The list of histories, for each line", { path: "/histories", size: (reply) => reply.histories.length }],
-    ["A history, for each commit", { path: `/history?${line}&branch=main`, size: (reply) => reply.commits.length }],
+    [
+      "The list of histories, for each line",
+      { path: "/histories", size: (reply) => reply.histories.length },
+    ],
+    [
+      "A history, for each commit",
+      { path: `/history?${line}&branch=main`, size: (reply) => reply.commits.length },
+    ],
     ["/metrics", { path: "/metrics" }],
   ];
   return new Map(questions);

@@ -46,7 +46,10 @@ const LEADS = {
 /** Posts a run, lets the daemon summarise it unasked, and gives what it found. */
 async function summarisedUnasked() {
   const frames = every.slice(0, 40_000);
-  const id = await daemon.post({ unit: "ns", series: [pass("a", frames, 1), pass("b", frames, 2)] });
+  const id = await daemon.post({
+    unit: "ns",
+    series: [pass("a", frames, 1), pass("b", frames, 2)],
+  });
   await until(async () => (await daemon.get(`/runs/${id}/head`)).frames);
   const { series, gpu, states, findings } = await daemon.get(`/runs/${id}`);
   return { series: series.map((one) => ({ ...one, id: null })), gpu, states, findings };

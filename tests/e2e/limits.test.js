@@ -12,7 +12,10 @@ const MANUAL = readFileSync(join(ROOT, "docs/limits.md"), "utf8");
 let daemon, id, seriesId;
 before(async () => {
   daemon = await Daemon.start();
-  id = await daemon.post({ unit: "ms", series: [{ name: "a", durations: [1, 2], starts: [0, 5] }] });
+  id = await daemon.post({
+    unit: "ms",
+    series: [{ name: "a", durations: [1, 2], starts: [0, 5] }],
+  });
   seriesId = (await daemon.get(`/runs/${id}`)).series[0].id;
 });
 after(() => daemon.stop());
@@ -52,7 +55,11 @@ const LIMITS = [
   ["named in `keep`", 8, (n) => ask(`/runs/${id}?top=1&keep=${Array(n).fill(seriesId)}`)],
   ["Runs in a page of a list", 1000, (n) => ask(`/runs?limit=${n}`)],
   ["filters on it", 32, (n) => ask(`/runs?${"condition.a=b&".repeat(n)}limit=1`)],
-  ["Filters beside a selector", 24, (n) => ask(`/compare?${"project=default&".repeat(n)}run=${id}`)],
+  [
+    "Filters beside a selector",
+    24,
+    (n) => ask(`/compare?${"project=default&".repeat(n)}baseline=${id}&candidate=${id}`),
+  ],
 ];
 
 for (const [words, limit, attempt] of LIMITS) {

@@ -14,7 +14,12 @@ function run(id, commit, ...records) {
   const fields = { gpu: "M3", branch: "main", commit, tag: "ci", "condition.size": "4K" };
   const opening = Object.entries(fields).map(([key, value]) => wire.field(key, value));
   return [
-    writer.batch(1, ...opening, wire.clock(1e18), wire.series(1, "main", { kind: "command_buffer" })),
+    writer.batch(
+      1,
+      ...opening,
+      wire.clock(1e18),
+      wire.series(1, "main", { kind: "command_buffer" }),
+    ),
     writer.batch(2, wire.series(2, "light", { parent: 1 }), ...records, wire.end()),
   ];
 }
@@ -38,8 +43,18 @@ const messages = [
     wire.lost(1),
     wire.warning("late"),
   ),
-  ...run("bbbb", "2222222", wire.field("config", '{"threshold":"5%"}'), wire.samples(2, timed(8000))),
+  ...run(
+    "bbbb",
+    "2222222",
+    wire.field("config", '{"threshold":"5%"}'),
+    wire.samples(2, timed(8000)),
+  ),
   ...run("cccc", "3333333", wire.doubledArm(2, 0, 16), inBlocks),
-  readings.batch(1, wire.attach("aaaa".padEnd(16, "0")), wire.reading("clock_mhz", 0, 900), wire.end()),
+  readings.batch(
+    1,
+    wire.attach("aaaa".padEnd(16, "0")),
+    wire.reading("clock_mhz", 0, 900),
+    wire.end(),
+  ),
 ];
 process.stdout.write(Buffer.concat(messages));
