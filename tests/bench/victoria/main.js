@@ -13,7 +13,7 @@ import { libraryWaitMs, overlayWaitMs } from "./waits.js";
 const PASSES = 5;
 const LIVE_FRAMES = 6; // a tenth of a second at 60 frames a second
 const FULL_FRAMES = 16_384;
-const LINE_FRAMES = Number(process.env.LINE_FRAMES ?? 1000);
+const LINE_FRAMES = 1000; // the peer takes longer lines more slowly
 
 /** @param {number} samples @param {number} step */
 const roundUp = (samples, step) => Math.ceil(samples / step) * step;
