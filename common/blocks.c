@@ -17,7 +17,7 @@ static uint8_t *write_block(const uint64_t *values, size_t count, uint64_t previ
     uint64_t bits = steps[0] = wire_zigzag(values[0] - previous);
     for (size_t i = 1; i < count; i++)
         bits |= steps[i] = wire_zigzag(values[i] - values[i - 1]);
-    uint8_t width = bits ? (uint8_t)(BLOCK_WORD_BYTES - __builtin_clzll(bits) / 8) : 0;
+    uint8_t width = (uint8_t)(bits ? BLOCK_WORD_BYTES - __builtin_clzll(bits) / 8 : 0);
     *out++ = width;
 #pragma GCC unroll 4
     for (size_t i = 0; i < count; i++, out += width) {
