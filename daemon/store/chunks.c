@@ -103,6 +103,10 @@ int64_t chunks_load_sparing(struct db *db, struct chunk_codec *codec, struct chu
                                  "SELECT sample_count, packed FROM chunks WHERE series = ? "
                                  "AND first_sample >= ? ORDER BY first_sample",
                                  ARGS(sql_int(order.series), sql_int(order.first_sample)));
+    if (order.count > MODEL_MAX_SAMPLES) {
+        db_damaged(db, "a series has an impossible number of samples");
+        return first;
+    }
     bool ok = make_room(order.count, order.columns, out, &err);
     while (ok && out->count < order.count) {
         size_t size = 0, more = db_next(db, rows) ? (size_t)row_int(rows, 0) : 0;
@@ -129,8 +133,8 @@ static struct chunk_order read_order(struct db *db, int64_t series, struct rows 
 {
     if (!db_next(db, row))
         return (struct chunk_order){.series = series};
-    return (struct chunk_order){series, row_int(row, 0),
-                                (size_t)(row_int(row, 1) - row_int(row, 0)),
+    int64_t first = row_int(row, 0), end = row_int(row, 1);
+    return (struct chunk_order){series, first, (size_t)end - (size_t)first,
                                 (unsigned)row_int(row, 2)};
 }
 

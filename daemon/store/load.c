@@ -80,7 +80,11 @@ void load_head(struct db *db, int64_t run, struct run_head *out)
     int column = 0;
     for (; column < FIELD_COUNT; column++)
         out->fields[column] = db_copy_text(db, row, column);
-    snprintf(out->id, sizeof out->id, "%s", row_text(row, column++));
+    const char *id = row_text(row, column++);
+    if (!id || !out->fields[FIELD_PROJECT] || !out->fields[FIELD_BENCHMARK] ||
+        !out->fields[FIELD_TIMING])
+        db_damaged(db, "a run lacks a field that every run has");
+    snprintf(out->id, sizeof out->id, "%s", id ? id : "");
     out->status = parse_status(row_text(row, column++));
     out->revision = row_int(row, column++);
     out->device = row_int(row, column++);
@@ -102,8 +106,9 @@ void load_series_row(struct db *db, struct rows *row, struct run *run)
         return;
     series->row = row_int(row, 0);
     series->parent = run_find_series(run, row_int(row, 1));
-    if (!kind_parse(row_text(row, 2), &series->kind, &err))
-        db_fail(db, &err);
+    const char *kind = row_text(row, 2);
+    if (!kind || !kind_parse(kind, &series->kind, &err) || !row_text(row, 3) || !row_text(row, 4))
+        db_damaged(db, "a series lacks its kind, its track or its name");
     series->track = db_copy_text(db, row, 3);
     series->name = db_copy_text(db, row, 4);
     series->flags = (unsigned)row_int(row, 5);

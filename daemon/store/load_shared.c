@@ -130,7 +130,12 @@ static void order_everything(struct task *task)
                  ARGS(sql_int(task->run->head.row)));
     while (db_next(db, rows)) {
         int64_t row = row_int(rows, 0);
-        task->orders[run_find_series(task->run, row)].chunks =
+        size_t index = run_find_series(task->run, row);
+        if (index == SERIES_NO_PARENT) {
+            db_damaged(db, "a run's series are out of order");
+            return;
+        }
+        task->orders[index].chunks =
             (struct chunk_order){row, 0, (size_t)row_int(rows, 1), (unsigned)row_int(rows, 2)};
     }
 }

@@ -62,11 +62,12 @@ static void end_writers(struct db *db, int64_t run)
            ARGS(sql_int(run)));
 }
 
+/* The new revision tells whoever is loading the run that its samples are going. */
 bool retention_drop(struct db *db, int64_t run, bool keep_summary)
 {
     if (!db_run(db,
                 "UPDATE runs SET samples_dropped_at_ns = ?, frozen_analysis = ?, "
-                "summary_revision = revision WHERE id = ? AND samples_dropped_at_ns IS NULL "
+                "revision = revision + 1 WHERE id = ? AND samples_dropped_at_ns IS NULL "
                 "AND (summary_revision = revision OR NOT ?) AND " AT_REST,
                 ARGS(sql_int(system_unix_ns()), sql_int(ANALYSIS_VERSION), sql_int(run),
                      sql_int(keep_summary))))

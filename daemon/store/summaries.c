@@ -41,6 +41,19 @@ static void save_states(struct db *db, int64_t run, const struct states *states)
     }
 }
 
+/* With a checksum, since the text goes into replies unread. A damaged summary is then made anew. */
+static size_t compress_checked(char *room, size_t bound, const struct buffer *text)
+{
+    ZSTD_CCtx *packer = ZSTD_createCCtx();
+    if (!packer)
+        return 0;
+    ZSTD_CCtx_setParameter(packer, ZSTD_c_compressionLevel, 1);
+    ZSTD_CCtx_setParameter(packer, ZSTD_c_checksumFlag, 1);
+    size_t size = ZSTD_compress2(packer, room, bound, text->bytes, text->size);
+    ZSTD_freeCCtx(packer);
+    return ZSTD_isError(size) ? 0 : size;
+}
+
 static struct buffer compress(struct db *db, const struct buffer *text)
 {
     struct buffer packed = {0};
@@ -48,8 +61,8 @@ static struct buffer compress(struct db *db, const struct buffer *text)
         return packed;
     size_t bound = ZSTD_compressBound(text->size);
     char *room = buffer_reserve(&packed, bound);
-    size_t size = room ? ZSTD_compress(room, bound, text->bytes, text->size, 1) : 0;
-    if (db_checked(db, ZSTD_isError(size) ? NULL : room))
+    size_t size = room ? compress_checked(room, bound, text) : 0;
+    if (db_checked(db, size > 0 ? room : NULL))
         buffer_grew(&packed, size);
     return packed;
 }

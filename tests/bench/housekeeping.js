@@ -38,7 +38,8 @@ async function measure(name, daemon, work) {
 }
 
 let daemon = await Daemon.start();
-for (let i = 0; i < RUNS; i++) await daemon.get(`/runs/${await fill(daemon, "samples", RUN_SAMPLES)}`);
+for (let i = 0; i < RUNS; i++)
+  await daemon.get(`/runs/${await fill(daemon, "samples", RUN_SAMPLES)}`);
 await measure("nothing", daemon, new Promise((done) => setTimeout(done, 2000)));
 const copy = join(scratch(), "backup.db");
 await measure("backup", daemon, output(daemon.cli(["backup", copy])));
@@ -46,7 +47,9 @@ await daemon.stop();
 
 const began = performance.now();
 daemon = await Daemon.start({ db: copy, args: ["--keep-samples", "1s"] });
-console.log(`starting on the backup of ${megabytes(copy)}: ${(performance.now() - began).toFixed(0)} ms`);
+console.log(
+  `starting on the backup of ${megabytes(copy)}: ${(performance.now() - began).toFixed(0)} ms`,
+);
 const ended = until(() => /retention/.test(daemon.output.stderr), "retention", 600_000);
 await measure("dropping every sample", daemon, ended);
 console.log(`left: ${megabytes(copy)}`);

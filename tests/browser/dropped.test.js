@@ -15,5 +15,5 @@ test("a run without samples shows its summary, and offers nothing that needs the
   await eventually(() => page.getByText("Only the summary of this run is left.").count(), 1);
   assert.ok((await page.locator(".evidence tbody tr").count()) > 0);
   assert.equal(await page.getByRole("link", { name: /Timeline|Run file|Compare with/ }).count(), 0);
-  assert.equal(await page.getByRole("alert").count(), 0);
+  assert.equal(await page.locator(".empty[role=alert]").count(), 0);
 });

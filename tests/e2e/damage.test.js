@@ -66,6 +66,23 @@ for (const [name, [make, message]] of Object.entries(CASES)) {
   });
 }
 
+test("a damaged summary is made anew, and an impossible count is named", async () => {
+  const document = Buffer.from(sql(placed(whole), "SELECT hex(document) FROM summaries"), "hex");
+  document[document.length - 1] ^= 1;
+  const db = altered(whole, `UPDATE summaries SET document = x'${document.toString("hex")}'`);
+  const use = async (daemon) => {
+    assert.equal((await daemon.get(`/runs/${id}`)).series[0].count, 400);
+    assert.notEqual(
+      sql(db, "SELECT lower(hex(document)) FROM summaries"),
+      document.toString("hex"),
+    );
+    sql(db, "UPDATE series SET sample_count = -5");
+    const { json } = await daemon.request("GET", `/runs/${id}/export`);
+    assert.match(json.error.message, /damaged \(a series has an impossible number/);
+  };
+  await withDaemon(use, { db });
+});
+
 test("damage that is met later is named, and the rest goes on working", () =>
   withDaemon(
     async (daemon) => {

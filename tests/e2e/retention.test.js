@@ -31,6 +31,7 @@ describe("by age", () => {
     url: "",
     received_at: "",
     samples_dropped_at: "",
+    revision: 0,
   });
 
   before(async () => {

@@ -1,17 +1,17 @@
-// Writes this version's database, and its answers, into this folder. Run it for each release:
-//   make && node tests/data/databases/make.js
+// Writes this version's database, and its answers, into tests/data/databases/. Run it for each release:
+//   make && node tests/support/make-database.js
 import assert from "node:assert/strict";
 import { copyFileSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 
-import { answersOf } from "../../support/answers.js";
-import { lockedRun } from "../../support/cli.js";
-import { Daemon, ROOT, scratch, until, withDaemon } from "../../support/daemon.js";
-import { backdate, noise, sql } from "../../support/database.js";
-import { commitId, postHistory } from "../../support/history.js";
-import { load } from "../../support/packages.js";
-import * as wire from "../../support/wire.js";
+import { answersOf } from "./answers.js";
+import { lockedRun } from "./cli.js";
+import { Daemon, ROOT, scratch, until, withDaemon } from "./daemon.js";
+import { backdate, noise, sql } from "./database.js";
+import { commitId, postHistory } from "./history.js";
+import { load } from "./packages.js";
+import * as wire from "./wire.js";
 
 const counting = (count, at = (i) => i) => Array.from({ length: count }, (_, i) => at(i));
 
