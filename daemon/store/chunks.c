@@ -85,7 +85,7 @@ static bool unpack_counting(struct chunk_codec *codec, const void *packed, size_
         *first = from;
     if (*first != FRAME_NONE && from == *first + (int64_t)out->count) {
         to.frames = NULL;
-    } else if (*first != FRAME_NONE) {
+    } else if (*first != FRAME_NONE && out->frames) {
         chunks_count_frames(*first, out->count, out->frames);
         *first = FRAME_NONE;
     }
