@@ -81,7 +81,7 @@ static bool unpack_counting(struct chunk_codec *codec, const void *packed, size_
 {
     struct samples to = *out;
     int64_t from = out->frames ? chunk_counts_from(packed, size, count) : FRAME_NONE;
-    if (out->count == 0)
+    if (out->count == 0 || !out->frames)
         *first = from;
     if (*first != FRAME_NONE && from == *first + (int64_t)out->count) {
         to.frames = NULL;
