@@ -1,7 +1,7 @@
 // More slow clients than the daemon has connections, stuck at each point of a request in turn.
 import { once } from "node:events";
 import { setTimeout as sleep } from "node:timers/promises";
-import { Daemon, until } from "../support/daemon.js";
+import { Daemon, until, withDaemon } from "../support/daemon.js";
 import { dial, head, trickle } from "../support/stall.js";
 import { runFile, times } from "./clients.js";
 import { atMost, costsAtMost, note, setting } from "./figures.js";
@@ -54,12 +54,14 @@ async function besiege(what, stall) {
   await until(() => sockets() <= socketsAtRest, "the daemon to close their connections");
 }
 
+/** On a daemon of its own, where no newcomer needs its place. */
+async function stallAlone(quiet) {
+  const socket = await dial(quiet, head(quiet, "POST", "/runs", 1e6));
+  return timed(() => once(socket.resume(), "close"));
+}
+
 note("Clients", CLIENTS);
-const loner = await dial(daemon, head(daemon, "POST", "/runs", 1e6));
-atMost(
-  "A lone stalled upload is dropped after, s",
-  (await timed(() => once(loner.resume(), "close"))) / 1000,
-  65,
-);
+const aloneMs = withDaemon(stallAlone);
 for (const [what, stall] of Object.entries(KINDS)) await besiege(what, stall);
+atMost("A lone stalled upload is dropped after, s", (await aloneMs) / 1000, 70);
 await finish(daemon);

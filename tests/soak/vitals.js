@@ -16,7 +16,7 @@ import {
 } from "./figures.js";
 
 /** Threads, descriptors and children come and go while they are read. */
-function unlessGone(read, otherwise) {
+export function unlessGone(read, otherwise) {
   try {
     return read();
   } catch (error) {
