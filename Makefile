@@ -6,6 +6,7 @@
 #   make test     install what is missing, then run every test
 #   make lint     formatters, linters and type checkers
 #   make format   apply the formatters
+#   make soak     crashes, a full disk, slow clients and long load
 #   make bench    speed, memory and disk figures
 #   make accuracy score the verdicts on runs whose true changes are known
 #   make ios-kit  gather the Metal hook's sources for an Xcode project

@@ -877,7 +877,7 @@ components:
         403 `forbidden_host`, `forbidden_origin` or `read_only`; 404 `not_found`;
         405 `method_not_allowed`; 409 `conflict`; 413 `too_large`;
         422 `regression`, `undecided`, `no_baseline` or `incomparable`; 500 `internal`;
-        503 `busy` or `access_unreadable`.
+        503 `busy` (as with a full disk) or `access_unreadable`.
       content:
         application/json:
           schema:
