@@ -153,7 +153,7 @@ static bool print_json(struct reply *reply)
 static bool stays_in_memory(struct bodies *bodies, struct reply *reply)
 {
     size_t size = reply->made.size > SMALL_BYTES ? reply->made.size : 0;
-    if (size > 0 && (bodies->reply_bytes += size) > MAX_HELD_REPLY_BYTES) {
+    if (size > 0 && atomic_fetch_add(&bodies->reply_bytes, size) + size > MAX_HELD_REPLY_BYTES) {
         bodies->reply_bytes -= size;
         return false;
     }
