@@ -73,7 +73,7 @@ static enum flaw find_flaw(struct db *db, const struct search *search, const str
                          : FLAW_NONE;
     if (flaw != FLAW_NONE)
         return flaw;
-    if (names_code && list_run_figures(db, head->row).interleaved)
+    if (names_code && list_is_interleaved(db, head->row))
         return FLAW_INTERLEAVED;
     if (names_code && head_is_dirty(head))
         return FLAW_DIRTY;

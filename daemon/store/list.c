@@ -284,3 +284,11 @@ struct run_figures list_run_figures(struct db *db, int64_t run)
         return (struct run_figures){NAN, NAN, false};
     return (struct run_figures){row_real(row, 0), row_real(row, 1), row_int(row, 2)};
 }
+
+bool list_is_interleaved(struct db *db, int64_t run)
+{
+    return db_int(
+        db,
+        "SELECT 1 FROM summaries INDEXED BY summaries_interleaved WHERE run = ? AND interleaved",
+        ARGS(sql_int(run)));
+}

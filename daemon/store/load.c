@@ -53,14 +53,23 @@ static enum run_status parse_status(const char *name)
     return status;
 }
 
+static void append(struct buffer *sql, const char *text)
+{
+    buffer_append(sql, text, strlen(text));
+}
+
+/* Without printf, which took a sixth of the time of choosing a baseline among 1,000 runs. */
 static struct rows *query_head(struct db *db, int64_t run)
 {
     struct buffer sql = {0};
-    buffer_print(&sql, "SELECT ");
-    for (enum field field = 0; field < FIELD_COUNT; field++)
-        buffer_print(&sql, "\"%s\", ", field_name(field));
-    buffer_print(&sql, "uid, status, revision, device, started_at_ns, received_at_ns, "
-                       "sample_count, lost, pinned FROM runs WHERE id = ?");
+    append(&sql, "SELECT ");
+    for (enum field field = 0; field < FIELD_COUNT; field++) {
+        append(&sql, "\"");
+        append(&sql, field_name(field));
+        append(&sql, "\", ");
+    }
+    append(&sql, "uid, status, revision, device, started_at_ns, received_at_ns, sample_count, "
+                 "lost, pinned FROM runs WHERE id = ?");
     db_checked(db, sql.failed ? NULL : sql.bytes);
     struct rows *row = db_query(db, buffer_text(&sql), ARGS(sql_int(run)));
     buffer_free(&sql);

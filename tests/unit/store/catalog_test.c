@@ -84,6 +84,9 @@ static const struct {
      "SELECT first_value(id) OVER (PARTITION BY " LINE ", timing"
      " ORDER BY listed_at_ns DESC, id DESC)" CLEAN
      " AND id IN (SELECT run FROM summaries WHERE NOT interleaved)"},
+    {"SELECT * FROM steady_states",
+     "SELECT project, benchmark, device, steady_state, count(*) FROM catalog_source"
+     " WHERE steady_state NOT NULL GROUP BY 1, 2, 3, 4"},
     {"SELECT * FROM facets", "SELECT value, at_ns, run FROM catalog_source, json_each(terms)"},
     {"SELECT words FROM search", "SELECT words FROM catalog_source"},
 };
