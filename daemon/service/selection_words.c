@@ -80,7 +80,8 @@ static void say_devices(const struct shortlist *list, struct buffer *text)
 {
     int64_t named[MOST_DEVICES_NAMED];
     size_t count = 0;
-    for (const struct entry *entry = list->entries; entry < list->entries + list->count; entry++) {
+    for (const struct entry *entry = list->entries; entry && entry < list->entries + list->count;
+         entry++) {
         bool is_new = entry->flaw == FLAW_DEVICE;
         for (size_t i = 0; i < count; i++)
             is_new &= named[i] != entry->head.device;

@@ -97,7 +97,8 @@ void selection_take(const struct shortlist *list, const struct entry *lead, bool
 static size_t count_skipped(const struct shortlist *list, const struct entry *lead, enum flaw flaw)
 {
     size_t count = 0;
-    for (const struct entry *entry = list->entries; entry < list->entries + list->count; entry++)
+    for (const struct entry *entry = list->entries; entry && entry < list->entries + list->count;
+         entry++)
         count += entry->flaw == flaw &&
                  (!lead || entry < lead ||
                   field_same_commit(head_commit(&entry->head), head_commit(&lead->head)));

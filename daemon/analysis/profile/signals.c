@@ -49,7 +49,8 @@ static bool add_curve(const struct signals *signals, size_t series, struct serie
 static const struct series *probe_after(const struct run *run, const struct series *last)
 {
     const struct series *next = NULL;
-    for (const struct series *one = run->series; one < run->series + run->series_count; one++)
+    for (const struct series *one = run->series; one && one < run->series + run->series_count;
+         one++)
         if (one->kind == KIND_PROBE && (!last || strcmp(one->name, last->name) > 0) &&
             (!next || strcmp(one->name, next->name) < 0))
             next = one;
