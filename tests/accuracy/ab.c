@@ -14,7 +14,7 @@
 #define REAL_CHANGE 0.05
 
 enum {
-    DEFAULT_EXPERIMENTS = 200,
+    DEFAULT_EXPERIMENTS = 1000, /* a rate near the limit is then known to within 1.4 points */
 };
 
 /* In percent of the experiments. */
