@@ -40,5 +40,6 @@ MACOS_FIRST := $(filter %/aarch64,$(OUT))
 .PHONY: macos-products
 macos-products: all $(MACOS_FIRST:%=%/tests/kit.dylib) \
     $(call objects,$(filter-out $(FOREIGN_SOURCES), \
-    $(shell find clients common daemon examples packaging $(if $(MACOS_FIRST),tests) -name '*.c')))
+    $(shell find clients common daemon examples packaging $(if $(MACOS_FIRST),tests) \
+    \( -name vulkan -o -name gpu \) -prune -o -name '*.c' -print)))
 endif
