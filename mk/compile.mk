@@ -21,6 +21,8 @@ LIBRARIES := libzmq libmicrohttpd jansson sqlite3 libzstd zlib libcurl expat lib
 libs = $(if $(1),$(shell pkg-config --libs $(1) 2>/dev/null))
 LIBRARY_FLAGS := $(patsubst -I%,-isystem%,$(shell pkg-config --cflags $(LIBRARIES) 2>/dev/null) \
     $(shell pkg-config --cflags cmocka 2>/dev/null))
+# Not empty where the Vulkan layer and its programs are built. All else builds without them.
+VULKAN := $(and $(filter linux,$(SYSTEM)),$(call libs,vulkan),$(shell command -v glslangValidator))
 PROJECT_FLAGS := -std=c11 -D_GNU_SOURCE -D_DARWIN_C_SOURCE -D_FILE_OFFSET_BITS=64 -I. -Iclients/lib \
     $(LIBRARY_FLAGS)
 

@@ -1,7 +1,6 @@
 # The example renderer.
 
 VULKAN_EXAMPLE := $(OUT)/samegear-vulkan-example
-VULKAN_FOUND := $(and $(filter linux,$(SYSTEM)),$(call libs,vulkan),$(shell command -v glslangValidator))
 
 # The objects that hold a folder's shaders. NAME.comp becomes `const struct spirv NAME_comp`.
 shader_objects = $(patsubst %,$(OUT)/obj/build/spirv/%.o, \
@@ -20,6 +19,6 @@ $(VULKAN_EXAMPLE): $(call objects,$(wildcard examples/vulkan/*.c)) \
     $(call shader_objects,examples/vulkan)
 	$(call link,vulkan)
 
-ifneq ($(VULKAN_FOUND),)
+ifneq ($(VULKAN),)
 all test-programs: $(VULKAN_EXAMPLE)
 endif

@@ -80,6 +80,11 @@ static bool has_id(const struct candidate *one, const char *clue)
                             strcasecmp(one->sampler->name, clue) == 0);
 }
 
+static bool has_address(const struct candidate *one, const char *clue)
+{
+    return clue && *clue && one->sampler && strcasecmp(one->sampler->address, clue) == 0;
+}
+
 static bool has_in_name(const struct candidate *one, const char *clue)
 {
     return strcasestr(one->gpu, clue) != NULL;
@@ -112,8 +117,12 @@ static struct candidates by_choice(const struct candidates *all, const char *cho
 }
 
 /* The program's own word outranks the environment, which binds only some APIs. */
-static struct candidates by_report(const struct candidates *all, const char *reported)
+static struct candidates by_report(const struct candidates *all, struct gpu_clues clues)
 {
+    const char *reported = clues.reported;
+    struct candidates placed = those(all, has_address, clues.address);
+    if (placed.count == 1)
+        return placed;
     struct candidates named = reported ? those(all, has_name, reported) : (struct candidates){0};
     return named.count == 1 ? named : those(named.count ? &named : all, may_be_used, reported);
 }
@@ -148,8 +157,7 @@ bool survey_pick(const struct survey *survey, struct gpu_clues clues, const stru
 {
     clues.chosen = clues.chosen && *clues.chosen ? clues.chosen : NULL;
     struct candidates all = every_gpu(survey);
-    struct candidates left =
-        clues.chosen ? by_choice(&all, clues.chosen) : by_report(&all, clues.reported);
+    struct candidates left = clues.chosen ? by_choice(&all, clues.chosen) : by_report(&all, clues);
     if (left.count == 1 && left.items[0].sampler) {
         *out = left.items[0].sampler;
         return true;

@@ -37,10 +37,11 @@ void survey_close(struct survey *survey); /* accepts NULL */
 /* The sampler of the whole machine (thermal state and Low Power Mode), or NULL. */
 const struct sampler *survey_machine(const struct survey *survey);
 
-/* What is known of the GPU that a program uses. Either may be NULL. */
+/* What is known of the GPU that a program uses. Each may be NULL. */
 struct gpu_clues {
     const char *chosen;   /* by the user, with --sampler: an id, an address or part of a name */
     const char *reported; /* by the program or its hook; used only if nothing was chosen */
+    const char *address;  /* on the PCI bus, as the hook reports it; likewise */
 };
 
 /* Another GPU's readings would give wrong verdicts, so this fails unless exactly one fits. The

@@ -119,13 +119,12 @@ static bool gather_file(const struct harvest *harvest, uint64_t *run, struct err
 
 static bool fail_as_silent(const struct harvest *harvest, struct error *err)
 {
-    bool hooked = harvest->turn->setup->hook != NULL;
+    const char *obstacles = injection_obstacles(harvest->turn->setup->hook);
     return error_input(err,
                        "it reported no timings. Have it write a file to \"$SAMEGEAR_OUTPUT\" (with "
                        "single quotes around the command), use libsamegear, or run `samegear "
                        "record`%s%s",
-                       hooked ? ". Or the hook was kept out: " : "",
-                       hooked ? injection_method()->obstacles : "");
+                       *obstacles ? ". Or the hook was kept out. " : "", obstacles);
 }
 
 /* `samegear record` and `import` take the title from their environment, but no tag. */

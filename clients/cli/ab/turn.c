@@ -49,7 +49,7 @@ static void write_script(const struct turn *turn, struct buffer *script)
 {
     const char *variable = injection_method()->variable;
     buffer_print(script, "trap exit HUP INT TERM; ");
-    if (turn->setup->hook)
+    if (turn->setup->hook->kind == HOOK_PRELOADED)
         buffer_print(script, "export %s=\"${%s:+$%s:}$1\"; shift; ", variable, variable, variable);
     buffer_print(script, "%s", turn->contestant->command);
 }
@@ -73,7 +73,8 @@ static bool record(const struct turn *turn, const struct workings *work, uint64_
                    struct program_result *out, struct error *err)
 {
     const struct turn_setup *setup = turn->setup;
-    const char *const argv[] = {"/bin/sh", "-c", work->script.bytes, "sh", setup->hook, NULL};
+    const char *preloaded = setup->hook->kind == HOOK_PRELOADED ? setup->hook->library.bytes : NULL;
+    const char *const argv[] = {"/bin/sh", "-c", work->script.bytes, "sh", preloaded, NULL};
     const struct setting variables[] = {{"SAMEGEAR_OUTPUT", work->output_path.bytes},
                                         {"SAMEGEAR_URL", api_url(setup->destination->api)},
                                         {0}};
@@ -83,6 +84,7 @@ static bool record(const struct turn *turn, const struct workings *work, uint64_
         .settings = &work->fields,
         .notes = setup->notes,
         .sampling = setup->sampling,
+        .hook = preloaded ? NULL : setup->hook,
         .no_probes = setup->no_probes,
         .length_ns = ends_as_planned(turn) ? setup->run_ns : turn->most_ns,
         .inherited = setup->inherited,

@@ -11,8 +11,8 @@ struct turn_setup {
     struct printer *notes;
     struct sampling_choice sampling;
     struct descriptors inherited;
-    const char *hook; /* may be NULL */
-    int64_t run_ns;   /* after which a command is stopped and its run kept; 0 is never */
+    const struct hook *hook;
+    int64_t run_ns; /* after which a command is stopped and its run kept; 0 is never */
     bool no_probes, shows_output;
 };
 

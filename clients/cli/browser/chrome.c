@@ -105,8 +105,10 @@ bool chrome_open(const struct chrome_options *options, struct chrome *chrome, st
     buffer_print(&crashes, "BREAKPAD_DUMP_LOCATION=%s/crashes", chrome->folder.bytes);
     buffer_print(&profile, "--user-data-dir=%s/profile", chrome->folder.bytes);
     struct words argv = {0};
-    add_list(&argv, (const char *const[]){"/usr/bin/env", temporary.bytes, crashes.bytes,
-                                          options->program, profile.bytes, NULL});
+    /* The overlay times the page. Under `ab`, our Vulkan layer would time the browser as well. */
+    add_list(&argv,
+             (const char *const[]){"/usr/bin/env", "SAMEGEAR_VULKAN_DISABLE=1", temporary.bytes,
+                                   crashes.bytes, options->program, profile.bytes, NULL});
     add_flags(&argv, options);
     add(&argv, NULL);
     bool ok = argv.failed || temporary.failed || crashes.failed || profile.failed

@@ -22,7 +22,8 @@ enum {
 /* What a contest borrows. */
 struct holdings {
     struct run_settings settings;
-    struct buffer hook, question, tag;
+    struct hook hook;
+    struct buffer question, tag;
     struct scratch_daemon private_daemon;
     struct destination destination;
     struct report_files reports;
@@ -133,7 +134,7 @@ static bool prepare(struct invocation *call, struct holdings *held, struct conte
     setup->settings = &held->settings;
     setup->tag = held->tag.bytes;
     setup->notes = call->notes;
-    setup->hook = held->hook.bytes;
+    setup->hook = &held->hook;
     setup->no_probes = arguments_switch(arguments, "no_probes");
     setup->shows_output = arguments_switch(arguments, "show_output");
     contest->question = &held->question;
@@ -190,7 +191,7 @@ static void release(struct holdings *held)
     destination_close(&held->destination);
     scratch_daemon_close(&held->private_daemon);
     run_settings_free(&held->settings);
-    buffer_free(&held->hook);
+    injection_free(&held->hook);
     buffer_free(&held->question);
     buffer_free(&held->tag);
 }
@@ -228,7 +229,7 @@ static const struct flag FLAGS[] = {
     {"show_output", NULL, "print what each command printed", 0},
     {"locked", "LEVEL", "you hold the GPU at minimum, medium or maximum", 0},
     {"sampler", "ID", "the GPU whose state is read, or none; `samegear doctor` lists them", 0},
-    {"hook", "LIBRARY", "the hook to inject, or none; on macOS, Metal's by default", 0},
+    {"hook", "LIBRARY", "a hook to inject in place of our own, or none", 0},
     {"no_probes", NULL, "have the hook run no probe shaders", 0},
     {"limit", "N", "show the N series that matter most (40)", 0},
     {"verbose", NULL, "show every series, and every reason", 'v'},

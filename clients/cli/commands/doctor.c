@@ -15,6 +15,20 @@ static void show(struct invocation *call, const struct checkup *checkup)
     json_decref(report);
 }
 
+static void check_hook(struct checkup *checkup, const char *wanted, struct printer *notes)
+{
+    struct hook hook = {0};
+    struct error err;
+    if (!injection_find_hook(wanted, &hook, &err))
+        checkup_add(checkup, "hook", CHECK_FAILED, "%s", err.message);
+    else if (hook.kind == HOOK_PRELOADED)
+        check_metal(checkup, &hook, notes);
+    else
+        checkup_add(checkup, "hook", CHECK_ABSENT,
+                    "none is injected, so a program must report through libsamegear");
+    injection_free(&hook);
+}
+
 static bool run_doctor(struct invocation *call, struct error *err)
 {
     struct checkup checkup = {.checks = json_array()};
@@ -23,7 +37,7 @@ static bool run_doctor(struct invocation *call, struct error *err)
     check_daemon(&checkup, call);
     check_importer(&checkup);
     check_browser(&checkup);
-    check_metal(&checkup, arguments_value(call->arguments, "hook"), call->notes);
+    check_hook(&checkup, arguments_value(call->arguments, "hook"), call->notes);
     check_samplers(&checkup);
     bool ok = interrupt_check(err);
     if (ok)
@@ -34,7 +48,7 @@ static bool run_doctor(struct invocation *call, struct error *err)
 }
 
 static const struct flag FLAGS[] = {
-    {"hook", "LIBRARY", "the Metal hook to test, or none; on macOS, ours by default", 0},
+    {"hook", "LIBRARY", "a Metal hook to test in place of our own hook or layer, or none", 0},
     {0},
 };
 

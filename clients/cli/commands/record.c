@@ -59,7 +59,7 @@ static const struct flag FLAGS[] = {
     {"sampler", "ID", "the GPU whose state is read, or none; `samegear doctor` lists them", 0},
     {"swap", "FILE", "program: try each save of this shader file against the original", 0},
     {"no_probes", NULL, "program: run no probe shaders", 0},
-    {"hook", "LIBRARY", "program: the hook to inject, or none; on macOS, Metal's by default", 0},
+    {"hook", "LIBRARY", "program: a hook to inject in place of our own, or none", 0},
     {"id_file", "FILE", "program: write the run's id here, and leave stdout to the program", 0},
     {"page", "URL", "the WebGPU page to record; an address or a file", 0},
     {"warmup", "SECONDS", "page: what to leave out after it first draws; default 2", 0},
@@ -76,14 +76,16 @@ const struct command COMMAND_RECORD = {
     .name = "record",
     .operands = "-- PROGRAM... | --page URL",
     .most_operands = SIZE_MAX,
-    .summary = "record a Metal program or a WebGPU page as a run",
-    .about = "Runs the program with a hook inside it, or opens the page in a Chrome of its own. "
-             "Neither needs a change. It times every pass, reads the GPU's state, and prints the "
+    .summary = "record a Metal or Vulkan program, or a WebGPU page, as a run",
+    .about = "Runs the program with a hook inside it, for Metal on macOS and for Vulkan on Linux, "
+             "or opens the page in a Chrome of its own. Neither needs a change. It times every "
+             "pass, reads the GPU's state, and prints the "
              "run's id last.\n"
              "A program may also report through libsamegear. Its input, output, signals and exit "
              "status pass through.",
     .examples = "samegear record --variant baseline -- ./MyApp --scene sponza\n"
                 "samegear record --swap Lighting.metal -- ./MyApp\n"
+                "samegear record --swap lighting.spv -- ./my-vulkan-app\n"
                 "samegear record --page http://127.0.0.1:5173/ --seconds 10 --variant baseline\n"
                 "samegear record --page scene.html --seconds 5 --trace --headless --software",
     .flags = FLAGS,

@@ -37,7 +37,7 @@ static void read_output(int fd, struct trial *trial)
     trial->account = account ? json_loads(account, JSON_DISABLE_EOF_CHECK, NULL) : NULL;
 }
 
-static bool record_selftest(const char *hook, struct printer *notes, struct trial *trial,
+static bool record_selftest(const struct hook *hook, struct printer *notes, struct trial *trial,
                             struct error *err)
 {
     char program[PATH_MAX];
@@ -135,7 +135,7 @@ static bool judge_ending(struct checkup *checkup, const struct trial *trial)
     return true;
 }
 
-static void try_hook(struct checkup *checkup, const char *hook, struct printer *notes)
+static void try_hook(struct checkup *checkup, const struct hook *hook, struct printer *notes)
 {
     struct trial trial = {0};
     struct error err;
@@ -152,20 +152,9 @@ static void try_hook(struct checkup *checkup, const char *hook, struct printer *
     scratch_daemon_close(&trial.daemon);
 }
 
-void check_metal(struct checkup *checkup, const char *wanted, struct printer *notes)
+void check_metal(struct checkup *checkup, const struct hook *hook, struct printer *notes)
 {
-    struct buffer hook = {0};
-    struct error err;
-    if (!injection_find_hook(wanted, &hook, &err)) {
-        checkup_add(checkup, "hook", CHECK_FAILED, "%s", err.message);
-    } else if (hook.size == 0) {
-        checkup_add(checkup, "hook", CHECK_ABSENT,
-                    "none is injected, so a program must report through libsamegear; the Metal "
-                    "hook is for macOS");
-    } else {
-        checkup_add(checkup, "hook", CHECK_OK, "%s, through %s", hook.bytes,
-                    injection_method()->variable);
-        try_hook(checkup, hook.bytes, notes);
-    }
-    buffer_free(&hook);
+    checkup_add(checkup, "hook", CHECK_OK, "%s, through %s", hook->library.bytes,
+                injection_method()->variable);
+    try_hook(checkup, hook, notes);
 }

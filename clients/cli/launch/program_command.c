@@ -10,7 +10,7 @@
 
 #include "clients/cli/credential.h"
 #include "clients/cli/interrupt.h"
-#include "clients/cli/launch/injection.h"
+#include "clients/cli/launch/layer.h"
 #include "clients/cli/launch/record_program.h"
 #include "clients/cli/output_file.h"
 #include "clients/cli/upload.h"
@@ -21,7 +21,7 @@
 /* What a program_recording borrows. */
 struct holdings {
     const char **argv;
-    struct buffer hook;
+    struct hook hook;
     char swap[PATH_MAX];
     struct destination destination;
     struct output_file id_file; /* unused while it has no name */
@@ -43,8 +43,13 @@ static bool find_swap_file(const char *name, struct holdings *held, struct error
                            name, strerror(errno));
     if (!S_ISREG(status.st_mode))
         return error_input(err, "--swap is \"%.300s\", which is no file; name one shader", name);
-    return held->hook.size > 0 ||
-           error_input(err, "--swap needs a hook in the program; name one with --hook LIBRARY");
+    if (held->hook.kind == HOOK_NONE)
+        return error_input(err, "--swap needs a hook in the program; leave out --hook none");
+    if (held->hook.kind == HOOK_PRELOADED)
+        return true;
+    if (held->hook.kind == HOOK_MISSING_LAYER || layer_is_disabled())
+        return error_input(err, "--swap needs the layer. %s", layer_obstacles(&held->hook));
+    return layer_check_shader(held->swap, err) || error_at(err, "--swap");
 }
 
 static bool prepare(struct invocation *call, struct holdings *held, struct program_recording *out,
@@ -65,7 +70,7 @@ static bool prepare(struct invocation *call, struct holdings *held, struct progr
     credential_withhold();
     out->argv = held->argv;
     out->destination = &held->destination;
-    out->hook = held->hook.bytes;
+    out->hook = &held->hook;
     out->swap = swap ? held->swap : NULL;
     out->no_probes = arguments_switch(arguments, "no_probes");
     return !id_file || output_file_open(id_file, &held->id_file, err);
@@ -137,7 +142,7 @@ bool program_command_run(struct invocation *call, const struct run_settings *set
         end_likewise(call, &result.end, ok);
     output_file_close(&held.id_file);
     destination_close(&held.destination);
-    buffer_free(&held.hook);
+    injection_free(&held.hook);
     free((void *)held.argv);
     return result.ran;
 }

@@ -6,7 +6,6 @@
 #include "clients/cli/interrupt.h"
 #include "clients/cli/launch/experiment.h"
 #include "clients/cli/launch/inbox.h"
-#include "clients/cli/launch/injection.h"
 #include "clients/cli/reply.h"
 #include "clients/hook/report.h"
 #include "common/fields.h"
@@ -25,7 +24,7 @@ struct session {
     struct process *process;
     struct inbox inbox;
     struct sampling *sampling;
-    bool hook_connected;
+    bool hook_connected, layer_stood_aside;
     int64_t next_asking_ns;
     struct experiment experiment; /* the latest */
     uint64_t *swap_runs;
@@ -55,8 +54,7 @@ static void instruct(const struct session *session, struct environment *environm
         environment_set(environment, at->key, at->value);
     if (wanted->no_probes)
         environment_set(environment, "SAMEGEAR_PROBES", "0");
-    if (wanted->hook)
-        injection_add(environment, wanted->hook);
+    injection_add(environment, wanted->hook);
 }
 
 static bool launch(struct session *session, struct error *err)
@@ -99,6 +97,15 @@ static void show_error(struct printer *notes, char *text)
     }
 }
 
+static void note_aside(struct session *session)
+{
+    if (session->wanted->swap && !session->layer_stood_aside)
+        print_paragraph(session->wanted->notes, STYLE_BAD, "",
+                        "No shader can be swapped: the program links libsamegear, so the Vulkan "
+                        "layer stays out. Set " REPORT_ALONGSIDE_VARIABLE "=1 to have both.");
+    session->layer_stood_aside = true;
+}
+
 static void read_inbox(struct session *session)
 {
     for (struct inbox_message message; inbox_next(&session->inbox, &message);) {
@@ -106,6 +113,10 @@ static void read_inbox(struct session *session)
             const char *space = strchr(message.text, ' ');
             session->hook_connected = true;
             sampling_learn_gpu(session->sampling, space ? space + 1 : "");
+        } else if (strcmp(message.word, REPORT_ADDRESS) == 0) {
+            sampling_learn_address(session->sampling, message.text);
+        } else if (strcmp(message.word, REPORT_ASIDE) == 0) {
+            note_aside(session);
         } else if (strcmp(message.word, REPORT_SWAP) == 0) {
             begin_experiment(session, message.text);
         } else if (strcmp(message.word, REPORT_ERROR) == 0) {
@@ -160,24 +171,47 @@ static bool settle(const struct session *session, uint64_t run, enum outcome out
     return keep || destination_discard(destination, run, err);
 }
 
+static bool fail_as_idle(const struct program_recording *wanted, enum hook_kind kind,
+                         struct error *err)
+{
+    bool is_layer = kind == HOOK_LAYER;
+    return error_input(err,
+                       "nothing was recorded: the %s connected, but no GPU work of %.100s reached "
+                       "%.200s. Let it run for longer. A sandboxed app needs %s",
+                       is_layer ? "Vulkan layer" : "hook", program_name(wanted),
+                       wanted->destination->endpoint.bytes,
+                       is_layer ? "access to that address"
+                                : "the entitlement com.apple.security.network.client");
+}
+
 static bool fail_as_silent(const struct session *session, struct error *err)
 {
     const char *name = program_name(session->wanted);
+    const struct hook *hook = session->wanted->hook;
+    enum hook_kind kind = hook ? hook->kind : HOOK_NONE;
     if (session->hook_connected)
+        return fail_as_idle(session->wanted, kind, err);
+    if (session->layer_stood_aside)
         return error_input(err,
-                           "nothing was recorded: the hook connected, but no GPU work of %.100s "
-                           "reached %.200s. Let it run for longer. A sandboxed app needs the "
-                           "entitlement com.apple.security.network.client",
-                           name, session->wanted->destination->endpoint.bytes);
-    if (session->wanted->hook)
+                           "nothing was recorded: %.100s links libsamegear, so the Vulkan layer "
+                           "left the timing to it, but it sent none. Set " REPORT_ALONGSIDE_VARIABLE
+                           "=1 to have the layer time it too",
+                           name);
+    if (kind == HOOK_PRELOADED)
         return error_input(err,
                            "nothing was recorded: the hook never connected. Either %.100s made no "
                            "GPU device, or the hook was kept out. %s",
-                           name, injection_method()->obstacles);
+                           name, injection_obstacles(hook));
+    if (kind != HOOK_NONE)
+        return error_input(
+            err,
+            "nothing was recorded: no Vulkan work of %.100s was seen, and it sent no "
+            "timing through libsamegear. %s",
+            name, injection_obstacles(hook));
     return error_input(err,
                        "nothing was recorded: a hook never connected, as none was injected, and "
                        "%.100s sent no timing through libsamegear. Link it with -lsamegear and "
-                       "call gear_span, or inject a hook with --hook LIBRARY",
+                       "call gear_span, or leave out --hook none",
                        name);
 }
 

@@ -3,6 +3,7 @@
 #ifndef GEAR_RECORD_PROGRAM_H
 #define GEAR_RECORD_PROGRAM_H
 #include "clients/cli/launch/destination.h"
+#include "clients/cli/launch/injection.h"
 #include "clients/cli/launch/process.h"
 #include "clients/cli/launch/sampling.h"
 #include "common/fields.h"
@@ -15,7 +16,8 @@ struct program_recording {
 
     /* Each of the rest may be zero. */
     struct sampling_choice sampling;
-    const char *hook, *swap; /* absolute paths */
+    const struct hook *hook;
+    const char *swap; /* an absolute path */
     bool no_probes;
     int64_t length_ns;
     struct descriptors inherited;

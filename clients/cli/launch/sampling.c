@@ -1,6 +1,7 @@
 #include "clients/cli/launch/sampling.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -28,6 +29,7 @@ struct sampling {
     int64_t began_ns;
     struct station machine, gpu;
     bool wants_gpu;
+    char address[32];   /* of the program's GPU, or "" */
     struct error doubt; /* why the GPU is not read; its message is "" if there is nothing to say */
 };
 
@@ -73,8 +75,8 @@ static const struct sampler *pick(struct sampling *sampling, const char *gpu)
     sampling->doubt.message[0] = '\0';
     if (!sampling->survey || (choice->machine_only && !choice->sampler))
         return NULL;
-    bool found =
-        survey_pick(sampling->survey, (struct gpu_clues){choice->sampler, gpu}, &picked, &err);
+    const struct gpu_clues clues = {choice->sampler, gpu, sampling->address};
+    bool found = survey_pick(sampling->survey, clues, &picked, &err);
     bool has_choices = found || err.kind != ERROR_NOT_FOUND;
     sampling->wants_gpu = has_choices && !choice->sampler && !gpu;
     if (!found && has_choices)
@@ -168,6 +170,12 @@ bool sampling_open(const struct sampling_options *options, struct sampling **out
     }
     *out = sampling;
     return true;
+}
+
+void sampling_learn_address(struct sampling *sampling, const char *pci_address)
+{
+    if (!*sampling->address)
+        snprintf(sampling->address, sizeof sampling->address, "%s", pci_address);
 }
 
 void sampling_learn_gpu(struct sampling *sampling, const char *name)

@@ -31,6 +31,9 @@ struct sampling;
 bool sampling_open(const struct sampling_options *options, struct sampling **out,
                    struct error *err);
 
+/* Tells equal GPUs apart. Give it before sampling_learn_gpu; the first one holds. */
+void sampling_learn_address(struct sampling *sampling, const char *pci_address);
+
 /* The program's GPU has become known. If another was being read, its readings end here. */
 void sampling_learn_gpu(struct sampling *sampling, const char *name);
 bool sampling_wants_gpu(const struct sampling *sampling);

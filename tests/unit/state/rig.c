@@ -60,6 +60,6 @@ void rig_write(struct rig *rig, const char *path, const char *line)
 const char *rig_pick(struct rig *rig, const char *chosen, const char *reported)
 {
     const struct sampler *sampler;
-    struct gpu_clues clues = {chosen, reported};
+    struct gpu_clues clues = {.chosen = chosen, .reported = reported};
     return survey_pick(rig->survey, clues, &sampler, &rig->err) ? sampler->id : "none";
 }
