@@ -19,7 +19,7 @@ UNIT_LINKS_access = $(call objects,daemon/http/sessions.c)
 
 DAEMON_PARTS = $(STORE) $(WEB_ASSETS) $(ANALYSIS) $(COMMON) \
     $(call objects,$(call sources,daemon daemon/http daemon/ingest daemon/service))
-DAEMON_PACKAGES := libzmq libmicrohttpd jansson sqlite3 libzstd libsodium
+DAEMON_PACKAGES := libzmq libmicrohttpd jansson sqlite3 libzstd zlib libsodium
 
 $(OUT)/samegeard: $(call objects,daemon/main.c) $(DAEMON_PARTS)
 	$(call link,$(DAEMON_PACKAGES))

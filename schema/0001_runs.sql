@@ -157,7 +157,7 @@ CREATE TABLE summaries (
     frames INTEGER NOT NULL,
     interleaved INTEGER NOT NULL,
     gpu_per_frame_ns REAL, -- the time that the GPU was busy; without start times, the sum of its work
-    digest BLOB NOT NULL,
+    digest BLOB NOT NULL, -- see daemon/analysis/digest.h
     document BLOB NOT NULL, -- see daemon/report/document.h; compressed with zstd
     overview BLOB, -- of a large run; see daemon/report/overview.h; likewise
     timeline BLOB -- of all of a large run, as the API gives it; likewise

@@ -9,8 +9,12 @@ struct past_run {
     struct buffer digest;
 };
 
-/* Appends bytes that only the analysis reads. A run whose samples were dropped keeps them for good,
- * so a new layout must still read the old one; runs.frozen_analysis says which it is. */
+/* A run whose samples were dropped keeps its digest for good, so the store notes this number in
+ * each. Raise it when the layout in verdict/memo.c, a key or the meaning of a figure changes, and
+ * have summaries_load_digest convert the earlier forms. */
+#define DIGEST_FORMAT 1
+
+/* Appends bytes that only the analysis reads. */
 bool digest_make(const struct run *run, struct buffer *out, struct error *err);
 
 #endif

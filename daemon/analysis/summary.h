@@ -9,7 +9,7 @@
 #include "daemon/analysis/states.h"
 
 /* Raise this when summaries or digests change. The daemon then remakes the stored ones. */
-#define ANALYSIS_VERSION 3
+#define ANALYSIS_VERSION 4
 
 struct summary {
     struct series_summary *series; /* one for each of the run's series */

@@ -93,7 +93,7 @@ static void drop_samples(struct round *round, int64_t age_ns, int64_t floor_byte
     struct retention_walk walk = {.with_samples = true, .before_ns = round->now_ns - age_ns};
     while (advance(round, &walk, floor_bytes)) {
         if (keep_summary)
-            summarizer_refresh(round->keeper->summarizer, walk.run);
+            summarizer_mend(round->keeper->summarizer, walk.run);
         struct db *db = begin_write(round);
         bool dropped = retention_drop(db, walk.run, keep_summary);
         bool more = retention_remove_some(db);

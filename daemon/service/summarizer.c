@@ -155,18 +155,18 @@ static bool remake(struct summarizer *summarizer, int64_t row, struct buffer *do
     return ok;
 }
 
-static bool find_stored(struct store *store, int64_t run, bool may_lag, struct buffer *document)
+static bool find_stored(struct store *store, int64_t run, bool may_lag, struct buffer *document,
+                        bool *found, struct error *err)
 {
     struct db *db;
-    struct error ignored; /* remaking it meets the same fault, and reports it */
-    if (!store_read(store, &db, &ignored))
+    if (!store_read(store, &db, err))
         return false;
-    bool found = document ? summaries_load_document(db, run, may_lag, document)
-                          : summaries_is_current(db, run);
-    found = store_end_read(store, db, &ignored) && found;
-    if (!found && document)
+    *found = document ? summaries_load_document(db, run, may_lag, document)
+                      : summaries_is_current(db, run);
+    bool ok = store_end_read(store, db, err);
+    if (document && !(ok && *found))
         buffer_free(document);
-    return found;
+    return ok;
 }
 
 /* Brings the stored summary up to date. `document` may be NULL. */
@@ -175,8 +175,9 @@ static bool refresh(struct summarizer *summarizer, int64_t run, struct buffer *d
 {
     struct claim claim = {.run = run};
     claim_run(summarizer, &claim);
-    bool ok = find_stored(summarizer->store, run, false, document) ||
-              remake(summarizer, run, document, err);
+    bool found;
+    bool ok = find_stored(summarizer->store, run, false, document, &found, err) &&
+              (found || remake(summarizer, run, document, err));
     release_run(summarizer, &claim);
     return ok;
 }
@@ -186,6 +187,15 @@ void summarizer_refresh(struct summarizer *summarizer, int64_t run)
     struct error err;
     if (!refresh(summarizer, run, NULL, &err) && err.kind != ERROR_NOT_FOUND)
         log_error("summarising a run", &err);
+}
+
+void summarizer_mend(struct summarizer *summarizer, int64_t run)
+{
+    struct error err;
+    struct buffer document = {0};
+    if (!refresh(summarizer, run, &document, &err) && err.kind != ERROR_NOT_FOUND)
+        log_error("summarising a run", &err);
+    buffer_free(&document);
 }
 
 static int64_t next_stale(struct store *store, int64_t before, int64_t most_samples)
@@ -263,10 +273,13 @@ bool summarizer_show(struct summarizer *summarizer, int64_t run, struct buffer *
     pthread_mutex_lock(&summarizer->mutex);
     bool watched = watchlist_serves(&summarizer->watchlist, run, system_monotonic_ns());
     pthread_mutex_unlock(&summarizer->mutex);
-    if (watched)
+    bool found = false;
+    if (watched) {
         wake(summarizer);
-    return (watched && find_stored(summarizer->store, run, true, document)) ||
-           refresh(summarizer, run, document, err);
+        if (!find_stored(summarizer->store, run, true, document, &found, err))
+            return false;
+    }
+    return found || refresh(summarizer, run, document, err);
 }
 
 void summarizer_notify(struct summarizer *summarizer, bool a_run_may_have_stopped)

@@ -32,6 +32,9 @@ bool summarizer_show(struct summarizer *summarizer, int64_t run, struct buffer *
 /* Brings the stored summary of the run with this row up to date. A failure is only logged. */
 void summarizer_refresh(struct summarizer *summarizer, int64_t run);
 
+/* The same, but it also reads a summary that is up to date, and makes it anew if it is damaged. */
+void summarizer_mend(struct summarizer *summarizer, int64_t run);
+
 /* Does at once the few small runs that have just arrived, so that a list shows their states. */
 void summarizer_catch_up(struct summarizer *summarizer);
 

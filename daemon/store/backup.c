@@ -10,9 +10,11 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "daemon/store/chunks.h"
 #include "daemon/store/inspect.h"
 #include "daemon/store/lock.h"
 #include "daemon/store/migrate.h"
+#include "daemon/store/summaries.h"
 
 struct path {
     char text[PATH_MAX + 32];
@@ -31,6 +33,8 @@ static bool check_copy(const char *path, struct error *err)
     if (!inspect_open(path, &copy, err))
         return false;
     inspect_pages(copy, true);
+    chunks_check_all(copy);
+    summaries_check_frozen(copy);
     bool ok = db_ok(copy, err);
     db_close(copy);
     return ok;

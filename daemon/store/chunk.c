@@ -6,9 +6,10 @@
 
 #include "common/samples.h"
 #include "common/wire.h"
+#include "daemon/store/seal.h"
 
 enum {
-    FORMAT = 1,
+    FORMAT = 2,
     ZSTD_LEVEL = 1,
     WORTH_COMPRESSING = 64, /* samples; below that a zstd frame's header eats the gain */
     TRIALS = 31,            /* values looked at to choose a prediction */
@@ -213,6 +214,7 @@ const struct buffer *chunk_pack(struct chunk_codec *codec, const struct samples 
     pack_column(codec, samples->frames, samples->count);
     if (samples->arms)
         pack_plane(codec, samples->arms, samples->count);
+    seal_append(&codec->packed, (uint32_t)samples->count);
     return codec->packed.failed ? NULL : &codec->packed;
 }
 
@@ -266,9 +268,9 @@ static bool find_column(struct source *in, struct stored_column *out)
 
 static bool find_columns(const void *bytes, size_t size, struct stored_chunk *out)
 {
-    if (!bytes)
+    if (size <= SEAL_BYTES)
         return false;
-    struct source in = {bytes, (const uint8_t *)bytes + size};
+    struct source in = {bytes, (const uint8_t *)bytes + size - SEAL_BYTES};
     uint64_t format, columns;
     if (!take(&in, 1, &format) || format != FORMAT || !take(&in, 1, &columns))
         return false;
@@ -334,11 +336,16 @@ static bool unpack_arms(struct chunk_codec *codec, struct source plane, size_t c
     return arms != NULL;
 }
 
+bool chunk_is_whole(const void *bytes, size_t size, size_t count)
+{
+    return count <= CHUNK_MAX_SAMPLES && seal_holds(bytes, size, (uint32_t)count);
+}
+
 bool chunk_unpack(struct chunk_codec *codec, const void *bytes, size_t size, size_t count,
                   struct samples *out)
 {
     struct stored_chunk chunk;
-    if (count > CHUNK_MAX_SAMPLES || !find_columns(bytes, size, &chunk))
+    if (!chunk_is_whole(bytes, size, count) || !find_columns(bytes, size, &chunk))
         return false;
     struct samples end = samples_slice(out, out->count, count);
     unsigned columns = chunk.columns & samples_columns(out);

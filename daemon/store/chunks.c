@@ -1,7 +1,5 @@
 #include "daemon/store/chunks.h"
 
-#include <inttypes.h>
-
 #include "common/samples.h"
 #include "daemon/analysis/bulk.h"
 
@@ -94,29 +92,65 @@ static bool unpack_counting(struct chunk_codec *codec, const void *packed, size_
     return ok;
 }
 
-int64_t chunks_load_sparing(struct db *db, struct chunk_codec *codec, struct chunk_order order,
-                            struct samples *out)
+static void tell_of_damage(struct db *db, int64_t series)
+{
+    struct rows *row =
+        db_query(db, "SELECT uid, name FROM series JOIN runs ON runs.id = run WHERE series.id = ?",
+                 ARGS(sql_int(series)));
+    if (!db_next(db, row)) {
+        db_damaged(db, "some samples belong to no run");
+        return;
+    }
+    struct error err;
+    error_set(&err,
+              "the stored samples of \"%.80s\" in run %.32s are damaged; delete that run, and "
+              "import it again or export it from a backup",
+              row_text(row, 1), row_text(row, 0));
+    db_fail(db, &err);
+}
+
+void chunks_check_all(struct db *db)
+{
+    struct rows *rows = db_query(db, "SELECT series, sample_count, packed FROM chunks", NULL);
+    while (db_next(db, rows)) {
+        size_t size;
+        const void *packed = row_blob(rows, 2, &size);
+        if (!chunk_is_whole(packed, size, (size_t)row_int(rows, 1)))
+            tell_of_damage(db, row_int(rows, 0));
+    }
+}
+
+/* False if a chunk is damaged or missing. Other faults stay in `db`. */
+static bool unpack_order(struct db *db, struct chunk_codec *codec, struct chunk_order order,
+                         struct samples *out, int64_t *first_frame)
 {
     struct error err;
-    int64_t first = FRAME_NONE;
+    *out = (struct samples){0};
+    *first_frame = FRAME_NONE;
+    if (order.count > MODEL_MAX_SAMPLES)
+        db_damaged(db, "a series has an impossible number of samples");
+    else if (!make_room(order.count, order.columns, out, &err))
+        db_fail(db, &err);
     struct rows *rows = db_query(db,
                                  "SELECT sample_count, packed FROM chunks WHERE series = ? "
                                  "AND first_sample >= ? ORDER BY first_sample",
                                  ARGS(sql_int(order.series), sql_int(order.first_sample)));
-    if (order.count > MODEL_MAX_SAMPLES) {
-        db_damaged(db, "a series has an impossible number of samples");
-        return first;
+    while (out->count < order.count && db_next(db, rows)) {
+        size_t size, more = (size_t)row_int(rows, 0);
+        const void *packed = row_blob(rows, 1, &size);
+        if (more > order.count - out->count ||
+            !unpack_counting(codec, packed, size, more, out, first_frame))
+            return false;
     }
-    bool ok = make_room(order.count, order.columns, out, &err);
-    while (ok && out->count < order.count) {
-        size_t size = 0, more = db_next(db, rows) ? (size_t)row_int(rows, 0) : 0;
-        const void *packed = more ? row_blob(rows, 1, &size) : NULL;
-        ok = (more <= order.count - out->count &&
-              unpack_counting(codec, packed, size, more, out, &first)) ||
-             error_set(&err, "the stored samples of series %" PRId64 " are damaged", order.series);
-    }
-    if (!ok)
-        db_fail(db, &err);
+    return out->count == order.count;
+}
+
+int64_t chunks_load_sparing(struct db *db, struct chunk_codec *codec, struct chunk_order order,
+                            struct samples *out)
+{
+    int64_t first;
+    if (!unpack_order(db, codec, order, out, &first))
+        tell_of_damage(db, order.series);
     return first;
 }
 
@@ -197,13 +231,20 @@ static int64_t find_tail(struct db *db, int64_t series, int64_t loose, bool fini
     return finished || total >= LARGE_CHUNK_SAMPLES ? earlier : first;
 }
 
-/* Rewrites the chunks from that sample on as full ones. Returns how many small ones are left. */
+/* Rewrites the chunks from that sample on as full ones. Returns how many small ones are left.
+ * Damaged ones stay as they are, since a fault here would fail every client's commit. */
 static int64_t merge(struct db *db, struct chunk_codec *codec, int64_t series, int64_t first)
 {
     const struct sql_value *args = ARGS(sql_int(series), sql_int(first));
     struct rows *tail = db_query(db, ORDER_OF_CHUNKS "first_sample >= ?2", args);
     struct samples all = {0};
-    chunks_load(db, codec, read_order(db, series, tail), &all);
+    int64_t first_frame;
+    if (!unpack_order(db, codec, read_order(db, series, tail), &all, &first_frame)) {
+        bulk_free_samples(&all);
+        return 0;
+    }
+    if (first_frame != FRAME_NONE)
+        chunks_count_frames(first_frame, all.count, all.frames);
     db_run(db, "DELETE FROM chunks WHERE series = ? AND first_sample >= ?", args);
 
     size_t size = 0;

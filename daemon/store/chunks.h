@@ -36,4 +36,7 @@ int64_t chunks_load_sparing(struct db *db, struct chunk_codec *codec, struct chu
                             struct samples *out);
 void chunks_count_frames(int64_t first, size_t count, int64_t *frames); /* writes such a column */
 
+/* Reads every chunk of the database, and fails at the first that is damaged. */
+void chunks_check_all(struct db *db);
+
 #endif

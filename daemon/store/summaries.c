@@ -3,7 +3,17 @@
 #include <stdlib.h>
 #include <zstd.h>
 
+#include "daemon/analysis/digest.h"
 #include "daemon/store/layouts.h"
+#include "daemon/store/seal.h"
+
+#define SUMMARY_COLUMNS "uid, frozen_analysis, digest"
+enum {
+    AT_UID,
+    AT_FROZEN_ANALYSIS, /* 0 while the run has its samples */
+    AT_DIGEST,
+    AT_DOCUMENT, /* where it is asked for */
+};
 
 void summaries_check_version(struct db *db)
 {
@@ -67,6 +77,27 @@ static struct buffer compress(struct db *db, const struct buffer *text)
     return packed;
 }
 
+/* As stored: u8 DIGEST_FORMAT, the digest, and a seal. */
+static struct buffer wrap_digest(struct db *db, const struct buffer *digest)
+{
+    struct buffer stored = {0};
+    buffer_append(&stored, &(uint8_t){DIGEST_FORMAT}, 1);
+    buffer_append(&stored, digest->bytes, digest->size);
+    seal_append(&stored, 0);
+    db_checked(db, stored.failed ? NULL : stored.bytes);
+    return stored;
+}
+
+/* Of a row that starts with SUMMARY_COLUMNS. NULL if it is damaged. */
+static const void *unwrap_digest(struct rows *row, size_t *size)
+{
+    const uint8_t *stored = row_blob(row, AT_DIGEST, size);
+    if (!seal_holds(stored, *size, 0) || stored[0] != DIGEST_FORMAT)
+        return NULL;
+    *size -= 1 + SEAL_BYTES;
+    return stored + 1;
+}
+
 static struct sql_value blob_or_null(const struct buffer *bytes)
 {
     return bytes->size > 0 ? sql_blob(bytes->bytes, bytes->size) : sql_text(NULL);
@@ -75,17 +106,17 @@ static struct sql_value blob_or_null(const struct buffer *bytes)
 static void save_texts(struct db *db, int64_t run, const struct summary *summary,
                        struct summary_extras extras)
 {
-    struct buffer document = compress(db, extras.document),
+    struct buffer digest = wrap_digest(db, extras.digest), document = compress(db, extras.document),
                   overview = compress(db, extras.overview),
                   timeline = compress(db, extras.timeline);
     db_run(db,
            "REPLACE INTO summaries (run, frames, interleaved, gpu_per_frame_ns, digest, document, "
            "overview, timeline) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
            ARGS(sql_int(run), sql_int(summary->frame_count), sql_int(summary->interleaved),
-                sql_real(summary->gpu.per_frame_ns),
-                sql_blob(extras.digest->bytes, extras.digest->size),
+                sql_real(summary->gpu.per_frame_ns), sql_blob(digest.bytes, digest.size),
                 sql_blob(document.bytes, document.size), blob_or_null(&overview),
                 blob_or_null(&timeline)));
+    buffer_free(&digest);
     buffer_free(&document);
     buffer_free(&overview);
     buffer_free(&timeline);
@@ -111,12 +142,10 @@ bool summaries_is_current(struct db *db, int64_t run)
     return db_int(db, "SELECT 1 " CURRENT, ARGS(sql_int(run)));
 }
 
-static bool decompress_row(struct db *db, struct rows *row, struct buffer *out)
+static bool decompress(struct db *db, struct rows *row, int column, struct buffer *out)
 {
-    if (!db_next(db, row))
-        return false;
     size_t packed_size;
-    const void *packed = row_blob(row, 0, &packed_size);
+    const void *packed = row_blob(row, column, &packed_size);
     size_t size = (size_t)ZSTD_getFrameContentSize(packed, packed_size);
     if (size > INT32_MAX) /* damaged, and so made anew */
         return false;
@@ -127,14 +156,49 @@ static bool decompress_row(struct db *db, struct rows *row, struct buffer *out)
     return true;
 }
 
+static bool decompress_row(struct db *db, struct rows *row, struct buffer *out)
+{
+    return db_next(db, row) && decompress(db, row, 0, out);
+}
+
+static void tell_of_damage(struct db *db, struct rows *row)
+{
+    struct error err;
+    error_set(&err, "the stored summary of run %.32s is damaged; %s", row_text(row, AT_UID),
+              row_int(row, AT_FROZEN_ANALYSIS)
+                  ? "its samples were dropped, so delete that run, or restore a backup"
+                  : "open its page, or give it to samegear show, and it is made anew");
+    db_fail(db, &err);
+}
+
+static bool read_document(struct db *db, struct rows *row, struct buffer *out)
+{
+    bool whole = unwrap_digest(row, &(size_t){0}) && decompress(db, row, AT_DOCUMENT, out);
+    if (!whole && row_int(row, AT_FROZEN_ANALYSIS))
+        tell_of_damage(db, row);
+    return whole;
+}
+
+void summaries_check_frozen(struct db *db)
+{
+    struct rows *rows = db_query(db,
+                                 "SELECT " SUMMARY_COLUMNS ", document FROM runs "
+                                 "JOIN summaries ON run = runs.id WHERE frozen_analysis NOTNULL",
+                                 NULL);
+    struct buffer text = {0};
+    while (db_next(db, rows) && read_document(db, rows, &text))
+        buffer_clear(&text);
+    buffer_free(&text);
+}
+
 bool summaries_load_document(struct db *db, int64_t run, bool may_lag, struct buffer *out)
 {
     struct rows *row =
         db_query(db,
-                 "SELECT document FROM summaries JOIN runs ON runs.id = run WHERE run = ? "
-                 "AND (summary_revision = revision OR (? AND status = 'recording'))",
+                 "SELECT " SUMMARY_COLUMNS ", document FROM summaries JOIN runs ON runs.id = run "
+                 "WHERE run = ? AND (summary_revision = revision OR (? AND status = 'recording'))",
                  ARGS(sql_int(run), sql_int(may_lag)));
-    return decompress_row(db, row, out);
+    return db_next(db, row) && read_document(db, row, out);
 }
 
 bool summaries_load_overview(struct db *db, int64_t run, struct buffer *out)
@@ -153,11 +217,15 @@ bool summaries_load_timeline(struct db *db, int64_t run, struct buffer *out)
 
 bool summaries_load_digest(struct db *db, int64_t run, struct buffer *out)
 {
-    struct rows *row = db_query(db, "SELECT digest " CURRENT, ARGS(sql_int(run)));
+    struct rows *row = db_query(db, "SELECT " SUMMARY_COLUMNS " " CURRENT, ARGS(sql_int(run)));
     if (!db_next(db, row))
         return false;
     size_t size;
-    const void *bytes = row_blob(row, 0, &size);
+    const void *bytes = unwrap_digest(row, &size);
+    if (!bytes) {
+        tell_of_damage(db, row);
+        return false;
+    }
     buffer_append(out, bytes, size);
     return db_checked(db, out->failed ? NULL : out->bytes);
 }

@@ -24,11 +24,15 @@ void summaries_save(struct db *db, const struct run *run, const struct summary *
 bool summaries_is_current(struct db *db, int64_t run);
 
 /* These append to `out`. False unless the summary describes the run as it is now; or, with
- * `may_lag`, as it was, if it is still recording. */
+ * `may_lag`, as it was, if it is still recording. The document is also refused if it or the digest
+ * is damaged, so that both are made anew. Otherwise a damaged digest is a fault. */
 bool summaries_load_document(struct db *db, int64_t run, bool may_lag, struct buffer *out);
 bool summaries_load_overview(struct db *db, int64_t run, struct buffer *out);
 bool summaries_load_timeline(struct db *db, int64_t run, struct buffer *out);
 bool summaries_load_digest(struct db *db, int64_t run, struct buffer *out);
+
+/* Fails at the first damaged summary that cannot be made again, since its samples were dropped. */
+void summaries_check_frozen(struct db *db);
 
 /* The newest run before row `before` that has stopped recording, lacks a current summary, and has
  * at most `most_samples`. 0 if there is none. */

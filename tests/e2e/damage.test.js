@@ -5,8 +5,9 @@ import { dirname, join } from "node:path";
 import { before, test } from "node:test";
 
 import { lockedRun } from "../support/cli.js";
-import { Daemon, scratch, withDaemon } from "../support/daemon.js";
-import { contents, sql } from "../support/database.js";
+import { Daemon, scratch, until, withDaemon } from "../support/daemon.js";
+import { backdate, contents, sql } from "../support/database.js";
+import { end, samples, series, Writer } from "../support/wire.js";
 
 const PAGE = 4096;
 
@@ -81,6 +82,73 @@ test("a damaged summary is made anew, and an impossible count is named", async (
     assert.match(json.error.message, /damaged \(a series has an impossible number/);
   };
   await withDaemon(use, { db });
+});
+
+/** Changes one bit near the end of a column of a table's first row, as a failing disk would. */
+function flipBit(db, table, column) {
+  const first = `rowid = (SELECT min(rowid) FROM ${table})`;
+  const bytes = Buffer.from(sql(db, `SELECT hex(${column}) FROM ${table} WHERE ${first}`), "hex");
+  bytes[bytes.length - 5] ^= 1;
+  sql(db, `UPDATE ${table} SET ${column} = x'${bytes.toString("hex")}' WHERE ${first}`);
+}
+
+async function assertFails(daemon, path, pattern) {
+  const { status, json } = await daemon.request("GET", path);
+  assert.equal(status, 500, path);
+  assert.match(json.error.message, pattern);
+}
+
+test("a changed bit in a chunk gives no samples and no backup, until its run is deleted", () =>
+  withDaemon(
+    async (daemon) => {
+      const other = await daemon.post(lockedRun(2));
+      flipBit(daemon.db, "chunks", "packed");
+      const compare = `/compare?baseline=${id}&candidate=${other}`;
+      for (const path of [`/runs/${id}/export`, compare, "/backup"])
+        await assertFails(daemon, path, new RegExp(`samples of ".+" in run ${id} are damaged`));
+      await daemon.request("DELETE", `/runs/${id}`);
+      assert.equal((await daemon.request("GET", "/backup")).status, 200);
+    },
+    { db: placed(whole) },
+  ));
+
+test("a damaged chunk of a live run does not stop ingest", () =>
+  withDaemon(async (daemon) => {
+    const writer = new Writer();
+    const send = (...records) =>
+      daemon.request("POST", "/batches", { body: writer.batch(...records) });
+    const one = samples(1, { durations: [5] });
+    await send(1, series(1, "a"), one, one);
+    flipBit(daemon.db, "chunks", "packed");
+    assert.equal((await send(2, one, end())).status, 200);
+    assert.equal(sql(daemon.db, "SELECT status, sample_count FROM runs"), "complete|3");
+  }));
+
+test("a damaged digest is never history, and showing its run mends it", () =>
+  withDaemon(
+    async (daemon) => {
+      const sides = [await daemon.post(lockedRun(2)), await daemon.post(lockedRun(2))];
+      const compare = `/compare?baseline=${sides[0]}&candidate=${sides[1]}`;
+      flipBit(daemon.db, "summaries", "digest");
+      await assertFails(daemon, compare, new RegExp(`summary of run ${id} is damaged; open its`));
+      await daemon.get(`/runs/${id}`);
+      await daemon.get(compare);
+    },
+    { db: placed(whole) },
+  ));
+
+test("retention mends a summary before it freezes it, and later damage is named", async () => {
+  const db = placed(whole);
+  flipBit(db, "summaries", "document");
+  backdate(db, [id], 2);
+  const use = async (daemon) => {
+    await until(() => /dropped the samples of 1 run/.test(daemon.output.stderr));
+    assert.equal((await daemon.get(`/runs/${id}`)).series[0].count, 400);
+    flipBit(db, "summaries", "document");
+    for (const path of [`/runs/${id}`, "/backup"])
+      await assertFails(daemon, path, /summary of run \w+ is damaged; its samples were dropped/);
+  };
+  await withDaemon(use, { db, args: ["--keep-samples", "1d"] });
 });
 
 test("damage that is met later is named, and the rest goes on working", () =>

@@ -6,8 +6,8 @@ import { test } from "node:test";
 import { gunzipSync } from "node:zlib";
 
 import { answersOf } from "../support/answers.js";
-import { lockedRun } from "../support/cli.js";
-import { ROOT, scratch, until, withDaemon } from "../support/daemon.js";
+import { lockedRun, output } from "../support/cli.js";
+import { ROOT, run, scratch, until, withDaemon } from "../support/daemon.js";
 import { sql } from "../support/database.js";
 
 const FOLDER = join(ROOT, "tests/data/databases");
@@ -20,6 +20,7 @@ for (const version of VERSIONS) {
     const db = join(scratch(), "old.db");
     writeFileSync(db, gunzipSync(readFileSync(join(FOLDER, `${version}.db.gz`))));
     const expected = JSON.parse(readFileSync(join(FOLDER, `${version}.json`), "utf8"));
+    await output(run("samegeard", ["--db", db, "--backup", `${db}.before-the-update`]));
     const use = async (daemon) => {
       assert.deepEqual(await answersOf(daemon), expected);
       await daemon.post(lockedRun(2));

@@ -91,7 +91,7 @@ async function dropSome(db, history) {
 
 /** Adds the ways in which a chunk is packed to `ways`. See daemon/store/chunk.h. */
 function noteWays(bytes, count, ways) {
-  assert.equal(bytes[0], 1, "teach this script the new format of chunks");
+  assert.equal(bytes[0], 2, "teach this script the new format of chunks");
   let at = 2;
   const plane = () => {
     ways.add(bytes.readUInt16LE(at) === count ? "raw" : "zstd");

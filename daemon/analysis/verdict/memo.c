@@ -1,7 +1,28 @@
 #include "daemon/analysis/verdict/memo.h"
 
+#include <float.h>
 #include <math.h>
 #include <string.h>
+
+/* A digest is these structs as they lie in memory, and must mean the same on every machine and in
+ * every version. Where one of these fails, see DIGEST_FORMAT. */
+#define LIES_AT(type, member, offset)                                                              \
+    _Static_assert(offsetof(struct type, member) == (offset), "digests store " #type "." #member)
+_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "digests are little-endian");
+_Static_assert(sizeof(float) == 4 && FLT_MANT_DIG == 24, "digests hold IEEE 754 floats");
+LIES_AT(stays, by_probe, 8);
+LIES_AT(stays, count, 12);
+LIES_AT(stays, items[0].share, 28);
+LIES_AT(stays, items[1], 32);
+LIES_AT(memo, instruments, 8);
+LIES_AT(memo, level, 16);
+LIES_AT(memo, slowness, 20);
+LIES_AT(memo, swing, 24);
+LIES_AT(memo, error, 28);
+LIES_AT(memo, curve.count, 32);
+LIES_AT(memo, curve.knots[0].level, 52);
+LIES_AT(memo, curve.knots[0].error, 56);
+LIES_AT(memo, curve.knots[1], 60);
 
 static bool take_bytes(const struct buffer *digest, size_t *at, void *out, size_t size)
 {

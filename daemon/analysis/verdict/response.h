@@ -16,7 +16,7 @@ struct knot {
 };
 
 struct response {
-    size_t count;
+    uint64_t count;
     struct knot knots[RESPONSE_KNOTS];
 };
 

@@ -123,6 +123,31 @@ static void a_cut_chunk_is_refused(void **state)
     samples_free(&out);
 }
 
+static void any_changed_bit_or_count_is_noticed(void **state)
+{
+    uint64_t seed = 4;
+    struct samples in = allocate(70, COLUMN_ALL), out = allocate(71, COLUMN_ALL);
+    for (in.count = 0; in.count < 70; in.count++) {
+        in.durations_ns[in.count] = (int64_t)(next_random(&seed) % 1000);
+        in.starts_ns[in.count] = in.frames[in.count] = (int64_t)in.count;
+        in.arms[in.count] = in.count % 2;
+    }
+    const struct buffer *packed = chunk_pack(*state, &in);
+    uint8_t *bytes = (uint8_t *)packed->bytes;
+    for (size_t bit = 0; bit < 8 * packed->size; bit++) {
+        bytes[bit / 8] ^= (uint8_t)(1 << bit % 8);
+        assert_false(chunk_unpack(*state, bytes, packed->size, in.count, &out));
+        bytes[bit / 8] ^= (uint8_t)(1 << bit % 8);
+    }
+    assert_true(chunk_is_whole(bytes, packed->size, in.count));
+
+    /* Equal values have no planes, whose size would give a wrong count away. */
+    packed = chunk_pack(*state, &(struct samples){.count = 2, .durations_ns = (int64_t[]){7, 7}});
+    assert_false(chunk_unpack(*state, packed->bytes, packed->size, 3, &out));
+    samples_free(&in);
+    samples_free(&out);
+}
+
 static int64_t counts_from(struct chunk_codec *codec, const struct samples *samples)
 {
     const struct buffer *packed = chunk_pack(codec, samples);
@@ -167,6 +192,7 @@ int main(void)
         cmocka_unit_test(columns_that_a_chunk_lacks_are_unknown),
         cmocka_unit_test(only_frames_that_count_up_by_one_are_said_to),
         cmocka_unit_test(a_cut_chunk_is_refused),
+        cmocka_unit_test(any_changed_bit_or_count_is_noticed),
     };
     return cmocka_run_group_tests(tests, make_codec, free_codec);
 }
