@@ -19,15 +19,15 @@ enum {
 
 void bodies_init(struct bodies *bodies)
 {
-    gate_init(&bodies->batches, COSTLY_HANDLERS);
-    gate_init(&bodies->documents, COSTLY_HANDLERS);
+    turnstile_init(&bodies->batches, COSTLY_HANDLERS);
+    turnstile_init(&bodies->documents, COSTLY_HANDLERS);
     bodies->reply_bytes = 0;
 }
 
 void bodies_destroy(struct bodies *bodies)
 {
-    gate_destroy(&bodies->batches);
-    gate_destroy(&bodies->documents);
+    turnstile_destroy(&bodies->batches);
+    turnstile_destroy(&bodies->documents);
 }
 
 static bool check_size(const struct route *route, uint64_t size, struct error *err)
@@ -112,13 +112,13 @@ bool bodies_handle(struct bodies *bodies, const struct route *route, struct requ
 {
     bool spilled = route->body == BODY_BATCHES && request->upload_fd >= 0;
     bool costly = route->body == BODY_SMALL && request->body.size > CHEAP_DOCUMENT_BYTES;
-    struct gate *gate = spilled ? &bodies->batches : costly ? &bodies->documents : NULL;
-    if (gate)
-        gate_enter(gate);
+    struct turnstile *turnstile = spilled ? &bodies->batches : costly ? &bodies->documents : NULL;
+    if (turnstile)
+        turnstile_enter(turnstile);
     bool ok = (!spilled || read_back(request, err)) && route->handle(request, reply, err);
     bodies_drop(request);
-    if (gate)
-        gate_leave(gate);
+    if (turnstile)
+        turnstile_leave(turnstile);
     return ok;
 }
 

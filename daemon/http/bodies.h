@@ -9,8 +9,8 @@
 #define BODIES_MAX_UPLOAD_BYTES (UINT64_C(8) << 30)
 
 struct bodies {
-    struct gate batches, documents; /* for handlers whose body is costly to hold or to parse */
-    atomic_size_t reply_bytes;      /* in memory, until their clients have read them */
+    struct turnstile batches, documents; /* for handlers whose body is costly to hold or to parse */
+    atomic_size_t reply_bytes;           /* in memory, until their clients have read them */
 };
 
 void bodies_init(struct bodies *bodies);

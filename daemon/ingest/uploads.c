@@ -30,7 +30,7 @@ struct uploads {
     struct service *service;
     struct ingest *ingest;
     char program[PATH_MAX];
-    struct gate importers;
+    struct turnstile importers;
     struct receipts receipts;
     atomic_bool cancelled;
 };
@@ -177,9 +177,9 @@ static bool import(struct job job, int fd, const struct setting *settings, size_
     struct uploads *uploads = job.uploads;
     struct buffer texts = {0};
     const char **argv = make_argv(uploads->program, settings, count, &texts);
-    gate_enter(&uploads->importers);
+    turnstile_enter(&uploads->importers);
     bool ok = argv ? run_job(&job, argv, fd, err) : error_memory(err);
-    gate_leave(&uploads->importers);
+    turnstile_leave(&uploads->importers);
     free(argv);
     buffer_free(&texts);
     *run = job.run;
@@ -215,7 +215,7 @@ bool uploads_open(struct service *service, struct ingest *ingest, struct uploads
         return error_memory(err);
     uploads->service = service;
     uploads->ingest = ingest;
-    gate_init(&uploads->importers, MAX_IMPORTERS);
+    turnstile_init(&uploads->importers, MAX_IMPORTERS);
     receipts_init(&uploads->receipts);
     if (!child_find_sibling("samegear-importer", uploads->program, sizeof uploads->program, err)) {
         uploads_close(uploads);
@@ -227,7 +227,7 @@ bool uploads_open(struct service *service, struct ingest *ingest, struct uploads
 
 int uploads_waiting(struct uploads *uploads)
 {
-    return gate_waiting(&uploads->importers);
+    return turnstile_waiting(&uploads->importers);
 }
 
 void uploads_cancel(struct uploads *uploads)
@@ -239,7 +239,7 @@ void uploads_close(struct uploads *uploads)
 {
     if (!uploads)
         return;
-    gate_destroy(&uploads->importers);
+    turnstile_destroy(&uploads->importers);
     receipts_destroy(&uploads->receipts);
     free(uploads);
 }

@@ -9,7 +9,7 @@
 #include "daemon/store/load.h"
 #include "daemon/store/summaries.h"
 
-/* One request's runs and memory. It holds a place in the gate. */
+/* One request's runs and memory. It holds a place in the turnstile. */
 struct job {
     struct service *service;
     struct loans loans;
@@ -39,7 +39,7 @@ static bool begin_job(struct service *service, struct subject subject, struct jo
                       struct error *err)
 {
     *job = (struct job){.service = service};
-    gate_enter(&service->analyses);
+    turnstile_enter(&service->analyses);
     return find_runs(job, subject, err);
 }
 
@@ -62,7 +62,7 @@ static bool end_job(struct job *job, bool ok, json_t *value, json_t **out, struc
 {
     pool_free(&job->pool);
     loans_return(job->service, &job->loans);
-    gate_leave(&job->service->analyses);
+    turnstile_leave(&job->service->analyses);
     *out = value;
     return ok && (value || error_memory(err));
 }

@@ -218,12 +218,12 @@ bool comparisons_make(struct service *service, const struct comparison_query *qu
     struct material *material = calloc(1, sizeof *material);
     if (!material)
         return error_memory(err);
-    gate_enter(&service->analyses);
+    turnstile_enter(&service->analyses);
     bool ok = gather(service->store, query, material, err) &&
               recall_or_judge(service, query, material, out, err) &&
               add_heads(query, material->loans.runs, out, err);
     free_material(service, material);
-    gate_leave(&service->analyses);
+    turnstile_leave(&service->analyses);
     return ok;
 }
 
@@ -248,12 +248,12 @@ bool comparisons_make_alone(struct service *service, const struct comparison_que
     if (!material)
         return error_memory(err);
     const struct shelf_need need = {SHELF_CURRENT, LOAD_COSTS};
-    gate_enter(&service->analyses);
+    turnstile_enter(&service->analyses);
     bool ok = gather(service->store, query, material, err) &&
               loans_borrow(service, need, &material->loans, err) &&
               judge_alone(query, material, allowed, why, out, err) &&
               add_heads(query, material->loans.runs, out, err);
     free_material(service, material);
-    gate_leave(&service->analyses);
+    turnstile_leave(&service->analyses);
     return ok;
 }

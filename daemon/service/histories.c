@@ -127,7 +127,7 @@ static bool study_open(struct service *service, const struct history_query *quer
     if (!choose_line(service, query, study, err) ||
         !summarize_line(service, study->lines.items, err))
         return false;
-    gate_enter(&service->analyses);
+    turnstile_enter(&service->analyses);
     bool ok = store_read(service->store, &db, err);
     if (ok) {
         ok = load_runs(db, query, study, err);
@@ -135,7 +135,7 @@ static bool study_open(struct service *service, const struct history_query *quer
     }
     ok = ok && (chronicle_follow(&study->chronicle, &study->outline, query->threshold) ||
                 error_memory(err));
-    gate_leave(&service->analyses);
+    turnstile_leave(&service->analyses);
     return ok && find_series(query->series, study, err);
 }
 

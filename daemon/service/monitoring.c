@@ -14,7 +14,7 @@ static void print_health(struct service *service, const struct store_counts *cou
     metrics_single(out, "samegear_summaries_waiting", "Runs that wait to be summarised.",
                    (double)counts->unsummarized);
     metrics_single(out, "samegear_analyses_waiting", "Analyses that wait for their turn.",
-                   gate_waiting(&service->analyses));
+                   turnstile_waiting(&service->analyses));
 }
 
 bool monitoring_print(struct service *service, const char *project, const char *branch,

@@ -44,7 +44,7 @@ static json_t *listed_run(struct db *db, const struct run_head *head)
 /* A list can do without the newest runs' states, so it does not queue behind others' analyses. */
 static void catch_up_unless_busy(struct service *service)
 {
-    if (gate_waiting(&service->analyses) == 0)
+    if (turnstile_waiting(&service->analyses) == 0)
         summarizer_catch_up(service->summarizer);
 }
 
@@ -212,9 +212,9 @@ bool runs_export(struct service *service, const char *id, run_writer *write, int
 {
     if (!store_scratch_file(service->store, fd, err))
         return false;
-    gate_enter(&service->analyses);
+    turnstile_enter(&service->analyses);
     bool ok = export_run(service, id, write, *fd, err);
-    gate_leave(&service->analyses);
+    turnstile_leave(&service->analyses);
     if (!ok)
         close(*fd);
     return ok;

@@ -16,7 +16,7 @@ bool service_open(const char *db_path, struct service **out, struct error *err)
         return error_memory(err);
     recall_init(&service->comparisons);
     recall_init(&service->charts);
-    gate_init(&service->analyses, MAX_ANALYSES);
+    turnstile_init(&service->analyses, MAX_ANALYSES);
     bool opened = store_open(db_path, &service->store, err);
     if (opened)
         overflow_begin(service->store);
@@ -39,7 +39,7 @@ void service_close(struct service *service)
     store_close(service->store);
     recall_destroy(&service->comparisons);
     recall_destroy(&service->charts);
-    gate_destroy(&service->analyses);
+    turnstile_destroy(&service->analyses);
     free(service);
 }
 

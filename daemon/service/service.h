@@ -4,10 +4,10 @@
 #define GEAR_SERVICE_H
 #include <jansson.h>
 
-#include "daemon/service/gate.h"
 #include "daemon/service/recall.h"
 #include "daemon/service/shelf.h"
 #include "daemon/service/summarizer.h"
+#include "daemon/service/turnstile.h"
 #include "daemon/store/store.h"
 
 struct service {
@@ -15,7 +15,7 @@ struct service {
     struct summarizer *summarizer;
     struct shelf *shelf;
     struct recall comparisons, charts;
-    struct gate analyses; /* enter it before loading samples, since they can be large */
+    struct turnstile analyses; /* enter it before loading samples, since they can be large */
 };
 
 bool service_open(const char *db_path, struct service **out, struct error *err);

@@ -1,6 +1,6 @@
 /* shelf: keeps the runs that were just looked at in memory. A page asks several things of one run
  * at once, and then more as the user zooms, and all of them share one load. Any thread; hold a
- * place in the gate, and no transaction. */
+ * place in the turnstile, and no transaction. */
 #ifndef GEAR_SHELF_H
 #define GEAR_SHELF_H
 #include "daemon/analysis/run.h"

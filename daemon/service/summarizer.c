@@ -28,7 +28,7 @@ struct claim {
 
 struct summarizer {
     struct store *store;
-    struct gate *gate;
+    struct turnstile *turnstile;
     pthread_t thread;
     atomic_bool stopping;
     atomic_int_fast64_t ingested_at_ns;
@@ -140,7 +140,7 @@ static bool remake(struct summarizer *summarizer, int64_t row, struct buffer *do
                    struct error *err)
 {
     struct run run;
-    gate_enter(summarizer->gate);
+    turnstile_enter(summarizer->turnstile);
     int64_t began_ns = system_monotonic_ns();
     bool ok = load_shared(summarizer->store, row, LOAD_EVERYTHING, &run, err) &&
               summarize(summarizer->store, &run, document, err);
@@ -151,7 +151,7 @@ static bool remake(struct summarizer *summarizer, int64_t row, struct buffer *do
         pthread_mutex_unlock(&summarizer->mutex);
     }
     run_free(&run);
-    gate_leave(summarizer->gate);
+    turnstile_leave(summarizer->turnstile);
     return ok;
 }
 
@@ -297,7 +297,7 @@ static void free_summarizer(struct summarizer *summarizer)
     free(summarizer);
 }
 
-bool summarizer_open(struct store *store, struct gate *gate, struct summarizer **out,
+bool summarizer_open(struct store *store, struct turnstile *turnstile, struct summarizer **out,
                      struct error *err)
 {
     summaries_check_version(store_write(store));
@@ -308,7 +308,7 @@ bool summarizer_open(struct store *store, struct gate *gate, struct summarizer *
     if (!summarizer)
         return error_memory(err);
     summarizer->store = store;
-    summarizer->gate = gate;
+    summarizer->turnstile = turnstile;
     summarizer->ingested_at_ns = system_monotonic_ns(); /* clients may be about to reconnect */
     pthread_mutex_init(&summarizer->mutex, NULL);
     pthread_cond_init(&summarizer->woken, NULL);

@@ -1,12 +1,12 @@
 /* summarizer: makes and stores each run's summary. Any thread; hold no transaction and no place in
- * the gate when calling.
+ * the turnstile when calling.
  *
  * A background thread summarises runs as they stop recording. A summary needs the whole run
  * unpacked, so a large run waits until ingest has paused, or until someone asks for it. */
 #ifndef GEAR_SUMMARIZER_H
 #define GEAR_SUMMARIZER_H
 #include "common/buffer.h"
-#include "daemon/service/gate.h"
+#include "daemon/service/turnstile.h"
 #include "daemon/store/store.h"
 
 enum {
@@ -15,8 +15,8 @@ enum {
 
 struct summarizer;
 
-/* It borrows the store, and the gate that bounds how many runs are in memory. */
-bool summarizer_open(struct store *store, struct gate *gate, struct summarizer **out,
+/* It borrows the store, and the turnstile that bounds how many runs are in memory. */
+bool summarizer_open(struct store *store, struct turnstile *turnstile, struct summarizer **out,
                      struct error *err);
 void summarizer_close(struct summarizer *summarizer); /* accepts NULL */
 
