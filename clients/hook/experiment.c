@@ -18,8 +18,11 @@ struct experiment_series {
 static char *name_of(const struct edit *edit)
 {
     struct buffer name = {0};
-    unsigned hash = (unsigned)keys_hash(edit->source, strlen(edit->source));
-    buffer_print(&name, "%s %08x", edit->name, hash);
+    if (edit->hash)
+        buffer_print(&name, "%s %.8s", edit->name, edit->hash);
+    else
+        buffer_print(&name, "%s %08x", edit->name,
+                     (unsigned)keys_hash(edit->source, strlen(edit->source)));
     return name.bytes;
 }
 
@@ -39,9 +42,11 @@ struct experiment *experiment_open(struct gear_options options, const struct edi
         .until_frame = INT64_MAX,
         .name = name_of(edit),
         .language = strdup(edit->language),
-        .source = strdup(edit->source),
+        .source = edit->source ? strdup(edit->source) : NULL,
+        .hash = edit->hash ? strdup(edit->hash) : NULL,
     };
-    if (experiment->run && experiment->name && experiment->language && experiment->source)
+    if (experiment->run && experiment->name && experiment->language &&
+        (experiment->source || experiment->hash))
         return experiment;
     experiment_close(experiment);
     return NULL;
@@ -59,6 +64,7 @@ void experiment_close(struct experiment *experiment)
     free(experiment->name);
     free(experiment->language);
     free(experiment->source);
+    free(experiment->hash);
     free(experiment);
 }
 
@@ -88,6 +94,7 @@ static void tell_shader(struct experiment *experiment, gear_series handle,
             .name = experiment->name,
             .language = experiment->language,
             .source = experiment->source,
+            .hash = experiment->hash,
         };
     }
     shader.arm = GEAR_MODIFIED;

@@ -11,8 +11,8 @@ struct experiment {
     uint64_t seed;
     int64_t from_frame, until_frame; /* the hook's frames that it owns; INT64_MAX until known */
 
-    char *name, *language, *source; /* of the edit */
-    char **replaced;                /* names of shaders */
+    char *name, *language, *source, *hash; /* of the edit */
+    char **replaced;                       /* names of shaders */
     struct experiment_series *series;
     size_t replaced_count, series_count;
 };

@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "clients/hook/chance.h"
-#include "common/buffer.h"
 
 #define MOST_SHARE 0.018 /* of the app's GPU time; the rest of 2% covers a probe that runs long */
 #define USUAL_SHARE 0.016
@@ -14,35 +13,44 @@
 enum {
     SMOOTHING_FRAMES = 32, /* or probes would follow each heavy frame */
     SMOOTHING_ROUNDS = 4,
-    ARITHMETIC_STEPS = 32768, /* a chain's time follows the clock, and not the GPU's width */
-    USUAL_READ_KIB = 8 << 10,
-    LEAST_MEMORY_KIB = 64 << 10,
-    READS_IN_MEMORY = 4,
+    STEPS = 32768, /* a chain's time follows the clock, and not the GPU's width */
 };
+
+/* Reads are in step with each family's memory bandwidth. The first match holds. */
+static const struct family {
+    const char *word;
+    uint32_t steps, read_kib, memory_kib;
+} FAMILIES[] = {
+    {"llvmpipe", 2048, 128, 1 << 10}, /* a CPU */
+    {"NVIDIA H", STEPS, 128 << 10, 256 << 10},
+    {"NVIDIA GH", STEPS, 128 << 10, 256 << 10},
+    {"NVIDIA B", STEPS, 128 << 10, 256 << 10},
+    {"NVIDIA A100", STEPS, 128 << 10, 256 << 10},
+    {"NVIDIA", STEPS, 32 << 10, 128 << 10},
+    {"Apple A", STEPS, 4 << 10, 64 << 10},
+    {" Ultra", STEPS, 64 << 10, 256 << 10},
+    {" Max", STEPS, 32 << 10, 128 << 10},
+    {" Pro", STEPS, 16 << 10, 64 << 10},
+    {"Radeon", STEPS, 16 << 10, 64 << 10},
+    {"", STEPS, 8 << 10, 64 << 10},
+};
+
+static const struct family *family_of(const char *gpu)
+{
+    const struct family *family = FAMILIES;
+    while (!strstr(gpu, family->word))
+        family++;
+    return family;
+}
 
 uint32_t probe_size(enum probe_kind kind, const char *gpu)
 {
-    /* In step with each family's memory bandwidth. The first match holds. */
-    static const struct {
-        const char *word;
-        uint32_t read_kib;
-    } FAMILIES[] = {
-        {"Apple A", 4 << 10}, {" Ultra", 64 << 10}, {" Max", 32 << 10},
-        {" Pro", 16 << 10},   {"Radeon", 16 << 10},
-    };
-    if (kind == PROBE_ARITHMETIC)
-        return ARITHMETIC_STEPS;
-    for (size_t i = 0; i < COUNT_OF(FAMILIES); i++) {
-        if (strstr(gpu, FAMILIES[i].word))
-            return FAMILIES[i].read_kib;
-    }
-    return USUAL_READ_KIB;
+    return kind == PROBE_ARITHMETIC ? family_of(gpu)->steps : family_of(gpu)->read_kib;
 }
 
 uint32_t probe_memory_kib(const char *gpu)
 {
-    uint32_t kib = READS_IN_MEMORY * probe_size(PROBE_BANDWIDTH, gpu);
-    return kib > LEAST_MEMORY_KIB ? kib : LEAST_MEMORY_KIB;
+    return family_of(gpu)->memory_kib;
 }
 
 void probe_name(enum probe_kind kind, const char *gpu, char name[PROBE_NAME_BYTES])

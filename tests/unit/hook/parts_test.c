@@ -108,6 +108,8 @@ static void a_probes_name_holds_the_size_for_that_gpu(void **state)
     probe_name(PROBE_BANDWIDTH, "Apple M3 Pro", name);
     assert_string_equal(name, "bandwidth probe, 16384 KiB");
     assert_int_equal(probe_memory_kib("Apple M2 Ultra"), 256 << 10);
+    assert_int_equal(probe_size(PROBE_BANDWIDTH, "NVIDIA H100 80GB HBM3"), 128 << 10);
+    assert_int_equal(probe_size(PROBE_BANDWIDTH, "NVIDIA GeForce RTX 2080 with Max-Q"), 32 << 10);
 }
 
 static void a_source_loses_its_mark_and_utf16_is_refused(void **state)

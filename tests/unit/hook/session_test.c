@@ -84,7 +84,7 @@ static struct session *open_session(const struct saved *saved)
 
 static void begin(struct session *session)
 {
-    assert_true(session_prepare(session, &(struct edit){"edit", "msl", "new text"}));
+    assert_true(session_prepare(session, &(struct edit){"edit", "msl", "new text", NULL}));
     session_replaces(session, "old");
     session_begin(session, NULL);
 }
