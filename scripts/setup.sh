@@ -15,6 +15,8 @@ compiler() { echo '#include <stdio.h>' | ${CC:-cc} -E -; }
 wasm_compiler() { "$(dirname "$0")/wasm-clang.sh"; }
 linux_header() { [ "$(uname -s)" = Darwin ] || echo "#include <$1>" | gcc -E -; }
 linux_program() { [ "$(uname -s)" = Darwin ] || program "$1"; }
+linux_library() { [ "$(uname -s)" = Darwin ] || library "$1"; }
+vulkan_manifest() { [ "$(uname -s)" = Darwin ] || ls "/usr/share/vulkan/$1"*.json; }
 fonts() { [ "$(uname -s)" = Darwin ] || fc-list | grep -q .; }
 
 node_at_least() {
@@ -90,6 +92,7 @@ if [ "$(uname -s)" = Darwin ]; then
 elif program apt-get >/dev/null; then
     manager=apt
 fi
+case "$manager $only_check $* " in "apt false"*" build "*) set -- "$@" vulkan ;; esac
 sudo=
 [ "$(id -u)" = 0 ] || sudo='sudo '
 
