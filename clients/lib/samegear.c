@@ -4,6 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "clients/lib/mark.h"
 #include "clients/lib/sender.h"
 #include "clients/lib/transport.h"
 #include "common/fields.h"
@@ -16,6 +17,11 @@ enum {
     MOST_BUFFER_BYTES = 1 << 30,
     DEFAULT_CLOSE_TIMEOUT_MS = 2000,
 };
+
+#ifdef __ELF__
+static const struct mark MARK __attribute__((section(".note.samegear"), aligned(4), used)) =
+    MARK_VALUE;
+#endif
 
 struct gear_run {
     struct queue *queue;

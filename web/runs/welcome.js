@@ -28,8 +28,8 @@ function recipes({ zmq, zmq_key: key }) {
       code: `samegear record --page http://localhost:5173 --seconds 10${url}`,
     },
     {
-      title: "Record a Metal app",
-      text: "Needs no change to the app. It has not run on Apple hardware yet, so try doctor first.",
+      title: "Record a Vulkan or Metal app",
+      text: "Needs no change to the app. Metal's hook has not run on Apple hardware yet, so try doctor first.",
       code: `samegear doctor${url}\nsamegear record --variant baseline${url} -- ./MyApp`,
     },
     {

@@ -23,6 +23,8 @@ static void check_hook(struct checkup *checkup, const char *wanted, struct print
         checkup_add(checkup, "hook", CHECK_FAILED, "%s", err.message);
     else if (hook.kind == HOOK_PRELOADED)
         check_metal(checkup, &hook, notes);
+    else if (hook.kind != HOOK_NONE)
+        check_vulkan(checkup, &hook, notes);
     else
         checkup_add(checkup, "hook", CHECK_ABSENT,
                     "none is injected, so a program must report through libsamegear");
@@ -57,9 +59,9 @@ const struct command COMMAND_DOCTOR = {
     .operands = "",
     .summary = "say what works on this machine, and how to mend the rest",
     .about =
-        "Tries the daemon, the importer and each state sampler, and looks for a browser. On a "
-        "Mac it records a small Metal program through the hook, and checks the times against "
-        "the program's own. It stores nothing.\n"
+        "Tries the daemon, the importer and each state sampler, and looks for a browser. It "
+        "records a small program, of Metal on a Mac and of Vulkan on Linux, and checks the times "
+        "against the program's own. It stores nothing.\n"
         "The exit status is 2 if a check failed. What this machine merely lacks is no failure.",
     .examples = "samegear doctor\n"
                 "samegear doctor --json",

@@ -12,5 +12,6 @@ void check_samplers(struct checkup *checkup);
 
 /* Each records a small program through the hook, into a private daemon. */
 void check_metal(struct checkup *checkup, const struct hook *hook, struct printer *notes);
+void check_vulkan(struct checkup *checkup, const struct hook *hook, struct printer *notes);
 
 #endif

@@ -102,6 +102,20 @@ static void cuda_visible_devices_picks_among_equal_gpus(void **state)
         assert_string_equal(pick_under(*state, UNCLEAR[i]), "none");
 }
 
+static void a_reported_address_outranks_cuda_visible_devices(void **state)
+{
+    struct rig *rig = *state;
+    install(rig, 3);
+    assert_string_equal(pick_under(rig, "1"), "nvml:2");
+    const struct sampler *picked;
+    struct gpu_clues clues = {.reported = H100, .address = "0000:1A:00.0"};
+    assert_true(survey_pick(rig->survey, clues, &picked, &rig->err));
+    assert_string_equal(picked->id, "nvml:0");
+    clues.chosen = "nvml:1";
+    assert_true(survey_pick(rig->survey, clues, &picked, &rig->err));
+    assert_string_equal(picked->id, "nvml:1");
+}
+
 static void numbers_of_unlike_gpus_count_only_in_the_order_of_the_bus(void **state)
 {
     struct fake_nvml *fake = install(*state, 2);
@@ -131,6 +145,7 @@ int main(int argc, char **argv)
         RIG_TEST(the_library_stays_shut_down_while_the_gpu_sleeps),
         RIG_TEST(a_missing_or_broken_driver_is_explained),
         RIG_TEST(cuda_visible_devices_picks_among_equal_gpus),
+        RIG_TEST(a_reported_address_outranks_cuda_visible_devices),
         RIG_TEST(numbers_of_unlike_gpus_count_only_in_the_order_of_the_bus),
         RIG_TEST(a_gpu_that_does_not_open_may_still_be_the_programs),
     };
