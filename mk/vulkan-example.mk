@@ -15,8 +15,9 @@ build/spirv/%.c: %
 	    'static const uint32_t words[] = {' '#include "$(@:.c=.inc)"' '};' \
 	    'const struct spirv $(shader_name) = {words, sizeof words};' >$@
 
-$(VULKAN_EXAMPLE): $(call objects,$(wildcard examples/vulkan/*.c)) \
+VULKAN_EXAMPLE_OBJECTS := $(call objects,$(wildcard examples/vulkan/*.c)) \
     $(call shader_objects,examples/vulkan)
+$(VULKAN_EXAMPLE): $(VULKAN_EXAMPLE_OBJECTS)
 	$(call link,vulkan)
 
 ifneq ($(VULKAN),)

@@ -1,0 +1,123 @@
+"""Runs made at different clocks get the right verdicts."""
+
+from __future__ import annotations
+
+import random
+from collections import Counter
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from figures import Failure, Figure, Figures
+from loads import RIVAL
+from recording import Recording
+from rig import Rig
+
+COMPARISONS = 20
+RUN_S = 2.5
+MORE_WORK = 1030
+LEAST_CLOCK_GAP = 0.02
+# The loads of the baseline and of the candidates.
+PAIRS = [("cool", "hot"), ("hot", "cool"), ("cool", "swing"), ("ramp", "cool"), ("hot", "ramp"),
+         ("swing", "hot"), ("cool", "hottest"), ("hottest", "cool"), ("settle", "hottest"),
+         ("hottest", "swing")]
+
+
+@dataclass(frozen=True)
+class Side:
+    run: str
+    load: str
+    clock_mhz: float | None
+
+
+@dataclass(frozen=True)
+class Comparison:
+    baseline: Side
+    candidate: Side
+    verdict: str
+    lighting: Any  # its row
+
+    @property
+    def clocks_differ(self) -> bool:
+        first, second = self.baseline.clock_mhz, self.candidate.clock_mhz
+        return bool(first and second and abs(second / first - 1) >= LEAST_CLOCK_GAP)
+
+    @property
+    def claims_change(self) -> bool:
+        return bool({self.verdict, self.lighting["verdict"]} & {"faster", "slower"})
+
+    def __str__(self) -> str:
+        sides = " to ".join(f"{side.load} ({side.clock_mhz or 0:.0f} MHz)"
+                            for side in (self.baseline, self.candidate))
+        return f"{sides}: {self.verdict}; {describe(self.lighting)}"
+
+
+def lighting_row(comparison: Any) -> Any:
+    for row in comparison["series"]:
+        if row["name"] == "lighting" and row["kind"] != "compile":
+            return row
+    raise Failure(f"the comparison has no row for lighting: {comparison['summary']}")
+
+
+def describe(row: Any) -> str:
+    change, low, high, raw = ("unknown" if row[key] is None else f"{row[key]:+.3%}"
+                              for key in ("change", "low", "high", "raw_change"))
+    return f"lighting {change} ({low} to {high}) by {row['evidence']}, {raw} as run"
+
+
+def record(rig: Rig, variant: str, work: int, load: str) -> Side:
+    result = rig.run(0.3 if rig.rehearsal else RUN_S, ["--work", str(work)], load=load,
+                     record=["--benchmark", "example", "--variant", variant, "--title", load])
+    recording = Recording(rig, result.run)
+    return Side(result.run, load, recording.mean_clock_mhz(recording.named("scene")))
+
+
+def compare(rig: Rig, baseline: Side, candidate: Side) -> Comparison:
+    reply = rig.get(f"/compare?baseline={baseline.run}&candidate={candidate.run}")
+    return Comparison(baseline, candidate, reply["verdict"], lighting_row(reply))
+
+
+def tally(verdicts: list[str]) -> str:
+    return ", ".join(f"{count} {verdict}" for verdict, count in Counter(verdicts).most_common())
+
+
+def summarise(unchanged: list[Comparison], more: list[Comparison]) -> Figures:
+    differing = sum(each.clocks_differ for each in unchanged + more)
+    yield Figure("comparisons whose sides' clocks differ by 2% or more", str(differing),
+                 f"all {2 * COMPARISONS}", differing == 2 * COMPARISONS)
+
+    alarms = sum(each.claims_change for each in unchanged)
+    yield Figure("unchanged: called faster or slower, as a whole or in lighting",
+                 f"{alarms} of {len(unchanged)} ({tally([each.verdict for each in unchanged])})",
+                 f"0 of {COMPARISONS}", not alarms and len(unchanged) == COMPARISONS,
+                 list(map(asdict, unchanged)))
+    found = [each.verdict for each in more]
+    yield Figure("3% more work: called slower",
+                 f"{found.count('slower')} of {len(more)} ({tally(found)})",
+                 f"at least {COMPARISONS - 1} of {COMPARISONS}",
+                 found.count("slower") >= COMPARISONS - 1, list(map(asdict, more)))
+
+
+def verdicts(rig: Rig) -> Figures:
+    """Each round records a baseline and two candidates, in random order, and compares at once."""
+    chance = random.Random(1)
+    made: dict[str, list[Comparison]] = {"unchanged": [], "more": []}
+    try:
+        for turn in range(2 if rig.rehearsal else COMPARISONS):
+            first, second = PAIRS[turn % len(PAIRS)]
+            plan = [("baseline", 1000, first), ("unchanged", 1000, second),
+                    ("more", MORE_WORK, second)]
+            sides = {step[0]: record(rig, *step) for step in chance.sample(plan, len(plan))}
+            for variant, comparisons in made.items():
+                comparisons.append(compare(rig, sides["baseline"], sides[variant]))
+                yield Figure(f"{turn + 1:2} {variant:9}", str(comparisons[-1]))
+    except Failure as failure:
+        yield Figure("the rounds ended early", str(failure))
+    yield from summarise(made["unchanged"], made["more"])
+
+
+def rival(rig: Rig) -> Figures:
+    """An unchanged shader, while another process takes slices of the GPU's time."""
+    for load in ("cool", "hot", RIVAL):
+        each = compare(rig, record(rig, "baseline", 1000, load), record(rig, RIVAL, 1000, RIVAL))
+        yield Figure("unchanged", str(each), "neither faster nor slower", not each.claims_change,
+                     asdict(each))
