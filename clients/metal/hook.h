@@ -6,7 +6,7 @@
 #ifndef GEAR_METAL_HOOK_H
 #define GEAR_METAL_HOOK_H
 #include "clients/metal/frames.h"
-#include "clients/metal/interned.h"
+#include "clients/hook/interned.h"
 #include "clients/metal/registry.h"
 #include "clients/metal/steer.h"
 

@@ -1,4 +1,4 @@
-#include "clients/metal/interned.h"
+#include "clients/hook/interned.h"
 
 #include <stdlib.h>
 #include <string.h>

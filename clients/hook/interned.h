@@ -1,7 +1,7 @@
 /* interned: a set of values, keyed by bytes, that only grows and lasts as long as the process.
  * It takes no lock. Any thread. Zero is empty. */
-#ifndef GEAR_METAL_INTERNED_H
-#define GEAR_METAL_INTERNED_H
+#ifndef GEAR_INTERNED_H
+#define GEAR_INTERNED_H
 #include <stdatomic.h>
 #include <stddef.h>
 #include <stdint.h>

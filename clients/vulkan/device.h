@@ -1,0 +1,71 @@
+/* device: the layer's records of the app's instances, devices and queues. Any thread. */
+#ifndef GEAR_VULKAN_DEVICE_H
+#define GEAR_VULKAN_DEVICE_H
+#include <pthread.h>
+
+#include "clients/hook/table.h"
+#include "clients/vulkan/dispatch.h"
+#include "clients/vulkan/gpu_clock.h"
+#include "clients/vulkan/queries.h"
+
+enum {
+    LABELS_MAX_DEPTH = 16 /* deeper ones are ignored */
+};
+
+struct instance {
+    VkInstance handle;
+    uint32_t api_version;
+    PFN_vkGetInstanceProcAddr find;
+    struct instance_calls next;
+};
+
+struct labels {
+    const char *names[LABELS_MAX_DEPTH];
+    size_t depth; /* counts the ignored ones too */
+};
+
+/* The app lets one thread at a time use a queue, and that guards its record too. */
+struct queue {
+    VkQueue handle;
+    struct device *device;
+    uint32_t family;
+    VkQueueFlags flags;
+    uint32_t timestamp_bits; /* 0 if the layer cannot time its work */
+    _Atomic(const char *) track;
+    struct labels own_labels, buffer_labels; /* the latter may stay open from buffer to buffer */
+    struct readback *readback;               /* NULL until its first work */
+};
+
+struct device {
+    VkDevice handle;
+    VkPhysicalDevice physical;
+    const struct instance *instance;
+    PFN_vkGetDeviceProcAddr find;
+    PFN_vkSetDeviceLoaderData adopt; /* for a dispatchable object that the layer makes */
+    struct device_calls next;
+
+    bool is_timed; /* if not, the app's calls go around the layer, but for those of debug utils */
+    uint32_t api_version; /* the lower of the app's and the GPU's */
+    VkPhysicalDeviceProperties properties;
+    VkPhysicalDeviceMemoryProperties memory;
+    struct queue *queues;
+    size_t queue_count;
+    struct steering *steering; /* steer's own */
+
+    pthread_mutex_t lock; /* guards the rest, and what the queues have in flight */
+    struct gpu_clock clock;
+    struct queries queries;
+    struct table pools;
+};
+
+struct instance *instance_of(const void *handle); /* an instance or a physical device */
+struct device *device_of(const void *handle);     /* a device, a queue or a command buffer */
+struct queue *queue_of(VkQueue handle);           /* NULL if the device is not timed */
+
+/* The first of the `allowed` types that has all of `wanted`, or UINT32_MAX. */
+uint32_t device_memory_type(const struct device *device, uint32_t allowed,
+                            VkMemoryPropertyFlags wanted);
+
+extern const struct intercept INSTANCE_INTERCEPTS[], DEVICE_INTERCEPTS[];
+
+#endif

@@ -1,0 +1,40 @@
+/* readback: brings timestamps back from the GPU without waiting for it. After each of the app's
+ * submits comes one of the layer's, which copies them to mapped memory and signals a fence. So a
+ * buffer may be submitted again, or freed, before its times have been read.
+ *
+ * Calls that take a queue are for the thread that the app has given that queue to. */
+#ifndef GEAR_VULKAN_READBACK_H
+#define GEAR_VULKAN_READBACK_H
+#include "clients/hook/probe_plan.h"
+#include "clients/vulkan/outline.h"
+
+enum {
+    READBACK_MAX_SUBMITS = 1024, /* in flight on one queue */
+    READBACK_MAX_BLOCKS = 8192,  /* likewise */
+    ERRAND_MAX_STEPS = 4,
+};
+
+/* Call it after the app's submit, which was made at `submitted_ns`. */
+void readback_follow(struct queue *queue, const struct outline *outline, int64_t submitted_ns);
+
+/* Work of the layer's own, whose steps are timed one by one. */
+struct errand {
+    unsigned steps;
+    void *context;
+    void (*prepare)(void *context, VkCommandBuffer commands, unsigned step); /* untimed; or NULL */
+    void (*record)(void *context, VkCommandBuffer commands, unsigned step);
+
+    /* Called once, even on failure, when each duration is GEAR_LOST. It may come at once or later,
+     * on any thread, with the device's lock held. */
+    void (*done)(void *context, const struct probe_interval *took);
+};
+void readback_run(struct queue *queue, const struct errand *errand);
+
+/* Records all that has come back. Any thread. */
+void readback_collect(struct device *device);
+
+/* For the end of a device or of the process: waits a moment, and counts the rest as lost. */
+void readback_drain(struct device *device);
+void readback_free(struct queue *queue);
+
+#endif

@@ -1,0 +1,27 @@
+/* steer: where the timing core calls what knows shaders: hashes, compiles, probes and swaps. Only
+ * timed devices are told of. Any thread, with none of the core's locks held unless it says so. */
+#ifndef GEAR_VULKAN_STEER_H
+#define GEAR_VULKAN_STEER_H
+#include "clients/hook/probe_plan.h"
+#include "clients/hook/session.h"
+#include "clients/vulkan/device.h"
+
+extern const struct intercept STEER_INTERCEPTS[];
+
+void steer_start(void);  /* once, when the run has begun */
+void steer_finish(void); /* once, at exit, before the last readings; the app may still be calling */
+
+bool steer_open(struct device *device);  /* false if out of memory */
+void steer_close(struct device *device); /* the device is idle, and its errands are done */
+
+/* The app has named an object that is neither a queue nor a command buffer. */
+void steer_name(struct device *device, const VkDebugUtilsObjectNameInfoEXT *info);
+
+/* A frame has ended. Until it returns, the caller may run errands on `queue`, which is the one that
+ * presented, or is about to begin the next frame. */
+void steer_frame_end(struct queue *queue, struct stamp frame);
+
+/* One of the app's command buffers ran for this long. The device's lock is held. */
+void steer_gpu_time(struct device *device, struct probe_interval work);
+
+#endif
