@@ -2,7 +2,6 @@
 -- of it is derived: triggers queue each run that changes, and daemon/store/catalog.c files the queue
 -- in the same transaction.
 CREATE TABLE unfiled (run INTEGER PRIMARY KEY);
-INSERT INTO unfiled SELECT id FROM runs;
 
 CREATE TRIGGER unfile_new_run AFTER INSERT ON runs BEGIN
     INSERT OR IGNORE INTO unfiled VALUES (new.id);

@@ -8,9 +8,6 @@ CREATE TABLE steady_states (
     PRIMARY KEY (project, benchmark, device, steady_state)
 ) WITHOUT ROWID;
 
-INSERT INTO steady_states SELECT project, benchmark, device, steady_state, count(*) FROM catalog
-WHERE steady_state NOT NULL GROUP BY 1, 2, 3, 4;
-
 CREATE TRIGGER tally_steady_filed AFTER INSERT ON catalog WHEN new.steady_state NOT NULL BEGIN
     INSERT INTO steady_states VALUES (new.project, new.benchmark, new.device, new.steady_state, 1)
     ON CONFLICT DO UPDATE SET runs = runs + 1;

@@ -266,21 +266,13 @@ static bool find_column(struct source *in, struct stored_column *out)
     return ok;
 }
 
-/* Format 1 is format 2 without the seal. */
-static bool is_unsealed(const void *bytes, size_t size)
-{
-    return size > 0 && *(const uint8_t *)bytes == 1;
-}
-
 static bool find_columns(const void *bytes, size_t size, struct stored_chunk *out)
 {
     if (size <= SEAL_BYTES)
         return false;
     struct source in = {bytes, (const uint8_t *)bytes + size - SEAL_BYTES};
-    bool unsealed = is_unsealed(bytes, size);
-    in.end += unsealed ? SEAL_BYTES : 0;
     uint64_t format, columns;
-    if (!take(&in, 1, &format) || (format != FORMAT && !unsealed) || !take(&in, 1, &columns))
+    if (!take(&in, 1, &format) || format != FORMAT || !take(&in, 1, &columns))
         return false;
     *out = (struct stored_chunk){.columns = (unsigned)columns};
     return find_column(&in, &out->durations) &&
@@ -346,8 +338,7 @@ static bool unpack_arms(struct chunk_codec *codec, struct source plane, size_t c
 
 bool chunk_is_whole(const void *bytes, size_t size, size_t count)
 {
-    return count <= CHUNK_MAX_SAMPLES &&
-           (is_unsealed(bytes, size) || seal_holds(bytes, size, (uint32_t)count));
+    return count <= CHUNK_MAX_SAMPLES && seal_holds(bytes, size, (uint32_t)count);
 }
 
 bool chunk_unpack(struct chunk_codec *codec, const void *bytes, size_t size, size_t count,

@@ -92,8 +92,6 @@ static struct buffer wrap_digest(struct db *db, const struct buffer *digest)
 static const void *unwrap_digest(struct rows *row, size_t *size)
 {
     const uint8_t *stored = row_blob(row, AT_DIGEST, size);
-    if (row_int(row, AT_FROZEN_ANALYSIS) > 0 && row_int(row, AT_FROZEN_ANALYSIS) <= 3)
-        return stored; /* from before digests were wrapped */
     if (!seal_holds(stored, *size, 0) || stored[0] != DIGEST_FORMAT)
         return NULL;
     *size -= 1 + SEAL_BYTES;
