@@ -43,7 +43,8 @@ static bool read_header(const char *path, char *header, size_t *got, struct erro
     return ok;
 }
 
-/* SQLite would play any log into any file. A backup's header says that it has none. */
+/* SQLite would play any log into any file, and deletes the log of an empty one. A backup's header
+ * says that it has none. */
 static bool check_header(const char *path, const char *header, size_t size, struct error *err)
 {
     if (size > 0 && memcmp(header, MAGIC, sizeof MAGIC) != 0)
@@ -51,8 +52,8 @@ static bool check_header(const char *path, const char *header, size_t size, stru
                                 "with --db, or restore a backup");
     if (header[AT_WRITE_VERSION] != VERSION_WITH_LOG && size_of(path, "-wal") > 0)
         return error_input(err,
-                           "%.400s-wal is the log of a database that was there before, and would "
-                           "damage this one; move it away",
+                           "%.400s-wal is the log of a database that was there before, and may "
+                           "hold its newest runs; move it away, and keep it with that database",
                            path);
     return true;
 }
@@ -134,7 +135,7 @@ bool inspect_file(const char *path, struct error *err)
     char header[HEADER_BYTES] = {0};
     size_t size = 0;
     if (access(path, F_OK) != 0 && errno == ENOENT)
-        return true;
+        return check_header(path, header, 0, err);
     if (!read_header(path, header, &size, err) || !check_header(path, header, size, err))
         return false;
     struct db *db = NULL;

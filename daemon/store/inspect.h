@@ -9,7 +9,7 @@ enum {
 };
 
 /* Refuses a file that is foreign, newer or damaged. A missing or an empty one passes, as a new
- * database. `path` has no links in it, and no daemon may be using it. */
+ * database, unless a log lies beside it. `path` is no link, and no daemon may be using it. */
 bool inspect_file(const char *path, struct error *err);
 
 /* Opens such a file for reading, in the same way. */

@@ -56,10 +56,11 @@ static bool resolve_path(struct store *store, const char *path, struct error *er
  */
 static bool claim_file(struct store *store, const char *path, struct error *err)
 {
-    if (realpath(path, store->path) &&
-        !(lock_take(store->path, false, &store->lock_fd, err) && inspect_file(store->path, err)))
-        return false;
-    return resolve_path(store, path, err) &&
+    bool passed =
+        realpath(path, store->path)
+            ? lock_take(store->path, false, &store->lock_fd, err) && inspect_file(store->path, err)
+            : inspect_file(path, err);
+    return passed && resolve_path(store, path, err) &&
            (store->lock_fd >= 0 || lock_take(store->path, true, &store->lock_fd, err));
 }
 
