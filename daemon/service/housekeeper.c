@@ -130,8 +130,8 @@ static int64_t find_floor(struct round *round)
     int64_t most_bytes = round->keeper->limits.max_size_bytes, floor_bytes = INT64_MAX;
     if (!begin_read(round, &db))
         return floor_bytes;
-    if (retention_used_bytes(db) > most_bytes && retention_sample_bytes(db, true) < most_bytes)
-        floor_bytes = most_bytes + retention_sample_bytes(db, false);
+    if (retention_used_bytes(db) > most_bytes && retention_lasting_bytes(db) < most_bytes)
+        floor_bytes = most_bytes + retention_droppable_bytes(db);
     return end_read(round, db) ? floor_bytes : INT64_MAX;
 }
 

@@ -5,6 +5,7 @@
 #include "common/units.h"
 #include "daemon/analysis/summary.h"
 #include "daemon/store/edit.h"
+#include "daemon/store/summaries.h"
 
 /* Ingest waits for one step at most. Giving space back rewrites as many bytes as were freed. */
 enum {
@@ -65,12 +66,13 @@ static void end_writers(struct db *db, int64_t run)
 /* The new revision tells whoever is loading the run that its samples are going. */
 bool retention_drop(struct db *db, int64_t run, bool keep_summary)
 {
+    if (keep_summary && !summaries_is_whole(db, run))
+        return false;
     if (!db_run(db,
                 "UPDATE runs SET samples_dropped_at_ns = ?, frozen_analysis = ?, "
                 "revision = revision + 1 WHERE id = ? AND samples_dropped_at_ns IS NULL "
-                "AND (summary_revision = revision OR NOT ?) AND " AT_REST,
-                ARGS(sql_int(system_unix_ns()), sql_int(ANALYSIS_VERSION), sql_int(run),
-                     sql_int(keep_summary))))
+                "AND " AT_REST,
+                ARGS(sql_int(system_unix_ns()), sql_int(ANALYSIS_VERSION), sql_int(run))))
         return false;
     end_writers(db, run);
     db_run(db, "DELETE FROM layouts WHERE run = ?", ARGS(sql_int(run)));
@@ -144,13 +146,32 @@ int64_t retention_used_bytes(struct db *db)
     return pages * db_int(db, "PRAGMA page_size", NULL);
 }
 
-/* Rows, their index and half-empty pages add to the packed bytes. */
-int64_t retention_sample_bytes(struct db *db, bool pinned)
+/* Of a row of runs. Rows, their index and half-empty pages add to what is stored. */
+#define SAMPLE_BYTES                                                                               \
+    "iif(samples_dropped_at_ns NOTNULL, 0, 48 * reading_count + "                                  \
+    "(SELECT total(96 + length(packed) + min(length(packed), 4096)) "                              \
+    " FROM series s JOIN chunks c ON c.series = s.id WHERE s.run = runs.id))"
+
+int64_t retention_droppable_bytes(struct db *db)
 {
     return db_int(db,
-                  "SELECT total(48 * reading_count + (SELECT total(96 + length(packed)"
-                  "  + min(length(packed), 4096)) FROM series s JOIN chunks c ON c.series = s.id"
-                  "  WHERE s.run = runs.id)) "
-                  "FROM runs WHERE pinned = ? AND samples_dropped_at_ns IS NULL",
-                  ARGS(sql_int(pinned)));
+                  "SELECT total(" SAMPLE_BYTES ") FROM runs "
+                  "WHERE pinned = 0 AND samples_dropped_at_ns IS NULL",
+                  NULL);
+}
+
+int64_t retention_lasting_bytes(struct db *db)
+{
+    int64_t first_pages = db_int(db, "SELECT count(*) FROM sqlite_master WHERE rootpage", NULL);
+    return first_pages * db_int(db, "PRAGMA page_size", NULL) +
+           db_int(
+               db,
+               "SELECT total(8192 + " SAMPLE_BYTES " + "
+               "(SELECT total(192 + 2 * length(name || track)) FROM series WHERE run = runs.id) + "
+               "(SELECT total(256 + 1.25 * coalesce(length(CAST(source AS BLOB)), 0)) "
+               " FROM shaders WHERE run = runs.id) + "
+               "(SELECT total(length(digest) + length(document) + coalesce(length(overview), 0)"
+               " + coalesce(length(timeline), 0)) FROM summaries WHERE run = runs.id)) "
+               "FROM runs WHERE pinned = 1",
+               NULL);
 }

@@ -20,7 +20,8 @@ struct retention_walk {
 bool retention_next(struct db *db, struct retention_walk *walk);
 
 /* From here on the run has no samples, though retention_remove_some has yet to free them. Does
- * nothing, and is false, if it is pinned or recording, or lacks a summary that it should keep. */
+ * nothing, and is false, if it is pinned or recording, or if a summary that it should keep is
+ * missing, stale or damaged. */
 bool retention_drop(struct db *db, int64_t run, bool keep_summary);
 
 /* Frees a few megabytes of dropped samples. False once there are none. */
@@ -31,8 +32,10 @@ bool retention_delete(struct db *db, int64_t run);
 
 int64_t retention_used_bytes(struct db *db);
 
-/* A generous estimate of what the samples and readings of the pinned runs take, or of the others.
- * It reads the row of each of their chunks. */
-int64_t retention_sample_bytes(struct db *db, bool pinned);
+/* Generous estimates, which read the row of each chunk that they count. The first is of the samples
+ * and readings of runs that are not pinned. The second is of what no limit can free: the pinned
+ * runs, and the empty tables. */
+int64_t retention_droppable_bytes(struct db *db);
+int64_t retention_lasting_bytes(struct db *db);
 
 #endif

@@ -201,6 +201,14 @@ bool summaries_load_document(struct db *db, int64_t run, bool may_lag, struct bu
     return db_next(db, row) && read_document(db, row, out);
 }
 
+bool summaries_is_whole(struct db *db, int64_t run)
+{
+    struct buffer text = {0};
+    bool whole = summaries_load_document(db, run, false, &text);
+    buffer_free(&text);
+    return whole;
+}
+
 bool summaries_load_overview(struct db *db, int64_t run, struct buffer *out)
 {
     return decompress_row(

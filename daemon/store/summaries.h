@@ -22,6 +22,7 @@ void summaries_save(struct db *db, const struct run *run, const struct summary *
                     struct summary_extras extras);
 
 bool summaries_is_current(struct db *db, int64_t run);
+bool summaries_is_whole(struct db *db, int64_t run); /* current, and passes its checksums */
 
 /* These append to `out`. False unless the summary describes the run as it is now; or, with
  * `may_lag`, as it was, if it is still recording. The document is also refused if it or the digest

@@ -1,6 +1,6 @@
 // Databases that must be refused, and damage that is met later.
 import assert from "node:assert/strict";
-import { closeSync, openSync, readFileSync, writeFileSync, writeSync } from "node:fs";
+import { closeSync, openSync, readFileSync, renameSync, writeFileSync, writeSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { before, test } from "node:test";
 
@@ -45,6 +45,14 @@ const CASES = {
   "a database that is newer only in its log": [
     () => altered(whole, "PRAGMA user_version = 999", { keepLog: true }),
     /a newer samegear wrote it/,
+  ],
+  "a log whose database was moved away": [
+    () => {
+      const db = altered(whole, "UPDATE runs SET pinned = 1", { keepLog: true });
+      renameSync(db, `${db}.old`);
+      return db;
+    },
+    /-wal is the log of a database that was there before/,
   ],
   "half a database": [() => placed(whole.subarray(0, 20 * PAGE)), /damaged.*restore a backup/],
   "a database that lacks its last bytes": [() => placed(whole.subarray(0, -100)), /damaged/],
@@ -149,6 +157,17 @@ test("retention mends a summary before it freezes it, and later damage is named"
       await assertFails(daemon, path, /summary of run \w+ is damaged; its samples were dropped/);
   };
   await withDaemon(use, { db, args: ["--keep-samples", "1d"] });
+});
+
+test("retention leaves the samples of a run whose summary it cannot mend", async () => {
+  const db = placed(whole);
+  const other = await withDaemon((daemon) => daemon.post(lockedRun(2)), { db });
+  flipBit(db, "summaries", "document");
+  flipBit(db, "chunks", "packed");
+  backdate(db, [id, other], 2);
+  const use = (daemon) => until(() => /retention dropped/.test(daemon.output.stderr));
+  await withDaemon(use, { db, args: ["--keep-samples", "1d"] });
+  assert.equal(sql(db, "SELECT uid FROM runs WHERE samples_dropped_at_ns IS NULL"), id);
 });
 
 test("damage that is met later is named, and the rest goes on working", () =>

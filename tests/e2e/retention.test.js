@@ -201,6 +201,15 @@ describe("by size", () => {
       });
     }
   });
+
+  test("nor for a limit that the shaders of pinned runs are past", async () => {
+    const { db, ids } = await filled([lockedRun(2), wordy(), wordy(), wordy()]);
+    sql(db, `UPDATE runs SET pinned = 1 WHERE uid != '${ids[0]}'`);
+    await limited(db, async (daemon) => {
+      await until(() => /past --max-size with what is pinned/.test(daemon.output.stderr));
+      assert.deepEqual(await holdings(daemon), Object.fromEntries(ids.map((id, i) => [id, i > 0])));
+    });
+  });
 });
 
 test("an age or a size without a clear unit is refused", async () => {
