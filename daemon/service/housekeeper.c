@@ -17,6 +17,7 @@
 enum {
     REST_S = 10,
     REST_AFTER_FAULT_S = 300,
+    COMPACTION_SHARE = 32, /* the search index is compacted when one run in so many has gone */
 };
 
 struct housekeeper {
@@ -28,6 +29,7 @@ struct housekeeper {
     pthread_cond_t closed;
     atomic_bool closing;
     bool told_of_size;
+    int64_t deletions_to_compaction;
 };
 
 /* One round of the work. After a fault, the rest of it does nothing. */
@@ -104,12 +106,23 @@ static void drop_samples(struct round *round, int64_t age_ns, int64_t floor_byte
     }
 }
 
+static void note_deletion(struct round *round)
+{
+    round->deleted++;
+    if (--round->keeper->deletions_to_compaction > 0)
+        return;
+    int64_t runs = retention_compact_search(begin_write(round));
+    round->keeper->deletions_to_compaction = runs / COMPACTION_SHARE;
+    commit(round);
+}
+
 static void delete_runs(struct round *round, int64_t age_ns, int64_t floor_bytes)
 {
     struct retention_walk walk = {.before_ns = round->now_ns - age_ns};
     while (advance(round, &walk, floor_bytes)) {
         bool deleted = retention_delete(begin_write(round), walk.run);
-        round->deleted += commit(round) && deleted;
+        if (commit(round) && deleted)
+            note_deletion(round);
     }
 }
 

@@ -139,6 +139,16 @@ bool retention_delete(struct db *db, int64_t run)
     return may;
 }
 
+/* Not 'optimize' or a forced 'merge': in SQLite 3.40, a thousand merges leave the index malformed.
+ */
+int64_t retention_compact_search(struct db *db)
+{
+    int64_t runs = db_int(db, "SELECT count(*) FROM runs", NULL);
+    db_run(db, "INSERT INTO search (search) VALUES ('rebuild')", NULL);
+    db_run(db, "PRAGMA incremental_vacuum", NULL);
+    return runs;
+}
+
 int64_t retention_used_bytes(struct db *db)
 {
     int64_t pages =

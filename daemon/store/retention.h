@@ -30,6 +30,10 @@ bool retention_remove_some(struct db *db);
 /* Deletes a run whose samples were dropped, unless it is pinned. */
 bool retention_delete(struct db *db, int64_t run);
 
+/* Deleting a run makes the search index grow, by more than a small run frees. This gives that space
+ * back, in a time that grows with the number of runs, which it returns. */
+int64_t retention_compact_search(struct db *db);
+
 int64_t retention_used_bytes(struct db *db);
 
 /* Generous estimates, which read the row of each chunk that they count. The first is of the samples

@@ -186,6 +186,25 @@ describe("by size", () => {
     });
   });
 
+  test("the search index shrinks too, so no more runs go than must", async () => {
+    const notes = (seed) =>
+      noise(400, 40, seed)
+        .map((number) => number.toString(36))
+        .join("");
+    const files = Array.from({ length: 30 }, (_, i) => lockedRun(2, { notes: notes(i + 1) }));
+    const { db, ids } = await filled(files);
+    await limited(db, async (daemon) => {
+      await roundEnded(daemon);
+      const { runs } = await daemon.get(`/runs?q=${files.at(-1).notes.slice(0, 20)}`);
+      assert.deepEqual(
+        runs.map(({ id }) => id),
+        [ids.at(-1)],
+      );
+      await until(() => statSync(db).size <= 1e6);
+      assert.ok(statSync(db).size > 0.9e6);
+    });
+  });
+
   test("history is not deleted for samples that are new or pinned", async () => {
     const { db, ids } = await filled([lockedRun(2, commitFields(0)), ...[1, 2, 3].map(heavy)], 0);
     backdate(db, [ids[0]], 1);
