@@ -1,5 +1,6 @@
 #include "gpu.h"
 
+#include <errno.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -14,7 +15,7 @@ void die(const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
-    fputs("samegear-vulkan-example: ", stderr);
+    fprintf(stderr, "%s: ", program_invocation_short_name);
     vfprintf(stderr, format, arguments);
     fputc('\n', stderr);
     va_end(arguments);
@@ -31,12 +32,12 @@ void check_result(VkResult result, const char *call)
 
 #define LOAD(gpu, name) (PFN_##name) vkGetInstanceProcAddr((gpu)->instance, #name)
 
-static void create_instance(struct gpu *gpu)
+void gpu_open_instance(struct gpu *gpu, uint32_t api_version)
 {
     const VkApplicationInfo application = {
         .sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
         .pApplicationName = "samegear-vulkan-example",
-        .apiVersion = VK_API_VERSION_1_1,
+        .apiVersion = api_version,
     };
     const VkInstanceCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
@@ -118,18 +119,23 @@ static void create_device(struct gpu *gpu)
     vkGetDeviceQueue(gpu->device, gpu->family, 0, &gpu->queue);
 }
 
-void gpu_open(struct gpu *gpu, const char *wanted)
+void gpu_open_pool(struct gpu *gpu)
 {
-    create_instance(gpu);
-    choose_device(gpu, wanted);
-    choose_family(gpu);
-    create_device(gpu);
     const VkCommandPoolCreateInfo pool = {
         .sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
         .flags = VK_COMMAND_POOL_CREATE_RESET_COMMAND_BUFFER_BIT,
         .queueFamilyIndex = gpu->family,
     };
     CHECK(vkCreateCommandPool(gpu->device, &pool, NULL, &gpu->pool));
+}
+
+void gpu_open(struct gpu *gpu, const char *wanted)
+{
+    gpu_open_instance(gpu, VK_API_VERSION_1_1);
+    choose_device(gpu, wanted);
+    choose_family(gpu);
+    create_device(gpu);
+    gpu_open_pool(gpu);
 }
 
 void gpu_close(struct gpu *gpu)

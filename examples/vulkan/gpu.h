@@ -38,6 +38,10 @@ void check_result(VkResult result, const char *call);
 void gpu_open(struct gpu *gpu, const char *wanted);
 void gpu_close(struct gpu *gpu);
 
+/* The first and last steps of gpu_open, for a program that makes its own device. */
+void gpu_open_instance(struct gpu *gpu, uint32_t api_version);
+void gpu_open_pool(struct gpu *gpu);
+
 /* Gives an object the name that debuggers and profilers show. */
 #define GPU_NAME(gpu, type, handle, name)                                                          \
     gpu_name(gpu, VK_OBJECT_TYPE_##type, (uint64_t)(handle), name)

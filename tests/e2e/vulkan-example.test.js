@@ -1,0 +1,73 @@
+// The example renderer, with no samegear about it.
+import assert from "node:assert/strict";
+import { existsSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { describe, it } from "node:test";
+
+import { output, refused, saved } from "../support/cli.js";
+import { BUILD, launch, run, scratch, until } from "../support/daemon.js";
+import { assertValid, EXAMPLE, lavapipe, ON_VULKAN, validated } from "../support/vulkan.js";
+
+const example = (args, env) => run(EXAMPLE, args, { env: lavapipe(env) });
+
+/** The bytes of the picture that these options draw. */
+async function picture(...args) {
+  const path = join(scratch(), "picture.ppm");
+  await output(example(["--frames", "1", "--picture", path, ...args]));
+  return readFileSync(path);
+}
+
+describe("the Vulkan example", ON_VULKAN, () => {
+  it("draws validly at an odd size, and times its own passes", async () => {
+    const [csv, ppm] = ["times.csv", "picture.ppm"].map((name) => join(scratch(), name));
+    const args = ["--frames", "5", "--size", "35x21", "--timestamps", csv, "--picture", ppm];
+    const result = await example(args, validated());
+    assertValid(result);
+    assert.match(result.stdout, /^5 frames of 35x21 on llvmpipe.*: [\d.]+ ms a frame\n$/);
+
+    const [header, ...rows] = readFileSync(csv, "utf8").trim().split("\n");
+    assert.equal(header, "frame,total_ns,lighting_ns,blur_ns,tonemap_ns");
+    assert.equal(rows.length, 5);
+    for (const [i, row] of rows.entries()) {
+      const [frame, total, lighting, blur, tonemap] = row.split(",").map(Number);
+      assert.ok(frame === i && lighting > 0 && blur > 0 && total >= lighting + blur + tonemap, row);
+    }
+
+    const bytes = readFileSync(ppm);
+    const start = "P6 17 10 255\n";
+    assert.equal(bytes.toString("latin1", 0, start.length), start);
+    assert.equal(bytes.length, start.length + 17 * 10 * 3);
+    assert.ok(new Set(bytes).size > 30);
+  });
+
+  it("does the same work for --work as for an edit of its shader", async () => {
+    const edited = await picture("--shader", join(BUILD, "tests/gpu/lighting-1005.spv"));
+    assert.deepEqual(await picture("--work", "1005"), edited);
+    assert.notDeepEqual(await picture(), edited);
+  });
+
+  it("finishes its frames when it is interrupted", async () => {
+    const csv = join(scratch(), "times.csv");
+    const args = ["--seconds", "0", "--work", "1", "--size", "2x2", "--timestamps", csv];
+    const { child, finished } = launch(EXAMPLE, args, { env: lavapipe() });
+    await until(() => existsSync(csv));
+    child.kill("SIGINT");
+    const frames = parseInt(await output(finished));
+    assert.equal(readFileSync(csv, "utf8").trim().split("\n").length, 1 + frames);
+  });
+
+  it("names what is wrong with its input", async () => {
+    for (const [args, reason, env] of [
+      [["--work", "0"], /--work takes a whole number from 1 to 50000, not "0"/],
+      [["--frames", "3x"], /--frames takes a whole number/],
+      [["--seconds", "nan"], /--seconds takes a number/],
+      [["--size", "64"], /--size takes WIDTHxHEIGHT/],
+      [["lighting"], /"lighting" is not an option/],
+      [["--shader", join(scratch(), "absent.spv")], /cannot read .*absent.spv: No such file/],
+      [["--shader", saved("lighting.comp", "#version 450")], /lighting.comp is not SPIR-V/],
+      [["--gpu", "voodoo"], /0: llvmpipe[^]*--gpu names none of the devices/],
+      [[], /found no Vulkan driver/, { VK_ICD_FILENAMES: join(scratch(), "absent.json") }],
+    ])
+      await refused(example(args, env), reason);
+  });
+});

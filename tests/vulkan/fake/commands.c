@@ -1,0 +1,270 @@
+/* Notes the commands that take or tell time, and plays them on the fake's counter. */
+#include <assert.h>
+#include <pthread.h>
+#include <search.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+
+#include "common/buffer.h"
+#include "fake.h"
+
+enum {
+    TICKS_PER_US = 16,
+    WRAP_AFTER_NS = 300000000, /* from the making of the device */
+    WAKE_BEFORE_WRAP_US = 5,
+};
+
+struct command {
+    enum {
+        WORK,
+        RESET,
+        WRITE,
+        COPY,
+        EXECUTE
+    } type;
+    uint32_t count; /* of microseconds, or of queries */
+    struct query *queries;
+    char *to;
+    VkDeviceSize stride;
+    VkQueryResultFlags flags;
+    VkCommandBuffer secondary;
+};
+
+struct query {
+    uint64_t ticks, is_available;
+};
+
+/* What is known of a handle. It is overwritten when the handle is used again. */
+struct object {
+    const void *handle;
+    struct buffer commands; /* of a command buffer */
+    struct query *queries;  /* of a query pool */
+    char *mapped;           /* of memory */
+    VkDeviceMemory memory;  /* of a buffer */
+    VkDeviceSize offset;
+};
+
+static uint64_t wrap_tick, tick; /* counted on the CPU's clock; the GPU has reached `tick` */
+
+uint64_t cpu_now_ns(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
+}
+
+static uint64_t tick_at(uint64_t cpu_ns)
+{
+    return cpu_ns * TICKS_PER_US / 1000;
+}
+
+static uint64_t shown(uint64_t at_tick)
+{
+    return (at_tick - wrap_tick) & ((UINT64_C(1) << COUNTER_BITS) - 1);
+}
+
+void counter_start(void)
+{
+    wrap_tick = tick_at(cpu_now_ns() + WRAP_AFTER_NS);
+    tick = wrap_tick - WAKE_BEFORE_WRAP_US * TICKS_PER_US;
+}
+
+uint64_t counter_at(uint64_t cpu_ns)
+{
+    return shown(tick_at(cpu_ns));
+}
+
+static int compare_objects(const void *a, const void *b)
+{
+    return memcmp(a, b, sizeof(void *));
+}
+
+static struct object *object_of(const void *handle)
+{
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    static void *tree;
+    struct object *fresh = calloc(1, sizeof *fresh);
+    assert(fresh);
+    fresh->handle = handle;
+    pthread_mutex_lock(&lock);
+    struct object *found = *(struct object **)tsearch(fresh, &tree, compare_objects);
+    pthread_mutex_unlock(&lock);
+    if (found != fresh)
+        free(fresh);
+    return found;
+}
+
+static char *contents(VkBuffer buffer)
+{
+    const struct object *object = object_of(buffer);
+    assert(object_of(object->memory)->mapped);
+    return object_of(object->memory)->mapped + object->offset;
+}
+
+static void copy_out(const struct command *copy)
+{
+    assert(copy->flags & VK_QUERY_RESULT_64_BIT);
+    for (uint32_t i = 0; i < copy->count; i++) {
+        const struct query *query = &copy->queries[i];
+        uint64_t *to = (uint64_t *)(copy->to + i * copy->stride);
+        assert(query->is_available || !(copy->flags & VK_QUERY_RESULT_WAIT_BIT)); /* would hang */
+        if (query->is_available)
+            to[0] = query->ticks;
+        if (copy->flags & VK_QUERY_RESULT_WITH_AVAILABILITY_BIT)
+            to[1] = query->is_available;
+    }
+}
+
+static void play(VkCommandBuffer commands)
+{
+    const struct buffer *list = &object_of(commands)->commands;
+    for (size_t i = 0; i < list->size / sizeof(struct command); i++) {
+        const struct command *command = (const struct command *)list->bytes + i;
+        switch (command->type) {
+        case WORK:
+            tick += (uint64_t)command->count * TICKS_PER_US;
+            break;
+        case RESET:
+            memset(command->queries, 0, command->count * sizeof(struct query));
+            break;
+        case WRITE:
+            assert(!command->queries->is_available);
+            *command->queries = (struct query){shown(tick), true};
+            break;
+        case COPY:
+            copy_out(command);
+            break;
+        case EXECUTE:
+            play(command->secondary);
+            break;
+        }
+    }
+}
+
+/* The GPU never runs ahead of the CPU's clock, which the layer checks it against. */
+void commands_run(VkCommandBuffer commands)
+{
+    uint64_t now = tick_at(cpu_now_ns());
+    tick = tick > now ? tick : now + 1;
+    play(commands);
+    while (tick_at(cpu_now_ns()) <= tick)
+        nanosleep(&(struct timespec){.tv_nsec = 100000}, NULL);
+}
+
+static void note(VkCommandBuffer commands, struct command command)
+{
+    buffer_append(&object_of(commands)->commands, &command, sizeof command);
+}
+
+static VkResult begin(VkCommandBuffer commands, const VkCommandBufferBeginInfo *info)
+{
+    buffer_free(&object_of(commands)->commands);
+    return NEXT(BeginCommandBuffer)(commands, info);
+}
+
+static void dispatch_base(VkCommandBuffer commands, uint32_t from_x, uint32_t from_y,
+                          uint32_t from_z, uint32_t x, uint32_t y, uint32_t z)
+{
+    note(commands, (struct command){WORK, .count = x * y * z});
+    NEXT(CmdDispatchBase)(commands, from_x, from_y, from_z, x, y, z);
+}
+
+static void dispatch(VkCommandBuffer commands, uint32_t x, uint32_t y, uint32_t z)
+{
+    note(commands, (struct command){WORK, .count = x * y * z});
+    NEXT(CmdDispatch)(commands, x, y, z);
+}
+
+static void dispatch_indirect(VkCommandBuffer commands, VkBuffer buffer, VkDeviceSize offset)
+{
+    const VkDispatchIndirectCommand *groups = (const void *)(contents(buffer) + offset);
+    note(commands, (struct command){WORK, .count = groups->x * groups->y * groups->z});
+    NEXT(CmdDispatchIndirect)(commands, buffer, offset);
+}
+
+static void draw(VkCommandBuffer commands, uint32_t vertices, uint32_t instances,
+                 uint32_t first_vertex, uint32_t first_instance)
+{
+    note(commands, (struct command){WORK, .count = vertices * instances});
+    NEXT(CmdDraw)(commands, vertices, instances, first_vertex, first_instance);
+}
+
+static void copy_buffer(VkCommandBuffer commands, VkBuffer from, VkBuffer to, uint32_t count,
+                        const VkBufferCopy *regions)
+{
+    for (uint32_t i = 0; i < count; i++)
+        note(commands, (struct command){WORK, .count = (uint32_t)regions[i].size});
+    NEXT(CmdCopyBuffer)(commands, from, to, count, regions);
+}
+
+static void execute(VkCommandBuffer commands, uint32_t count, const VkCommandBuffer *secondaries)
+{
+    for (uint32_t i = 0; i < count; i++)
+        note(commands, (struct command){EXECUTE, .secondary = secondaries[i]});
+    NEXT(CmdExecuteCommands)(commands, count, secondaries);
+}
+
+static void reset_queries(VkCommandBuffer commands, VkQueryPool pool, uint32_t first,
+                          uint32_t count)
+{
+    note(commands, (struct command){RESET, count, .queries = object_of(pool)->queries + first});
+}
+
+static void write_timestamp(VkCommandBuffer commands, VkPipelineStageFlagBits stage,
+                            VkQueryPool pool, uint32_t query)
+{
+    (void)stage;
+    note(commands, (struct command){WRITE, .queries = object_of(pool)->queries + query});
+}
+
+static void copy_queries(VkCommandBuffer commands, VkQueryPool pool, uint32_t first, uint32_t count,
+                         VkBuffer to, VkDeviceSize offset, VkDeviceSize stride,
+                         VkQueryResultFlags flags)
+{
+    note(commands, (struct command){COPY, count, object_of(pool)->queries + first,
+                                    contents(to) + offset, stride, .flags = flags});
+}
+
+static VkResult create_queries(VkDevice device, const VkQueryPoolCreateInfo *info,
+                               const VkAllocationCallbacks *allocator, VkQueryPool *pool)
+{
+    VkResult result = NEXT(CreateQueryPool)(device, info, allocator, pool);
+    struct object *object = object_of(*pool);
+    free(object->queries);
+    object->queries = calloc(info->queryCount, sizeof *object->queries);
+    return result;
+}
+
+static VkResult bind_memory(VkDevice device, VkBuffer buffer, VkDeviceMemory memory,
+                            VkDeviceSize offset)
+{
+    object_of(buffer)->memory = memory;
+    object_of(buffer)->offset = offset;
+    return NEXT(BindBufferMemory)(device, buffer, memory, offset);
+}
+
+static VkResult map_memory(VkDevice device, VkDeviceMemory memory, VkDeviceSize offset,
+                           VkDeviceSize size, VkMemoryMapFlags flags, void **mapped)
+{
+    VkResult result = NEXT(MapMemory)(device, memory, offset, size, flags, mapped);
+    object_of(memory)->mapped = (char *)*mapped - offset;
+    return result;
+}
+
+const struct override COMMAND_OVERRIDES[] = {
+    OVERRIDE(BeginCommandBuffer, begin),
+    OVERRIDE(CmdDispatch, dispatch),
+    OVERRIDE(CmdDispatchBase, dispatch_base),
+    OVERRIDE(CmdDispatchIndirect, dispatch_indirect),
+    OVERRIDE(CmdDraw, draw),
+    OVERRIDE(CmdCopyBuffer, copy_buffer),
+    OVERRIDE(CmdExecuteCommands, execute),
+    OVERRIDE(CmdResetQueryPool, reset_queries),
+    OVERRIDE(CmdWriteTimestamp, write_timestamp),
+    OVERRIDE(CmdCopyQueryPoolResults, copy_queries),
+    OVERRIDE(CreateQueryPool, create_queries),
+    OVERRIDE(BindBufferMemory, bind_memory),
+    OVERRIDE(MapMemory, map_memory),
+    {0},
+};

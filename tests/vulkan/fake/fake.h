@@ -1,0 +1,44 @@
+/* fake: a layer that makes lavapipe look like a GPU which we lack. It serves one device at a time.
+ *
+ * Its queue families are: two queues for everything, one for compute, one for transfers, and one
+ * for compute that has no timestamps. Its counter has 36 bits, ticks every 62.5 ns, and wraps in
+ * the first submit, unless that comes late. With FAKE_GPU_UNCALIBRATED set, it cannot be tied to
+ * the CPU's clock.
+ *
+ * Lavapipe still runs the commands, but their times come from a rule: a group, a vertex or a copied
+ * byte takes a microsecond, and all else takes none. Each submit runs whole before it returns. */
+#ifndef FAKE_GPU_H
+#define FAKE_GPU_H
+#include <stdbool.h>
+#include <vulkan/vk_layer.h>
+
+#define TICK_NS 62.5
+enum {
+    COUNTER_BITS = 36
+};
+
+/* A device's function in the driver. */
+#define NEXT(name) ((PFN_vk##name)next_function("vk" #name))
+PFN_vkVoidFunction next_function(const char *name);
+
+/* Each list ends with {0}. The conditional has the compiler check the function's type. */
+struct override {
+    const char *name;
+    PFN_vkVoidFunction function;
+};
+#define OVERRIDE(name, function)                                                                   \
+    {                                                                                              \
+        "vk" #name, (PFN_vkVoidFunction)(1 ? (function) : (PFN_vk##name)0)                         \
+    }
+extern const struct override PROPERTY_OVERRIDES[], QUEUE_OVERRIDES[], COMMAND_OVERRIDES[];
+
+/* Call it while the instance is being made: later, `find` leads back to the top of the chain. */
+void properties_start(VkInstance instance, PFN_vkGetInstanceProcAddr find);
+
+/* The counter, and the commands that move it. Run one buffer at a time. */
+void counter_start(void);
+uint64_t counter_at(uint64_t cpu_ns);
+uint64_t cpu_now_ns(void);
+void commands_run(VkCommandBuffer commands);
+
+#endif
