@@ -10,6 +10,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "common/backup_target.h"
 #include "daemon/store/chunks.h"
 #include "daemon/store/inspect.h"
 #include "daemon/store/lock.h"
@@ -92,23 +93,14 @@ static bool open_source(const char *path, int *lock_fd, struct db **out, struct 
            (version > 0 || error_input(err, "it is empty; name the database with --db"));
 }
 
-/* A database in use, and its log, must never be replaced: that is how one loses both. */
 static bool check_target(const char *source, const char *target, struct error *err)
 {
     struct stat status;
     if (stat(target, &status) == 0 && !S_ISREG(status.st_mode))
         return error_input(err, "%.400s is not a file; name the file to write", target);
-    static const char *const PARTS[] = {"", "-wal", "-shm", ".lock"};
-    for (size_t i = 0; i < sizeof PARTS / sizeof *PARTS; i++) {
-        if (strcmp(target, path_with(source, PARTS[i]).text) == 0)
-            return error_input(err, "%.400s is part of the database itself; name another file",
-                               target);
-    }
-    return access(path_with(target, "-wal").text, F_OK) != 0 ||
-           error_input(err,
-                       "%.400s is a database that is in use, or was not closed; name another "
-                       "file",
-                       target);
+    return (strcmp(source, target) != 0 ||
+            error_input(err, "%.400s is the database itself; name another file", target)) &&
+           backup_target_check(target, err);
 }
 
 static void sync_folder_of(const char *path)

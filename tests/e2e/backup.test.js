@@ -105,3 +105,15 @@ test("a backup never replaces a database that is in use", async () => {
   await refused(daemon.cli(["backup", daemon.db]), /in\suse/);
   await refused(daemon.cli(["backup", daemon.db, "--db", daemon.db]), /database\sitself/);
 });
+
+test("nor its log, nor a stopped daemon's database when the two names are swapped", async () => {
+  const { db } = await withDaemon((other) => other);
+  const [file, before] = [fresh(), contents(dirname(db))];
+  await output(run("samegear", ["backup", file, "--db", db]));
+  for (const way of [[], ["--db", file]]) {
+    await refused(daemon.cli(["backup", db, ...way]), /a\sdaemon\shas\sused/);
+    for (const suffix of ["-wal", "-shm", ".lock", ".key"])
+      await refused(daemon.cli(["backup", daemon.db + suffix, ...way]), /part\sof\sa\sdatabase/);
+  }
+  assert.deepEqual(contents(dirname(db)), before);
+});

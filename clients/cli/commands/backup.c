@@ -1,6 +1,4 @@
 #include <limits.h>
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -8,6 +6,7 @@
 #include "clients/cli/api.h"
 #include "clients/cli/arguments.h"
 #include "clients/cli/output_file.h"
+#include "common/backup_target.h"
 #include "common/child.h"
 #include "common/system.h"
 
@@ -53,18 +52,6 @@ static bool check_is_whole(const struct download *download, struct error *err)
                      "what arrived is not a whole database; check any proxy before the daemon");
 }
 
-/* Renaming a file over a daemon's database would lose all that it stores from then on. */
-static bool check_is_idle(const char *name, struct error *err)
-{
-    char path[PATH_MAX], log[PATH_MAX + 8];
-    if (!realpath(name, path))
-        return true;
-    snprintf(log, sizeof log, "%s-wal", path);
-    return access(log, F_OK) != 0 ||
-           error_input(err, "%s is a database that is in use, or was not closed; name another file",
-                       name);
-}
-
 static bool reach_daemon(struct invocation *call, struct error *err)
 {
     if (invocation_connect(call, err))
@@ -77,7 +64,7 @@ static bool reach_daemon(struct invocation *call, struct error *err)
 
 static bool copy_from_daemon(struct invocation *call, const char *name, struct error *err)
 {
-    if (!check_is_idle(name, err) || !reach_daemon(call, err))
+    if (!backup_target_check(name, err) || !reach_daemon(call, err))
         return false;
     struct download download = {.file = {.name = "the output", .fd = STDOUT_FILENO}};
     struct buffer path = {0};
