@@ -6,22 +6,14 @@
 #include "clients/hook/table.h"
 #include "clients/vulkan/dispatch.h"
 #include "clients/vulkan/gpu_clock.h"
+#include "clients/vulkan/outline.h"
 #include "clients/vulkan/queries.h"
-
-enum {
-    LABELS_MAX_DEPTH = 16 /* deeper ones are ignored */
-};
 
 struct instance {
     VkInstance handle;
     uint32_t api_version;
     PFN_vkGetInstanceProcAddr find;
     struct instance_calls next;
-};
-
-struct labels {
-    const char *names[LABELS_MAX_DEPTH];
-    size_t depth; /* counts the ignored ones too */
 };
 
 /* The app lets one thread at a time use a queue, and that guards its record too. */
@@ -33,6 +25,8 @@ struct queue {
     uint32_t timestamp_bits; /* 0 if the layer cannot time its work */
     _Atomic(const char *) track;
     struct labels own_labels, buffer_labels; /* the latter may stay open from buffer to buffer */
+    struct buffer batch; /* the recordings of the submit under way */
+    struct outline outline;
     struct readback *readback;               /* NULL until its first work */
 };
 
@@ -48,6 +42,8 @@ struct device {
     uint32_t api_version; /* the lower of the app's and the GPU's */
     VkPhysicalDeviceProperties properties;
     VkPhysicalDeviceMemoryProperties memory;
+    bool times_passes; /* and not only command buffers */
+    _Atomic int64_t lead_frames; /* that of the last buffer to be submitted */
     struct queue *queues;
     size_t queue_count;
     struct steering *steering; /* steer's own */
@@ -66,6 +62,6 @@ struct queue *queue_of(VkQueue handle);           /* NULL if the device is not t
 uint32_t device_memory_type(const struct device *device, uint32_t allowed,
                             VkMemoryPropertyFlags wanted);
 
-extern const struct intercept INSTANCE_INTERCEPTS[], DEVICE_INTERCEPTS[];
+void device_calibrate(struct device *device); /* if it is due; with the lock held */
 
 #endif

@@ -1,6 +1,7 @@
 #include "clients/vulkan/dispatch.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 void dispatch_load_instance(struct instance_calls *calls, VkInstance instance,
@@ -46,4 +47,28 @@ const void *dispatch_chained(const void *chain, VkStructureType type)
     while (item && item->sType != type)
         item = item->pNext;
     return item;
+}
+
+/* The loader's structures share one type, and all begin as this one does. */
+void *dispatch_from_loader(const void *chain, VkStructureType type, VkLayerFunction function)
+{
+    const VkLayerDeviceCreateInfo *item = dispatch_chained(chain, type);
+    while (item && item->function != function)
+        item = dispatch_chained(item->pNext, type);
+    return (void *)item;
+}
+
+const char **dispatch_with_extension(const char *const *names, uint32_t *count, const char *name)
+{
+    const char **all = calloc(*count + 1, sizeof *all);
+    if (!all)
+        return NULL;
+    bool has_it = false;
+    for (uint32_t i = 0; i < *count; i++) {
+        all[i] = names[i];
+        has_it |= strcmp(names[i], name) == 0;
+    }
+    if (!has_it)
+        all[(*count)++] = name;
+    return all;
 }

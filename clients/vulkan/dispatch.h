@@ -12,6 +12,10 @@
     X(GetPhysicalDeviceProperties) X(GetPhysicalDeviceProperties2KHR) \
     X(GetPhysicalDeviceQueueFamilyProperties)
 
+#define LABEL_CALLS(X) \
+    X(SetDebugUtilsObjectNameEXT) X(CmdBeginDebugUtilsLabelEXT) X(CmdEndDebugUtilsLabelEXT) \
+    X(QueueBeginDebugUtilsLabelEXT) X(QueueEndDebugUtilsLabelEXT)
+
 #define DEVICE_CALLS(X) \
     X(DestroyDevice) X(DeviceWaitIdle) X(GetDeviceQueue) X(GetDeviceQueue2) \
     X(GetCalibratedTimestampsEXT) X(CreateSwapchainKHR) \
@@ -21,8 +25,8 @@
     X(CreateBuffer) X(DestroyBuffer) X(GetBufferMemoryRequirements) X(BindBufferMemory) \
     X(CreateQueryPool) X(DestroyQueryPool) \
     X(CmdResetQueryPool) X(CmdWriteTimestamp) X(CmdCopyQueryPoolResults) X(CmdPipelineBarrier) \
-    X(CreateCommandPool) X(DestroyCommandPool) X(ResetCommandPool) \
-    X(AllocateCommandBuffers) X(FreeCommandBuffers) X(ResetCommandBuffer) \
+    X(CreateCommandPool) X(DestroyCommandPool) \
+    X(AllocateCommandBuffers) X(FreeCommandBuffers) \
     X(BeginCommandBuffer) X(EndCommandBuffer) X(CmdExecuteCommands) \
     X(CmdBeginRenderPass) X(CmdBeginRenderPass2) X(CmdBeginRendering) \
     X(CmdEndRenderPass) X(CmdEndRenderPass2) X(CmdEndRendering) \
@@ -32,8 +36,7 @@
     X(CmdCopyBuffer2) X(CmdCopyImage2) X(CmdCopyBufferToImage2) X(CmdCopyImageToBuffer2) \
     X(CmdBlitImage) X(CmdBlitImage2) X(CmdResolveImage) X(CmdResolveImage2) \
     X(CmdUpdateBuffer) X(CmdFillBuffer) X(CmdClearColorImage) X(CmdClearDepthStencilImage) \
-    X(SetDebugUtilsObjectNameEXT) X(CmdBeginDebugUtilsLabelEXT) X(CmdEndDebugUtilsLabelEXT) \
-    X(QueueBeginDebugUtilsLabelEXT) X(QueueEndDebugUtilsLabelEXT) \
+    LABEL_CALLS(X) \
     X(CreateShaderModule) X(DestroyShaderModule) X(CmdBindPipeline) \
     X(CreateComputePipelines) X(CreateGraphicsPipelines) X(DestroyPipeline) \
     X(CreatePipelineLayout) X(DestroyPipelineLayout) X(CmdPushConstants) \
@@ -66,6 +69,9 @@ struct intercept {
 };
 #define INTERCEPT(name, function) {"vk" #name, (PFN_vkVoidFunction)(1 ? function : (PFN_vk##name)0)}
 
+extern const struct intercept INSTANCE_INTERCEPTS[], DEVICE_INTERCEPTS[], LABEL_INTERCEPTS[],
+    POOL_INTERCEPTS[], COMMAND_INTERCEPTS[], SUBMIT_INTERCEPTS[];
+
 PFN_vkVoidFunction dispatch_find(const struct intercept *list, const char *name); /* or NULL */
 
 /* The loader gives an instance and its GPUs one key, and a device and its objects another. */
@@ -76,5 +82,11 @@ static inline const void *dispatch_key(const void *handle)
 
 /* The first structure of that type in a pNext chain, or NULL. */
 const void *dispatch_chained(const void *chain, VkStructureType type);
+
+/* What the loader put in a chain for its layers, each of which must move the link on. */
+void *dispatch_from_loader(const void *chain, VkStructureType type, VkLayerFunction function);
+
+/* A copy of the list that holds `name` too, or NULL. The caller frees it. */
+const char **dispatch_with_extension(const char *const *names, uint32_t *count, const char *name);
 
 #endif

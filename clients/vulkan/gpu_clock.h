@@ -19,7 +19,7 @@ struct gpu_window {
     int64_t from_ns, until_ns; /* they were written between these times of the CPU */
 };
 
-/* A clock that has no anchor takes this timestamp as one. */
+/* A clock that has no anchor, or one that misses the window by far, takes this timestamp as one. */
 int64_t gpu_clock_time(struct gpu_clock *clock, struct gpu_window window, uint64_t ticks);
 
 /* GEAR_LOST if it does not fit in the window, or the counter may have gone all the way round. */

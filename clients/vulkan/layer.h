@@ -13,6 +13,8 @@ struct device;
 struct layer {
     struct lexicon lexicon;
     struct frames frames;
+    _Atomic uint64_t freed_count;  /* of command buffers, whose handles may come again */
+    _Atomic uint64_t misfit_count; /* of submits that reused a buffer of the wrong arm */
 
     pthread_rwlock_t lock;           /* guards the tables, not their values */
     struct table instances, devices; /* by dispatch key */

@@ -1,26 +1,40 @@
 /* outline: the spans of one submit, as series and pairs of queries: buffer > labels > passes.
- * For the thread that the app has given the queue to. */
+ * For the thread that the app has given the queue to.
+ *
+ * A label lasts from its first pass's start to its last pass's end. One that outlasts a buffer has
+ * a piece in each, so that no span holds time in which the queue was idle. */
 #ifndef GEAR_VULKAN_OUTLINE_H
 #define GEAR_VULKAN_OUTLINE_H
-#include "clients/vulkan/recording.h"
+#include "clients/hook/session.h"
+#include "common/buffer.h"
+
+enum {
+    LABELS_MAX_DEPTH = 16 /* deeper ones are ignored */
+};
+
+struct labels {
+    const char *names[LABELS_MAX_DEPTH];
+    size_t depth; /* counts the ignored ones too */
+};
+
+void labels_push(struct labels *labels, const char *name);
+void labels_pop(struct labels *labels); /* even if there is none */
 
 struct span {
     gear_series series;
     uint32_t begin, end; /* queries, numbered as in a mark, or NO_QUERY */
-    bool is_buffer;
+    size_t parent;       /* 1 + its index, or 0 in a command buffer's span */
 };
 
 struct outline {
     struct stamp stamp;
-    gear_series opening; /* its first pass, or 0 if it has no work */
+    gear_series opening; /* its first pass, if it has spans */
     struct buffer spans, leases;
 };
 
-/* Replaces all but the stamp. It also moves the queue's labels on. */
-void outline_draw(struct outline *outline, struct queue *queue, struct recording *const *recordings,
-                  size_t count);
+struct queue;
 
-void labels_push(struct labels *labels, const char *name);
-void labels_pop(struct labels *labels);
+/* Makes the queue's outline, but for the stamp, from its batch. It moves its labels on too. */
+void outline_draw(struct queue *queue);
 
 #endif

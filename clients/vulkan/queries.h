@@ -19,7 +19,7 @@ struct block {
 
     unsigned readers;          /* copies in flight */
     const struct queue *queue; /* that they are all on, or NULL if on several */
-    uint64_t last_copy;        /* the newest one's number on its queue */
+    uint64_t last_copy;        /* the newest one's number there */
 };
 
 /* Zero is empty. */

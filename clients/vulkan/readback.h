@@ -6,7 +6,7 @@
 #ifndef GEAR_VULKAN_READBACK_H
 #define GEAR_VULKAN_READBACK_H
 #include "clients/hook/probe_plan.h"
-#include "clients/vulkan/outline.h"
+#include "clients/vulkan/device.h"
 
 enum {
     READBACK_MAX_SUBMITS = 1024, /* in flight on one queue */
@@ -14,8 +14,10 @@ enum {
     ERRAND_MAX_STEPS = 4,
 };
 
-/* Call it after the app's submit, which was made at `submitted_ns`. */
-void readback_follow(struct queue *queue, const struct outline *outline, int64_t submitted_ns);
+/* Call these around the app's submit, once the queue's outline is drawn. The first gives NULL if
+ * there is nothing to read, or no room, and the second accepts that. */
+struct flight *readback_prepare(struct queue *queue);
+void readback_follow(struct queue *queue, struct flight *flight, bool was_submitted);
 
 /* Work of the layer's own, whose steps are timed one by one. */
 struct errand {
@@ -33,8 +35,8 @@ void readback_run(struct queue *queue, const struct errand *errand);
 /* Records all that has come back. Any thread. */
 void readback_collect(struct device *device);
 
-/* For the end of a device or of the process: waits a moment, and counts the rest as lost. */
+/* For the end of the process: waits a moment for what is still in flight. */
 void readback_drain(struct device *device);
-void readback_free(struct queue *queue);
+void readback_free(struct queue *queue); /* once it is idle, and collected */
 
 #endif

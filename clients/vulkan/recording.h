@@ -54,10 +54,12 @@ struct take {
     uint32_t last_query;
     size_t next_lease; /* 1 + the index of the lease that has room, or 0 */
     bool is_rendering, is_suspending, is_suspended, is_transferring, has_work;
-    const struct shading *graphics, *compute, *noted;
+    const struct shading *graphics, *compute;
+    const struct shading *noted; /* the last in this pass */
+    bool is_graphics_unused;     /* it was bound after the last render pass */
 
+    int64_t begun_in_frame;
     bool has_forecast;
-    int64_t forecast_in_frame;
     struct stamp forecast;
     bool is_steered, is_spoiled;
     _Atomic uint32_t submit_count;
@@ -66,12 +68,11 @@ struct take {
 struct recording {
     VkCommandBuffer handle;
     struct device *device;
-    struct pool *pool;
     bool is_primary, is_timed;
-    const char *name;
+    _Atomic(const char *) name;
     _Atomic int64_t lead_frames; /* from its last recording to that one's submit, or -1 */
 
-    struct buffer marks, leases;
+    struct buffer marks, leases, secondaries;
     struct take take;
 };
 
@@ -94,7 +95,8 @@ void recording_steer(struct recording *recording, bool is_spoiled);
 
 /* ---- For the other commands ---- */
 
-void recording_clear(struct recording *recording);
+void recording_start(struct recording *recording, const VkCommandBufferBeginInfo *info);
+void recording_free(struct recording *recording);
 void recording_finish(struct recording *recording);
 void recording_push(struct recording *recording, const char *label);
 void recording_pop(struct recording *recording);
@@ -102,13 +104,22 @@ void recording_pop(struct recording *recording);
 /* Call the first before the command, and the second after it. A transfer ends by itself. */
 void recording_begin(struct recording *recording, enum pass_type pass);
 void recording_end(struct recording *recording);
+
+/* Likewise for a render pass. One that is not dynamic has no flags. */
 void recording_begin_rendering(struct recording *recording, VkRenderingFlags flags);
 void recording_end_rendering(struct recording *recording);
 
 /* Call it before the command. */
-void recording_execute(struct recording *recording, const struct recording *secondary);
+void recording_execute(struct recording *recording, struct recording *secondary);
 
-/* Whether its work ran as the frame's stamp says. Call it once for each submit. */
-bool recording_submit(struct recording *recording, struct stamp frame);
+/* Whether a buffer's work is what its frame's stamp says. */
+enum fit {
+    FIT_GOOD,
+    FIT_SPOILED,
+    FIT_REUSED, /* it was recorded for another arm, and has been submitted before */
+};
+
+/* Call it once for each submit. */
+enum fit recording_submit(struct recording *recording, struct stamp frame);
 
 #endif

@@ -4,18 +4,21 @@
 #define GEAR_VULKAN_STEER_H
 #include "clients/hook/probe_plan.h"
 #include "clients/hook/session.h"
-#include "clients/vulkan/device.h"
+#include "clients/vulkan/recording.h"
 
 extern const struct intercept STEER_INTERCEPTS[];
 
 void steer_start(void);  /* once, when the run has begun */
 void steer_finish(void); /* once, at exit, before the last readings; the app may still be calling */
 
-bool steer_open(struct device *device);  /* false if out of memory */
+bool steer_open(struct device *device, const VkDeviceCreateInfo *info); /* false: out of memory */
 void steer_close(struct device *device); /* the device is idle, and its errands are done */
 
 /* The app has named an object that is neither a queue nor a command buffer. */
 void steer_name(struct device *device, const VkDebugUtilsObjectNameInfoEXT *info);
+
+/* A primary buffer is being submitted in this frame. False if its readings must count as lost. */
+bool steer_submit(const struct recording *recording, struct stamp frame);
 
 /* A frame has ended. Until it returns, the caller may run errands on `queue`, which is the one that
  * presented, or is about to begin the next frame. */

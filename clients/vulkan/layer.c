@@ -1,0 +1,106 @@
+#include "clients/vulkan/layer.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "clients/vulkan/aside.h"
+#include "clients/vulkan/physical.h"
+#include "clients/vulkan/readback.h"
+#include "clients/vulkan/steer.h"
+
+struct layer layer = {
+    .frames.lock = PTHREAD_MUTEX_INITIALIZER,
+    .lock = PTHREAD_RWLOCK_INITIALIZER,
+};
+
+static struct {
+    pthread_mutex_t lock;
+    pid_t process; /* 0 until the first device */
+    char gpu[VK_MAX_PHYSICAL_DEVICE_NAME_SIZE], address[PHYSICAL_ADDRESS_BYTES];
+} run = {.lock = PTHREAD_MUTEX_INITIALIZER};
+
+struct session *layer_session(void)
+{
+    return layer.lexicon.session;
+}
+
+void layer_warn(const char *text)
+{
+    lexicon_warn(&layer.lexicon, text);
+}
+
+void *layer_get(const struct table *table, const void *key)
+{
+    pthread_rwlock_rdlock(&layer.lock);
+    void *value = table_get(table, key);
+    pthread_rwlock_unlock(&layer.lock);
+    return value;
+}
+
+bool layer_put(struct table *table, const void *key, void *value)
+{
+    pthread_rwlock_wrlock(&layer.lock);
+    bool ok = table_put(table, key, value);
+    pthread_rwlock_unlock(&layer.lock);
+    return ok;
+}
+
+void *layer_take(struct table *table, const void *key)
+{
+    pthread_rwlock_wrlock(&layer.lock);
+    void *value = table_take(table, key);
+    pthread_rwlock_unlock(&layer.lock);
+    return value;
+}
+
+/* Many programs exit without destroying their device. */
+static void finish(void)
+{
+    /* A forked child has none of the threads, and its copies of the locks may be held. */
+    if (run.process != getpid())
+        return;
+    steer_finish();
+    pthread_rwlock_rdlock(&layer.lock);
+    for (size_t i = 0; i < layer.devices.capacity; i++) {
+        struct device *device = layer.devices.slots[i].value;
+        if (device && device->is_timed)
+            readback_drain(device);
+    }
+    pthread_rwlock_unlock(&layer.lock);
+    session_end(layer_session(), NULL);
+}
+
+static void start(const struct device *device)
+{
+    run.process = getpid();
+    if (aside_is_due() || !(layer.lexicon.session = session_open(NULL)))
+        return;
+    memcpy(run.gpu, device->properties.deviceName, sizeof run.gpu);
+    physical_address(device, run.address);
+    physical_describe(device, layer_session());
+    steer_start();
+    atexit(finish);
+}
+
+static bool is_on_the_runs_gpu(const struct device *device)
+{
+    char address[PHYSICAL_ADDRESS_BYTES], text[2 * VK_MAX_PHYSICAL_DEVICE_NAME_SIZE];
+    physical_address(device, address);
+    if (strcmp(run.gpu, device->properties.deviceName) == 0 && strcmp(run.address, address) == 0)
+        return true;
+    snprintf(text, sizeof text, "The app also uses a second GPU, %s, whose work is left out.",
+             device->properties.deviceName);
+    layer_warn(text);
+    return false;
+}
+
+bool layer_admits(const struct device *device)
+{
+    pthread_mutex_lock(&run.lock);
+    if (!run.process)
+        start(device);
+    bool admits = layer_session() && run.process == getpid() && is_on_the_runs_gpu(device);
+    pthread_mutex_unlock(&run.lock);
+    return admits;
+}
