@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from statistics import median
+from statistics import fmean, median
 
 from figures import Failure, Figure, Figures
 from recording import Recording, Sample
@@ -44,7 +44,7 @@ def clock(rig: Rig) -> Figures:
     yield Figure("by the arithmetic probe", text, "over 5%", fall > LEAST_FALL)
 
     probes = recording.series("probe")
-    probe_ns = sum(len(probe["durations"]) * median(
-        [sample.duration_ns for sample in recording.samples(probe)] or [0]) for probe in probes)
+    probe_ns = sum(len(probe["durations"]) * fmean(  # a lost reading took time too
+        sample.duration_ns for sample in recording.samples(probe)) for probe in probes)
     share = probe_ns / sum(frame.duration_ns for frame in frames)
     yield Figure("the probes' share of GPU time", f"{share:.2%}", "under 2%", share < PROBE_BUDGET)

@@ -120,7 +120,7 @@ static void *work(void *argument)
 {
     const struct worker *worker = argument;
     char name[32];
-    snprintf(name, sizeof name, "thread %u", worker->number);
+    snprintf(name, sizeof name, "thread %c", 'A' + worker->number);
     for (int i = 0; i < 25; i++) {
         VkCommandBuffer commands = recorded(&worker->app, name, 50 + worker->number);
         pthread_mutex_lock(worker->queue_lock);
@@ -159,7 +159,7 @@ void families(const struct app *app)
     for (uint32_t family = 0; family < app->family_count; family++) {
         const struct app own = app_on_queue(app, family, 0);
         char name[32];
-        snprintf(name, sizeof name, "family %u", family);
+        snprintf(name, sizeof name, "family %c", 'A' + family);
         VkCommandBuffer commands = primary(&own, name, AGAIN);
         if (app->families[family].queueFlags & VK_QUEUE_COMPUTE_BIT)
             dispatch_under(app, commands, "step", 60 + family);
