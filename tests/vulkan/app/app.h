@@ -47,6 +47,6 @@ void finish(const struct app *app, VkCommandBuffer commands); /* ends, submits a
 /* Each ends with the GPU idle. */
 typedef void habit(const struct app *app);
 habit reuse, rerecord, simultaneous, secondaries, dispatches, labels;           /* buffers.c */
-habit submit2, gated, threads, families, forks;                                 /* queues.c */
+habit submit2, gated, two_queues, threads, families, forks;                     /* queues.c */
 habit render_passes, dynamic_rendering, suspended, multiview, pass_secondaries; /* passes.c */
 #endif

@@ -21,6 +21,7 @@ static const struct {
     HABIT(labels),
     HABIT(submit2),
     HABIT(gated),
+    HABIT(two_queues),
     HABIT(threads),
     HABIT(families),
     HABIT(forks),

@@ -109,6 +109,19 @@ void gated(const struct app *app)
     vkDestroySemaphore(app->gpu.device, open.semaphore, NULL);
 }
 
+/* One buffer is pending on two queues at once, where there are two. */
+void two_queues(const struct app *app)
+{
+    const struct app other = app_on_queue(app, 0, app->families[0].queueCount - 1);
+    VkCommandBuffer commands = primary(app, "on two queues", SIMULTANEOUS);
+    dispatch(app, commands, 14);
+    ended(commands);
+    for (int i = 0; i < 10; i++)
+        submit(i % 2 ? &other : app, 1, &commands);
+    CHECK(vkDeviceWaitIdle(app->gpu.device));
+    app_leave_queue(&other);
+}
+
 struct worker {
     pthread_t thread;
     struct app app;

@@ -4,16 +4,9 @@
 #include <search.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
 #include "common/buffer.h"
 #include "fake.h"
-
-enum {
-    TICKS_PER_US = 16,
-    WRAP_AFTER_NS = 300000000, /* from the making of the device */
-    WAKE_BEFORE_WRAP_US = 5,
-};
 
 struct command {
     enum {
@@ -44,36 +37,6 @@ struct object {
     VkDeviceMemory memory;  /* of a buffer */
     VkDeviceSize offset;
 };
-
-static uint64_t wrap_tick, tick; /* counted on the CPU's clock; the GPU has reached `tick` */
-
-uint64_t cpu_now_ns(void)
-{
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (uint64_t)now.tv_sec * 1000000000 + (uint64_t)now.tv_nsec;
-}
-
-static uint64_t tick_at(uint64_t cpu_ns)
-{
-    return cpu_ns * TICKS_PER_US / 1000;
-}
-
-static uint64_t shown(uint64_t at_tick)
-{
-    return (at_tick - wrap_tick) & ((UINT64_C(1) << COUNTER_BITS) - 1);
-}
-
-void counter_start(void)
-{
-    wrap_tick = tick_at(cpu_now_ns() + WRAP_AFTER_NS);
-    tick = wrap_tick - WAKE_BEFORE_WRAP_US * TICKS_PER_US;
-}
-
-uint64_t counter_at(uint64_t cpu_ns)
-{
-    return shown(tick_at(cpu_ns));
-}
 
 static int compare_objects(const void *a, const void *b)
 {
@@ -116,40 +79,30 @@ static void copy_out(const struct command *copy)
     }
 }
 
-static void play(VkCommandBuffer commands)
+void commands_run(VkCommandBuffer commands)
 {
     const struct buffer *list = &object_of(commands)->commands;
     for (size_t i = 0; i < list->size / sizeof(struct command); i++) {
         const struct command *command = (const struct command *)list->bytes + i;
         switch (command->type) {
         case WORK:
-            tick += (uint64_t)command->count * TICKS_PER_US;
+            counter_spend(command->count);
             break;
         case RESET:
             memset(command->queries, 0, command->count * sizeof(struct query));
             break;
         case WRITE:
             assert(!command->queries->is_available);
-            *command->queries = (struct query){shown(tick), true};
+            *command->queries = (struct query){counter_read(), true};
             break;
         case COPY:
             copy_out(command);
             break;
         case EXECUTE:
-            play(command->secondary);
+            commands_run(command->secondary);
             break;
         }
     }
-}
-
-/* The GPU never runs ahead of the CPU's clock, which the layer checks it against. */
-void commands_run(VkCommandBuffer commands)
-{
-    uint64_t now = tick_at(cpu_now_ns());
-    tick = tick > now ? tick : now + 1;
-    play(commands);
-    while (tick_at(cpu_now_ns()) <= tick)
-        nanosleep(&(struct timespec){.tv_nsec = 100000}, NULL);
 }
 
 static void note(VkCommandBuffer commands, struct command command)

@@ -35,10 +35,16 @@ extern const struct override PROPERTY_OVERRIDES[], QUEUE_OVERRIDES[], COMMAND_OV
 /* Call it while the instance is being made: later, `find` leads back to the top of the chain. */
 void properties_start(VkInstance instance, PFN_vkGetInstanceProcAddr find);
 
-/* The counter, and the commands that move it. Run one buffer at a time. */
 void counter_start(void);
 uint64_t counter_at(uint64_t cpu_ns);
 uint64_t cpu_now_ns(void);
+
+/* For one submit at a time. The GPU wakes at the present moment, runs ahead of the CPU's clock, and
+ * rests until that has caught up. */
+void counter_wake(void);
 void commands_run(VkCommandBuffer commands);
+void counter_spend(uint32_t us);
+uint64_t counter_read(void);
+void counter_rest(void);
 
 #endif

@@ -32,9 +32,11 @@ static VkResult submit(VkQueue queue, uint32_t count, const VkSubmitInfo *batche
 {
     (void)queue;
     pthread_mutex_lock(&lock);
+    counter_wake();
     for (uint32_t i = 0; i < count; i++)
         for (uint32_t j = 0; j < batches[i].commandBufferCount; j++)
             commands_run(batches[i].pCommandBuffers[j]);
+    counter_rest();
     return unlock_with(NEXT(QueueSubmit)(real, count, batches, fence));
 }
 
@@ -42,9 +44,11 @@ static VkResult submit2(VkQueue queue, uint32_t count, const VkSubmitInfo2 *batc
 {
     (void)queue;
     pthread_mutex_lock(&lock);
+    counter_wake();
     for (uint32_t i = 0; i < count; i++)
         for (uint32_t j = 0; j < batches[i].commandBufferInfoCount; j++)
             commands_run(batches[i].pCommandBufferInfos[j].commandBuffer);
+    counter_rest();
     return unlock_with(NEXT(QueueSubmit2)(real, count, batches, fence));
 }
 
