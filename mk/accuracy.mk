@@ -5,7 +5,7 @@ CORPUS ?= h100
 
 .PHONY: accuracy
 accuracy: $(OUT)/samegeard tests/data/$(CORPUS).tar.gz
-	@tests/accuracy/run.sh $^ $(SCENARIOS)
+	@tests/accuracy/run.sh $(OUT)/samegeard tests/data/$(CORPUS).tar.gz $(SCENARIOS)
 
 $(OUT)/tests/bench/compare_bench: \
     $(call objects,tests/bench/compare_bench.c tests/unit/verdict/simulate.c) $(ANALYSIS) $(COMMON)

@@ -7,7 +7,7 @@
 # Variables from the command line still reach them, through the environment.
 test:
 	@$(call setup,build test browser)
-	@MAKEFLAGS= GNU_MAKE='$(MAKE_COMMAND)' PATH="$$PATH:$$PWD/build/tools/bin" \
+	@MAKEFLAGS= MAKELEVEL= GNU_MAKE='$(MAKE_COMMAND)' PATH="$$PATH:$$PWD/build/tools/bin" \
 	    node scripts/test/main.js --jobs $(JOBS) $(ONLY)
 
 # An empty program, to find out whether a sanitizer works on this machine.
