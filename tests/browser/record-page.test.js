@@ -236,7 +236,11 @@ test("keeps the recording as a file when the daemon has gone", async () => {
   await Promise.race([told(), recording.finished]);
   await passing.stop();
   recording.child.kill("SIGINT");
-  await refused(recording.finished, /does not answer.*samegear import \S+\.gear/);
+  // Which of its two ports is missed first depends on how much had been acknowledged.
+  await refused(
+    recording.finished,
+    /(does not answer|stopped answering).*samegear import \S+\.gear/,
+  );
   const file = join(recording.folder, readdirSync(recording.folder)[0]);
   const { series } = await stored({ finished: daemon.cli(["import", file]) });
   assert.ok(named(series, "paint"));
