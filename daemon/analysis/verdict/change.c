@@ -39,7 +39,7 @@ static void use_all_frames(struct row *row)
 static void estimate_from_runs(const struct comparison *comparison,
                                const struct sketches sides[SIDES], struct row *row)
 {
-    size_t runs[SIDES];
+    size_t runs[SIDES] = {0};
     bool replayed = sides[BASELINE].items->take->replayed;
     use_all_frames(row);
     row->on_plateaus = row->evidence == EVIDENCE_REPEATS && !replayed &&
