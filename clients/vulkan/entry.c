@@ -1,4 +1,6 @@
 /* Where the loader comes in, and learns which calls the layer takes over. */
+#include "clients/vulkan/pipelines.h"
+#include "clients/vulkan/spares.h"
 #include "clients/vulkan/steer.h"
 
 enum {
@@ -14,9 +16,16 @@ static const struct intercept FINDERS[] = {
     {0},
 };
 
-static const struct intercept *const ALWAYS[] = {FINDERS, INSTANCE_INTERCEPTS, DEVICE_INTERCEPTS, NULL};
+static const struct intercept *const ALWAYS[] = {FINDERS, INSTANCE_INTERCEPTS, DEVICE_INTERCEPTS,
+                                                 NULL};
 static const struct intercept *const IF_TIMED[] = {
-    LABEL_INTERCEPTS, POOL_INTERCEPTS, COMMAND_INTERCEPTS, SUBMIT_INTERCEPTS, STEER_INTERCEPTS, NULL,
+    LABEL_INTERCEPTS,
+    POOL_INTERCEPTS,
+    COMMAND_INTERCEPTS,
+    SUBMIT_INTERCEPTS,
+    PIPELINE_INTERCEPTS,
+    SPARE_INTERCEPTS,
+    NULL,
 };
 
 static PFN_vkVoidFunction find_in(const struct intercept *const *lists, const char *name)

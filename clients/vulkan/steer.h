@@ -6,8 +6,6 @@
 #include "clients/hook/session.h"
 #include "clients/vulkan/recording.h"
 
-extern const struct intercept STEER_INTERCEPTS[];
-
 void steer_start(void);  /* once, when the run has begun */
 void steer_finish(void); /* once, at exit, before the last readings; the app may still be calling */
 
