@@ -12,6 +12,8 @@
 #include <sys/statvfs.h>
 #include <unistd.h>
 
+#include "daemon/os.h"
+
 #define SPOOL ".spool"
 #define SPARE ".spare" /* as long as SPOOL */
 #define UNIQUE "-XXXXXX"
@@ -96,7 +98,7 @@ void room_take_reserve(struct room *room)
         return;
     room->reserve_fd = open_nameless(room->db_path, SPARE);
     if (room->reserve_fd >= 0)
-        room_allocate(room->reserve_fd, RESERVE_BYTES); /* where that fails, so would a retry */
+        os_reserve_file(room->reserve_fd, RESERVE_BYTES); /* where that fails, so would a retry */
 }
 
 void room_release_reserve(struct room *room)

@@ -4,8 +4,6 @@
  * nameless file holds a reserve, which is let go when something is to be deleted. */
 #ifndef GEAR_ROOM_H
 #define GEAR_ROOM_H
-#include <stddef.h>
-
 #include "common/error.h"
 
 struct room {
@@ -26,9 +24,5 @@ void room_release_reserve(struct room *room);
 
 /* Fills *err for a write on the database's disk that failed with this errno, and is false. */
 bool room_explain(int cause, const char *doing, struct error *err);
-
-/* Gives the empty file blocks of its own, without writing them. In room_linux.c and room_darwin.c.
- */
-bool room_allocate(int fd, size_t bytes);
 
 #endif
