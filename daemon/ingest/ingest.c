@@ -62,6 +62,7 @@ static bool turns_away(struct ingest *ingest, zmq_msg_t *frame, struct receipt *
         return false;
     struct wire_header sent = {0};
     wire_header_read(zmq_msg_data(frame), zmq_msg_size(frame), &sent);
+    receipt->of_import = false;
     receipt->header = (struct wire_header){
         .type = WIRE_REPLY, .flags = (uint8_t)status, .run = sent.run, .writer = sent.writer};
     return true;

@@ -4,7 +4,9 @@
 
 #include "common/system.h"
 #include "common/units.h"
+#include "daemon/log.h"
 #include "daemon/store/apply.h"
+#include "daemon/store/purge.h"
 
 /* An importer may read for a long time between two batches. */
 #define IMPORT_TIMEOUT_NS (600 * NS_PER_S)
@@ -16,13 +18,18 @@ struct intake {
     struct chunk_codec *codec;
     bool awaits_writers;
 
-    struct db *db; /* these three describe the open group */
-    bool stored, run_may_have_stopped;
+    struct db *db; /* this and the rest describe the open group */
+    bool stored, run_may_have_stopped, disk_is_full;
 };
 
 bool intake_open(struct service *service, int64_t client_timeout_ns, struct intake **out,
                  struct error *err)
 {
+    /* The last daemon may have died between writing a commit and syncing it. A batch of that
+     * commit that is sent again would be acknowledged with no write, and so with no sync. */
+    store_checkpoint(service->store);
+    if (!purge_hidden(service->store, NULL, err))
+        return error_at(err, "deleting an unfinished import");
     writers_recover(store_write(service->store), system_monotonic_ns() + client_timeout_ns);
     if (!store_commit(service->store, err))
         return false;
@@ -57,7 +64,8 @@ void intake_begin(struct intake *intake)
     intake->db = store_write(intake->service->store);
     intake->stored = intake->run_may_have_stopped = false;
     struct error full;
-    if (!store_check_room(intake->service->store, &full))
+    intake->disk_is_full = !store_check_room(intake->service->store, &full);
+    if (intake->disk_is_full)
         db_fail(intake->db, &full);
 }
 
@@ -111,11 +119,21 @@ void intake_take(struct intake *intake, const char *origin, const void *message,
 
     int64_t timeout_ns = writer.importing ? IMPORT_TIMEOUT_NS : intake->client_timeout_ns;
     writers_heard(intake->db, &writer, system_monotonic_ns() + timeout_ns);
+    receipt->of_import = readable && header.flags & WIRE_IMPORT;
     receipt->header = (struct wire_header){.type = WIRE_REPLY,
                                            .flags = (uint8_t)status,
                                            .sequence = writer.sequence,
                                            .run = header.run,
                                            .writer = header.writer};
+}
+
+/* Its client gives up, and nobody else can see the run to delete it. It may be what fills the disk,
+ * and so it would never expire either. */
+static void abandon_import(struct intake *intake, uint64_t run)
+{
+    struct error err;
+    if (!purge_hidden(intake->service->store, wire_id_text(run).text, &err))
+        log_error("removing an import that met a full disk", &err);
 }
 
 bool intake_commit(struct intake *intake, struct receipt *receipts, size_t count, struct error *err)
@@ -132,6 +150,8 @@ bool intake_commit(struct intake *intake, struct receipt *receipts, size_t count
         receipts[i].header.flags = WIRE_LATER;
         receipts[i].header.sequence = 0;
         receipts[i].refusal = *err;
+        if (intake->disk_is_full && receipts[i].of_import)
+            abandon_import(intake, receipts[i].header.run);
     }
     return false;
 }

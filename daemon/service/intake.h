@@ -15,6 +15,7 @@ void intake_close(struct intake *intake); /* accepts NULL */
 struct receipt {
     struct wire_header header; /* of the reply, without its size */
     struct error refusal;      /* its text, which is empty if all is well */
+    bool of_import;
 };
 
 void intake_begin(struct intake *intake);
@@ -25,7 +26,8 @@ void intake_take(struct intake *intake, const char *origin, const void *message,
                  struct receipt *receipt);
 
 /* Notices writers that have gone silent, then commits. No receipt of the group may be sent before
- * this. If it fails, nothing of the group was stored, and the receipts are rewritten to say so. */
+ * this. If it fails, nothing of the group was stored, and the receipts are rewritten to say so.
+ * An import that is told of a full disk is deleted. */
 bool intake_commit(struct intake *intake, struct receipt *receipts, size_t count,
                    struct error *err);
 

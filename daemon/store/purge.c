@@ -1,6 +1,7 @@
 #include "daemon/store/purge.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 
 #include "daemon/store/edit.h"
 #include "daemon/store/load.h"
@@ -110,4 +111,29 @@ bool purge_run(struct store *store, const char *id, struct error *err)
 bool purge_import(struct store *store, const char *id, struct error *err)
 {
     return purge(store, find_exactly, id, err);
+}
+
+static bool find_hidden(struct store *store, const char *id, char **found, struct error *err)
+{
+    struct db *db;
+    if (!store_read(store, &db, err))
+        return false;
+    struct rows *row =
+        db_query(db, "SELECT uid FROM runs WHERE status = 'importing' AND uid = coalesce(?, uid)",
+                 ARGS(sql_text(id)));
+    *found = db_next(db, row) ? db_copy_text(db, row, 0) : NULL;
+    return store_end_read(store, db, err);
+}
+
+bool purge_hidden(struct store *store, const char *id, struct error *err)
+{
+    for (;;) {
+        char *found = NULL;
+        bool ok =
+            find_hidden(store, id, &found, err) && (!found || purge_import(store, found, err));
+        bool more = ok && found;
+        free(found);
+        if (!more)
+            return ok;
+    }
 }

@@ -12,4 +12,8 @@ bool purge_run(struct store *store, const char *id,
 /* By its whole id, hidden or not. There need not be such a run. */
 bool purge_import(struct store *store, const char *id, struct error *err);
 
+/* The hidden run with this whole id, if there is one; or, with NULL, every hidden run. Only for
+ * the thread that stores batches, since no import may end meanwhile. */
+bool purge_hidden(struct store *store, const char *id, struct error *err);
+
 #endif

@@ -9,10 +9,6 @@
 
 void writers_recover(struct db *db, int64_t deadline_ns)
 {
-    int64_t run;
-    while ((run = db_int(db, "SELECT id FROM runs WHERE status = 'importing'", NULL)) != 0)
-        edit_delete(db, run);
-
     /* In memory, so that a ping costs no write to disk. */
     db_script(db, "CREATE TEMP TABLE awaited (writer INTEGER PRIMARY KEY, deadline_ns INTEGER)");
     db_run(db, "INSERT INTO awaited SELECT id, ? FROM writers WHERE status = 'active'",

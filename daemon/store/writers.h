@@ -14,8 +14,7 @@ struct writer {
     bool importing; /* its run is still hidden */
 };
 
-/* Call once, at start. It deletes unfinished imports, and gives the writers that were active
- * until `deadline_ns` to be heard again. */
+/* Call once, at start. The writers that were active have until `deadline_ns` to be heard again. */
 void writers_recover(struct db *db, int64_t deadline_ns);
 
 struct writer writers_find(struct db *db, const struct wire_header *header);

@@ -1,6 +1,7 @@
 // Nothing acknowledged is lost, and nothing is stored twice.
 import assert from "node:assert/strict";
 import { once } from "node:events";
+import { copyFileSync } from "node:fs";
 import { connect, createServer } from "node:net";
 import { join } from "node:path";
 import { after, test } from "node:test";
@@ -59,6 +60,16 @@ test("a daemon killed in mid-stream ends up with every sample exactly once", asy
     const { status, lost } = await daemon.get(`/runs/${recorder.id}`);
     assert.deepEqual({ status, lost }, { status: "complete", lost: 0 });
   }, place);
+});
+
+test("what a killed daemon left in the log is made durable before the next one answers", async (t) => {
+  const doomed = await startDoomed(t);
+  const id = await doomed.post({ unit: "ms", series: [{ name: "blur", durations: [1, 2, 3] }] });
+  await doomed.kill();
+  const withoutLog = join(scratch(), "runs.db");
+  await withDaemon(() => copyFileSync(doomed.db, withoutLog), { db: doomed.db });
+  const copied = await withDaemon((daemon) => daemon.get(`/runs/${id}/head`), { db: withoutLog });
+  assert.equal(copied.samples, 3);
 });
 
 test("a batch whose acknowledgement was lost is not stored again", async (t) => {

@@ -1,4 +1,4 @@
-// A disk of DISK_MB fills up twice: with the daemon's own samples, and then by another program.
+// A disk of DISK_MB fills up: with an import, with live samples, and then by another program.
 import assert from "node:assert/strict";
 import { appendFileSync, mkdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
@@ -8,7 +8,7 @@ import { assertFrames, Recorder } from "../support/recorder.js";
 import { BulkRun, countSamples, expect, overHttp } from "./clients.js";
 import { atLeast, atMost, costsAtMost, MB, note, setting } from "./figures.js";
 import { smallDisk } from "./mount.js";
-import { fileMb, finish, timed } from "./vitals.js";
+import { fileMb, finish, kill, timed } from "./vitals.js";
 
 const FULL = /the database's disk is full; delete runs/;
 const BYTES_A_SAMPLE = 2.6;
@@ -23,8 +23,8 @@ const recorder = await Recorder.start(place.zmq);
 let { stored } = await recorder.store(100);
 
 /** Records until `enough` says so or the daemon refuses, and gives the run. */
-async function grow(enough) {
-  const run = new BulkRun("bulk", 4);
+async function grow(enough, isImport = false) {
+  const run = Object.assign(new BulkRun("bulk", 4), { isImport });
   while (!enough(run)) {
     const { status, text } = await run.advance(overHttp(daemon));
     if (status === "stored") continue;
@@ -67,7 +67,7 @@ async function checkReadsWork() {
 }
 
 async function checkRecovery(what) {
-  const waitMs = await timed(async () => assert.ok((await recorder.ask("flush 60000")).ok));
+  const waitMs = await timed(async () => assert.ok((await recorder.ask("flush 30000")).ok));
   costsAtMost(`${what}: until a waiting client is stored, ms`, waitMs, 3000);
   stored += 100;
   await assertFrames(daemon, recorder.id, stored);
@@ -85,6 +85,11 @@ async function checkDeleting(what, run, sizeMb) {
 
 const shareMb = (DISK_MB - 32) / 3; // the reserve, the margin and the log take the rest
 const holdsShare = (run) => run.sequence * run.size * BYTES_A_SAMPLE > shareMb * MB;
+
+await grow(() => false, true);
+await recorder.ask("record 100");
+await checkRecovery("Filled by an import");
+
 const first = await grow(holdsShare);
 const second = await grow(holdsShare);
 const last = await grow(() => false);
@@ -103,11 +108,15 @@ rmSync(filler);
 await checkRecovery("No byte free");
 const complaints = daemon.output.stderr.match(/storing samples: .*/g);
 assert.match(complaints[0], FULL);
-atMost("Lines in the log about storing, for two full disks", complaints.length, 3);
+atMost("Lines in the log about storing, for three full disks", complaints.length, 4);
 
+// The next daemon must delete this import, and has no room to move the later run in one go.
+await grow(holdsShare, true);
+await grow(holdsShare);
 takeEveryByte();
-await daemon.kill();
+await kill(daemon);
 daemon = await Daemon.start(place);
+takeEveryByte();
 await checkWritesAreRefused();
 await checkReadsWork();
 rmSync(filler);

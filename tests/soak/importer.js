@@ -64,7 +64,7 @@ for (let kill = 0; kill < KILLS; kill++) await killOne(Math.ceil(importMs * 0.7)
 atLeast("Importers killed before they had finished", counts.killed, 1);
 for (const [what, upload] of Object.entries(BOMBS)) await setOff(what, upload);
 
-const { runs } = await daemon.get("/runs");
-atMost("Runs that refused uploads left", runs.length - counts.stored, 0);
+const { runs } = await daemon.get("/runs?limit=1000");
+atMost("Runs too many or too few", Math.abs(runs.length - counts.stored), 0);
 await finish(daemon);
 atMost("Database for each stored run, MB", fileMb(daemon.db) / counts.stored, 8);

@@ -7,7 +7,7 @@ import { Recorder } from "../support/recorder.js";
 import { Writer } from "../support/wire.js";
 import { audit, expect, LiveRun, overHttp, runFile } from "./clients.js";
 import { atLeast, atMost, between, note, setting } from "./figures.js";
-import { finish, isIntact } from "./vitals.js";
+import { finish, isIntact, kill } from "./vitals.js";
 
 const KILLS = setting("KILLS", 200);
 const UPLOAD_SAMPLES = 50_000;
@@ -43,10 +43,10 @@ async function loadAndKill(daemon) {
   const recordInLibrary = async () => {
     for (; !killed; await sleep(10)) await recorder.ask("record 300");
   };
-  const kill = async () => {
+  const strike = async () => {
     await sleep(between(0, 400));
     killed = true;
-    await daemon.kill();
+    await kill(daemon);
     for (const line of lines) line.close();
   };
   await Promise.all([
@@ -54,7 +54,7 @@ async function loadAndKill(daemon) {
     untilKilled(record(lanes[0], overHttp(daemon))),
     untilKilled(post()),
     recordInLibrary(),
-    kill(),
+    strike(),
   ]);
 }
 
@@ -77,10 +77,9 @@ function checkCopy() {
 
 async function killWhileStarting() {
   const args = ["--db", place.db, "--http", "127.0.0.1:0", "--zmq", place.zmq];
-  const { child, finished } = launch("samegeard", args);
+  const starting = launch("samegeard", args);
   await sleep(between(0, 40));
-  child.kill("SIGKILL");
-  await finished;
+  await kill(starting);
 }
 
 async function auditRun(daemon, id, count, expected) {
@@ -106,10 +105,10 @@ async function countUploads(daemon) {
 }
 
 let daemon = await Daemon.start(place);
-for (let kill = 1; kill <= KILLS; kill++) {
+for (let round = 1; round <= KILLS; round++) {
   await loadAndKill(daemon);
-  if (kill % 10 === 0) checkCopy();
-  if (kill % 5 === 0) await killWhileStarting();
+  if (round % 10 === 0) checkCopy();
+  if (round % 5 === 0) await killWhileStarting();
   daemon = await Daemon.start(place);
   await countSurvivors(daemon);
 }

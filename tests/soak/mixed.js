@@ -1,11 +1,12 @@
 // Everything at once for MINUTES, on a store whose oldest runs are deleted as new ones arrive.
+import assert from "node:assert/strict";
 import { setTimeout as sleep } from "node:timers/promises";
 import { gzipSync } from "node:zlib";
 import { lockedRun } from "../support/cli.js";
 import { Daemon } from "../support/daemon.js";
 import { commitFields, commitId } from "../support/history.js";
 import { dial, head } from "../support/stall.js";
-import { expect, LiveRun, overHttp, overZmq, runFile } from "./clients.js";
+import { countSamples, expect, LiveRun, overHttp, overZmq, runFile } from "./clients.js";
 import { atMost, between, costsAtMost, note, quantile, setting } from "./figures.js";
 import { fileMb, finish, openFiles, privateMb, threads } from "./vitals.js";
 
@@ -36,14 +37,17 @@ async function record(exchange) {
     await run.mustAdvance(exchange);
     if (run.sequence % 10 === 0) await ask(200, "GET", `/runs/${run.id}`);
   }
+  assert.equal(await countSamples(daemon, run.id), run.size * last);
   counts.samples += run.size * last;
   await keep(kept.live, run.id);
 }
 
+const costMs = (number) => (number % 20 < 10 ? 4 : 4.4);
+
 async function postCommit() {
   const query = new URLSearchParams({ benchmark: "ci", ...commitFields(commit) });
   const headers = { "Idempotency-Key": `commit ${commit}` };
-  const body = lockedRun(commit++ % 20 < 10 ? 4 : 4.4);
+  const body = lockedRun(costMs(commit++));
   body.series[0].starts = body.series[0].durations.map((_, frame) => frame * 16);
   const { id } = (await ask(201, "POST", `/runs?${query}`, { body, headers })).json;
   await ask(201, "POST", `/runs?${query}`, { body, headers });
@@ -54,7 +58,10 @@ async function gate() {
   await postCommit();
   const [id, newest] = [kept.commits.at(-1), commitId(commit - 1)];
   const body = { runs: [id], against: "main", ancestors: [commitId(commit - 2)] };
-  await ask(200, "POST", "/check", { body });
+  const { against, verdict } = (await ask(200, "POST", "/check", { body })).json;
+  const change = Math.sign(costMs(commit - 1) - costMs(commit - 2));
+  assert.equal(against.commit, commitId(commit - 2));
+  assert.equal(verdict, ["faster", "same", "slower"][change + 1]);
   await ask(200, "PATCH", `/runs/${id}`, { body: { notes: `checked at ${newest}` } });
   await ask(200, "GET", "/history?benchmark=ci");
 }

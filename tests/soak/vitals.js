@@ -1,4 +1,5 @@
 // What a daemon holds and how it answers, seen from outside. Linux only.
+import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { once } from "node:events";
 import { readdirSync, readFileSync, readlinkSync, statSync } from "node:fs";
@@ -53,9 +54,32 @@ export function spoolFiles({ db, child }) {
   return [...named, ...openFiles(child.pid).filter((path) => path.includes(".spool"))];
 }
 
-export function isIntact(db) {
-  const sql = "PRAGMA integrity_check; PRAGMA foreign_key_check";
-  return execFileSync("sqlite3", [db, sql], { encoding: "utf8" }) === "ok\n";
+const query = (db, sql) => execFileSync("sqlite3", [db, sql], { encoding: "utf8" });
+
+/** Each gives the rows in which what is derived differs from its source. */
+const FILED = "run, at_ns, line, commit_key, terms";
+const MISMATCHES = [
+  `SELECT ${FILED} FROM catalog_source EXCEPT SELECT ${FILED} FROM catalog`,
+  "SELECT run FROM catalog EXCEPT SELECT run FROM catalog_source",
+  "SELECT value, at_ns, run FROM catalog, json_each(terms) EXCEPT SELECT * FROM facets",
+  `SELECT uid FROM runs WHERE sample_count != (SELECT total(chunks.sample_count)
+    FROM series JOIN chunks ON chunks.series = series.id WHERE run = runs.id)`,
+];
+
+export const isIntact = (db) =>
+  query(db, ["PRAGMA integrity_check", "PRAGMA foreign_key_check", ...MISMATCHES].join(";")) ===
+  "ok\n";
+
+/** No request shows these. */
+const hiddenRuns = (db) =>
+  Number(query(db, "SELECT count(*) FROM runs WHERE status = 'importing'"));
+
+/** TSan goes on after a report, and a daemon that is killed has no status to tell of it. */
+export async function kill({ child, finished }) {
+  child.kill("SIGKILL");
+  const { signal, stderr } = await finished;
+  assert.doesNotMatch(stderr, /Sanitizer/);
+  assert.equal(signal, "SIGKILL", stderr);
 }
 
 export async function timed(work) {
@@ -86,5 +110,6 @@ export async function finish(daemon) {
   atMost("Spool files and importers left behind", left(), 0);
   costsAtMost("Peak memory, MB", peakMb(pid), MEMORY_LIMIT_MB);
   await daemon.stop();
+  atMost("Unfinished imports left in the database", hiddenRuns(daemon.db), 0);
   atMost("Failures of integrity_check", Number(!isIntact(daemon.db)), 0);
 }

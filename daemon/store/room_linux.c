@@ -1,8 +1,0 @@
-#include <fcntl.h>
-
-#include "daemon/store/room.h"
-
-bool room_allocate(int fd, size_t bytes)
-{
-    return fallocate(fd, 0, 0, (off_t)bytes) == 0;
-}
