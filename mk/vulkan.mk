@@ -23,3 +23,6 @@ vulkan-layer: $(VULKAN_LAYER) $(VULKAN_MANIFEST)
 ifneq ($(VULKAN),)
 all test-programs: vulkan-layer
 endif
+
+# What needs no header of Vulkan, and so is tested on every system.
+UNIT_LINKS_vulkan = $(call objects,clients/vulkan/gpu_clock.c)

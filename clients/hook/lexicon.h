@@ -20,7 +20,9 @@ struct lexicon {
 /* These give one lasting copy of each name, so that names compare as pointers. NULL for "". */
 const char *lexicon_name(struct lexicon *lexicon, const char *text);
 const char *lexicon_family(struct lexicon *lexicon, const char *text); /* with # for its numbers */
-const char *lexicon_numbered(struct lexicon *lexicon, const char *stem, size_t number); /* not 1 */
+
+/* `stem` for 1, then "stem 2" and so on. */
+const char *lexicon_numbered(struct lexicon *lexicon, const char *stem, size_t number);
 
 /* `name` and `track` are compared as pointers, so they must be literals or come from here. */
 gear_series lexicon_series(struct lexicon *lexicon, const struct gear_series_options *options);

@@ -12,7 +12,6 @@
 #include "clients/metal/queues.h"
 #include "clients/metal/samegear_metal.h"
 #include "common/buffer.h"
-#include "common/model.h"
 
 #ifdef __APPLE__
 #define PRELOAD_VARIABLE "DYLD_INSERT_LIBRARIES"
@@ -77,12 +76,7 @@ bool hook_is_recording(void)
 
 void hook_warn(const char *text)
 {
-    size_t size = strlen(text);
-    if (atomic_load(&metal.warnings.count) >= MODEL_MAX_WARNINGS ||
-        interned_find(&metal.warnings, text, size))
-        return;
-    interned_add(&metal.warnings, text, size, "", 1);
-    session_warn(steer_session(), text);
+    lexicon_warn(&metal.lexicon, text);
 }
 
 static void finish_at_exit(void)
@@ -97,6 +91,7 @@ static void start(struct device *device, const struct gear_options *options, boo
         metal.process = getpid();
         atomic_store(&metal.first, device);
         steer_start(device->object, options, injected);
+        metal.lexicon.session = steer_session();
         conditions_describe(device);
         conditions_watch_capture();
         frames_watch_layers();

@@ -6,7 +6,7 @@
 #ifndef GEAR_METAL_HOOK_H
 #define GEAR_METAL_HOOK_H
 #include "clients/metal/frames.h"
-#include "clients/hook/interned.h"
+#include "clients/hook/lexicon.h"
 #include "clients/metal/registry.h"
 #include "clients/metal/steer.h"
 
@@ -40,7 +40,8 @@ struct metal_hook {
     struct frames frames;
 
     struct registry devices, queues, buffers, encoders, commits, libraries, functions, pipelines;
-    struct interned patches, names, families, series, sources, shaders, warnings;
+    struct interned patches, sources, shaders;
+    struct lexicon lexicon;
 };
 
 extern struct metal_hook metal;

@@ -139,8 +139,21 @@ void recording_end(struct recording *recording)
         mark_end(recording);
 }
 
+/* An extension that is newer than the layer may end a pass with a command of its own. */
+static void end_unseen_rendering(struct recording *recording)
+{
+    struct take *take = &recording->take;
+    if (!take->is_rendering || !take->has_work)
+        return;
+    layer_warn("A render pass ended in a way that the layer does not know, so its time is lost.");
+    take->is_rendering = false;
+    if (!(take->is_suspended = take->is_suspending))
+        add_mark(recording, (struct mark){.type = MARK_END, .query = NO_QUERY});
+}
+
 void recording_begin_rendering(struct recording *recording, VkRenderingFlags flags)
 {
+    end_unseen_rendering(recording);
     if (flags & VK_RENDERING_RESUMING_BIT)
         enter_render_pass(recording);
     else
@@ -236,6 +249,7 @@ void recording_start(struct recording *recording, const VkCommandBufferBeginInfo
 void recording_finish(struct recording *recording)
 {
     struct take *take = &recording->take;
+    end_unseen_rendering(recording);
     take->last_query = end_transfer(recording);
     if (recording->is_primary && take->has_work && !take->is_suspended &&
         take->last_query == NO_QUERY)

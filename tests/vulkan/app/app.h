@@ -43,10 +43,13 @@ void dispatch_under(const struct app *app, VkCommandBuffer commands, const char 
 void submit(const struct app *app, uint32_t count, const VkCommandBuffer *buffers);
 void await(const struct app *app);
 void finish(const struct app *app, VkCommandBuffer commands); /* ends, submits and awaits */
+VkCommandBuffer recorded(const struct app *app, const char *name, uint32_t groups); /* and ended */
+void queue_up(const struct app *app, int count); /* submits that many behind a gate, and awaits */
 
 /* Each ends with the GPU idle. */
 typedef void habit(const struct app *app);
 habit reuse, rerecord, simultaneous, secondaries, dispatches, labels;           /* buffers.c */
 habit submit2, gated, two_queues, threads, families, forks;                     /* queues.c */
 habit render_passes, dynamic_rendering, suspended, multiview, pass_secondaries; /* passes.c */
+habit backlog, hoard, crowd, tower; /* excess.c */
 #endif

@@ -30,6 +30,10 @@ static const struct {
     HABIT(suspended),
     HABIT(multiview),
     HABIT(pass_secondaries),
+    HABIT(backlog),
+    HABIT(hoard),
+    HABIT(crowd),
+    HABIT(tower),
 };
 
 static habit *find_habit(const char *name)

@@ -12,7 +12,7 @@ enum {
     COPIED_BYTES = 44,
 };
 
-static VkCommandBuffer recorded(const struct app *app, const char *name, uint32_t groups)
+VkCommandBuffer recorded(const struct app *app, const char *name, uint32_t groups)
 {
     VkCommandBuffer commands = primary(app, name, ONCE);
     dispatch(app, commands, groups);
@@ -97,12 +97,12 @@ static void submit_behind(const struct app *app, VkSemaphore gate, VkCommandBuff
 }
 
 /* The GPU cannot start until all is submitted, so a layer that waited for it would hang. */
-void gated(const struct app *app)
+void queue_up(const struct app *app, int count)
 {
     const VkSemaphoreSignalInfo open = {
         .sType = VK_STRUCTURE_TYPE_SEMAPHORE_SIGNAL_INFO, .semaphore = timeline(app), .value = 1};
     submit_behind(app, open.semaphore, recorded(app, "gate", 40));
-    for (int i = 0; i < 100; i++)
+    for (int i = 0; i < count; i++)
         submit(app, 1, (VkCommandBuffer[]){recorded(app, "queued", 2)});
     CHECK(vkSignalSemaphore(app->gpu.device, &open));
     await(app);
@@ -120,6 +120,11 @@ void two_queues(const struct app *app)
         submit(i % 2 ? &other : app, 1, &commands);
     CHECK(vkDeviceWaitIdle(app->gpu.device));
     app_leave_queue(&other);
+}
+
+void gated(const struct app *app)
+{
+    queue_up(app, 100);
 }
 
 struct worker {

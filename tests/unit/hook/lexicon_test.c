@@ -7,8 +7,15 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "clients/metal/names.h"
+#include "clients/hook/lexicon.h"
 #include "common/utf8.h"
+
+static struct lexicon lexicon;
+
+static const char *name_of(const char *text)
+{
+    return lexicon_name(&lexicon, text);
+}
 
 static void equal_labels_give_one_pointer(void **state)
 {
@@ -34,6 +41,14 @@ static void labels_that_count_frames_fold_into_one_name(void **state)
     assert_string_equal(name_of("cascade 100"), "cascade 100");
 }
 
+static void buffers_that_take_turns_share_a_family(void **state)
+{
+    (void)state;
+    assert_ptr_equal(lexicon_family(&lexicon, "draw 0 of 3"), name_of("draw # of #"));
+    assert_ptr_equal(lexicon_family(&lexicon, "draw 12 of 3"), name_of("draw # of #"));
+    assert_null(lexicon_family(&lexicon, ""));
+}
+
 static void a_long_label_is_cut_between_characters(void **state)
 {
     (void)state;
@@ -50,6 +65,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(equal_labels_give_one_pointer),
         cmocka_unit_test(labels_that_count_frames_fold_into_one_name),
+        cmocka_unit_test(buffers_that_take_turns_share_a_family),
         cmocka_unit_test(a_long_label_is_cut_between_characters),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
