@@ -74,8 +74,9 @@ const char *lexicon_name(struct lexicon *lexicon, const char *text)
     size_t family_size = fold_digits(text, size, family);
     if (joins_family(lexicon, family, family_size))
         return add(lexicon, text, size);
-    lexicon_warn(lexicon,
-                 "Over 64 labels differ only in their numbers, so later ones have # in their place.");
+    lexicon_warn(
+        lexicon,
+        "Over 64 labels differ only in their numbers, so later ones have # in their place.");
     return add(lexicon, family, family_size);
 }
 

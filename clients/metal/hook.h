@@ -5,8 +5,8 @@
  * through, whatever their class and thread, so nothing counts twice. */
 #ifndef GEAR_METAL_HOOK_H
 #define GEAR_METAL_HOOK_H
-#include "clients/metal/frames.h"
 #include "clients/hook/lexicon.h"
+#include "clients/metal/frames.h"
 #include "clients/metal/registry.h"
 #include "clients/metal/steer.h"
 

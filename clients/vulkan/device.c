@@ -174,8 +174,8 @@ static void load_calls(struct device *device)
     dispatch_load_device(next, device->handle, device->api_version, device->find);
     device->clock.is_calibrated &= next->GetCalibratedTimestampsEXT != NULL;
     /* The loader stands in for a driver that lacks debug utils, but only through the instance. */
-#define FALL_BACK(name) \
-    if (!next->name) \
+#define FALL_BACK(name)                                                                            \
+    if (!next->name)                                                                               \
         next->name = (PFN_vk##name)instance->find(instance->handle, "vk" #name);
     LABEL_CALLS(FALL_BACK)
 #undef FALL_BACK

@@ -25,9 +25,9 @@ struct queue {
     uint32_t timestamp_bits; /* 0 if the layer cannot time its work */
     _Atomic(const char *) track;
     struct labels own_labels, buffer_labels; /* the latter may stay open from buffer to buffer */
-    struct buffer batch; /* the recordings of the submit under way */
+    struct buffer batch;                     /* the recordings of the submit under way */
     struct outline outline;
-    struct readback *readback;               /* NULL until its first work */
+    struct readback *readback; /* NULL until its first work */
 };
 
 struct device {
@@ -42,7 +42,7 @@ struct device {
     uint32_t api_version; /* the lower of the app's and the GPU's */
     VkPhysicalDeviceProperties properties;
     VkPhysicalDeviceMemoryProperties memory;
-    bool times_passes; /* and not only command buffers */
+    bool times_passes;           /* and not only command buffers */
     _Atomic int64_t lead_frames; /* that of the last buffer to be submitted */
     struct queue *queues;
     size_t queue_count;

@@ -35,7 +35,8 @@ PFN_vkVoidFunction dispatch_find(const struct intercept *list, const char *name)
 {
     for (; list->name; list++) {
         size_t size = strlen(list->name);
-        if (strncmp(name, list->name, size) == 0 && (!name[size] || strcmp(name + size, "KHR") == 0))
+        if (strncmp(name, list->name, size) == 0 &&
+            (!name[size] || strcmp(name + size, "KHR") == 0))
             return list->function;
     }
     return NULL;

@@ -67,7 +67,10 @@ struct intercept {
     const char *name;
     PFN_vkVoidFunction function;
 };
-#define INTERCEPT(name, function) {"vk" #name, (PFN_vkVoidFunction)(1 ? function : (PFN_vk##name)0)}
+#define INTERCEPT(name, function)                                                                  \
+    {                                                                                              \
+        "vk" #name, (PFN_vkVoidFunction)(1 ? function : (PFN_vk##name)0)                           \
+    }
 
 extern const struct intercept INSTANCE_INTERCEPTS[], DEVICE_INTERCEPTS[], LABEL_INTERCEPTS[],
     POOL_INTERCEPTS[], COMMAND_INTERCEPTS[], SUBMIT_INTERCEPTS[];

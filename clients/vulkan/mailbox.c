@@ -33,8 +33,9 @@ bool mailbox_open(struct mailbox *mailbox, const struct device *device, size_t q
         return false;
     mailbox->buffer = buffer;
     void *bytes;
-    if (!allocate(mailbox, device) || device->next.MapMemory(device->handle, mailbox->memory, 0,
-                                                             VK_WHOLE_SIZE, 0, &bytes) != VK_SUCCESS)
+    if (!allocate(mailbox, device) ||
+        device->next.MapMemory(device->handle, mailbox->memory, 0, VK_WHOLE_SIZE, 0, &bytes) !=
+            VK_SUCCESS)
         return false;
     mailbox->ticks = bytes;
     return true;

@@ -90,7 +90,8 @@ static struct level open_level(struct pen *pen, struct gear_series_options optio
 static struct gear_series_options describe_level(const struct pen *pen, size_t level)
 {
     if (level)
-        return (struct gear_series_options){.name = label_at(pen->queue, level), .kind = GEAR_GROUP};
+        return (struct gear_series_options){.name = label_at(pen->queue, level),
+                                            .kind = GEAR_GROUP};
     const char *name = pen->recording->name;
     return (struct gear_series_options){.name = name ? name : "command buffer",
                                         .kind = GEAR_COMMAND_BUFFER,
@@ -100,6 +101,10 @@ static struct gear_series_options describe_level(const struct pen *pen, size_t l
 static void begin_pass(struct pen *pen, const struct mark *mark)
 {
     uint32_t begin = in_submit(pen, mark->query);
+    if (!pen->recording->is_timed)
+        layer_warn(
+            "Some work is left out of the GPU's time: its queue is only for transfers or has "
+            "no timestamps, or its command buffer is protected.");
     for (size_t count = level_count(pen->queue); pen->opened < count; pen->opened++)
         pen->levels[pen->opened] = open_level(pen, describe_level(pen, pen->opened), begin);
     struct gear_series_options options = {.name = mark->name, .kind = PASSES[mark->pass].kind};
@@ -164,7 +169,8 @@ static void draw_recording(struct pen *pen, const struct recording *recording)
     const struct mark *marks = (const struct mark *)recording->marks.bytes;
     for (size_t i = 0; i < recording->marks.size / sizeof *marks; i++)
         draw_mark(pen, &marks[i]);
-    /* No timestamp may stand between the parts of a suspended pass, so their buffers are one span. */
+    /* No timestamp may stand between the parts of a suspended pass, so their buffers are one span.
+     */
     if (pen->pass.series)
         return;
     if (pen->opened && pen->levels[0].span)

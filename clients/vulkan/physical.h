@@ -14,7 +14,8 @@ void physical_read(struct device *device);
 /* Its queue family's. `timestampValidBits` is 0 if the layer cannot time work there. */
 VkQueueFamilyProperties physical_family(const struct device *device, uint32_t family);
 
-void physical_address(const struct device *device, char address[PHYSICAL_ADDRESS_BYTES]); /* or "" */
+void physical_address(const struct device *device,
+                      char address[PHYSICAL_ADDRESS_BYTES]); /* or "" */
 
 /* Tells the run of the GPU, its driver, and the tools that would change its timings. */
 void physical_describe(const struct device *device, struct session *session);

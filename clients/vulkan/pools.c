@@ -91,7 +91,8 @@ static VkResult create_pool(VkDevice handle, const VkCommandPoolCreateInfo *info
     return VK_ERROR_OUT_OF_HOST_MEMORY;
 }
 
-static void destroy_pool(VkDevice handle, VkCommandPool pool, const VkAllocationCallbacks *allocator)
+static void destroy_pool(VkDevice handle, VkCommandPool pool,
+                         const VkAllocationCallbacks *allocator)
 {
     struct device *device = device_of(handle);
     pthread_mutex_lock(&device->lock);

@@ -53,7 +53,8 @@ static bool read_ticks(const struct queue *queue, const struct flight *flight, u
     if (copy->is_overwritten)
         layer_warn("A command buffer ran twice in one submit, so only its last time is known.");
     else if (copy->lease.block->queue != queue)
-        layer_warn("A command buffer was in use on two queues at once, so its times there are lost.");
+        layer_warn(
+            "A command buffer was in use on two queues at once, so its times there are lost.");
     *ticks = queue->readback->mailbox.ticks[place_of(number) + query % BLOCK_QUERIES];
     return !copy->is_overwritten && copy->lease.block->queue == queue;
 }
@@ -298,7 +299,8 @@ void readback_follow(struct queue *queue, struct flight *flight, bool was_submit
 static void keep_apart(const struct device *device, VkCommandBuffer commands)
 {
     device->next.CmdPipelineBarrier(commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT,
-                                    VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, 0, 0, NULL, 0, NULL, 0, NULL);
+                                    VK_PIPELINE_STAGE_ALL_COMMANDS_BIT, 0, 0, NULL, 0, NULL, 0,
+                                    NULL);
 }
 
 static void record_errand(const struct device *device, VkCommandBuffer commands,

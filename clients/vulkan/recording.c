@@ -57,9 +57,9 @@ static uint32_t write_timestamp(struct recording *recording, uint32_t room)
     if (!recording->is_timed || (!has_room && !lease_block(recording)))
         return NO_QUERY;
     struct lease *lease = &leases_of(recording)[take->next_lease - 1];
-    recording->device->next.CmdWriteTimestamp(recording->handle,
-                                              VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT,
-                                              lease->block->pool, lease->block->first + lease->used);
+    recording->device->next.CmdWriteTimestamp(
+        recording->handle, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, lease->block->pool,
+        lease->block->first + lease->used);
     return (uint32_t)(take->next_lease - 1) * BLOCK_QUERIES + lease->used++;
 }
 

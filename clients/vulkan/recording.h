@@ -90,7 +90,8 @@ void recording_bind(struct recording *recording, VkPipelineBindPoint point,
 struct stamp recording_forecast(struct recording *recording);
 
 /* Says that a pipeline was chosen by the forecast's experiment and arm, even if that is none. The
- * buffer's readings then count as lost in a frame of any other. With `is_spoiled` they always do. */
+ * buffer's readings then count as lost in a frame of any other. With `is_spoiled` they always do.
+ */
 void recording_steer(struct recording *recording, bool is_spoiled);
 
 /* ---- For the other commands ---- */

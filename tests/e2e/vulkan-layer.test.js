@@ -6,14 +6,16 @@ import { join } from "node:path";
 import { after, before, describe, it } from "node:test";
 
 import { output } from "../support/cli.js";
-import { BUILD, Daemon, run, scratch } from "../support/daemon.js";
-import { EXAMPLE, LAYER, layered, ON_VULKAN, recordVulkan } from "../support/vulkan.js";
-
-const AWKWARD = join(BUILD, "tests/vulkan/awkward");
-const ON_FAKE_GPU = {
-  VK_LAYER_PATH: join(BUILD, "tests/vulkan"),
-  VK_INSTANCE_LAYERS: "VK_LAYER_SAMEGEAR_fake_gpu",
-};
+import { Daemon, run, scratch } from "../support/daemon.js";
+import {
+  AWKWARD,
+  EXAMPLE,
+  LAYER,
+  layered,
+  ON_FAKE_GPU,
+  ON_VULKAN,
+  recordVulkan,
+} from "../support/vulkan.js";
 
 describe("the Vulkan layer", ON_VULKAN, () => {
   let daemon;
@@ -28,9 +30,9 @@ describe("the Vulkan layer", ON_VULKAN, () => {
     return { ...summary, at: Object.fromEntries(series.map((one) => [path(one), one])) };
   }
 
-  it("times every pass of every frame, within the example's own timestamps", async () => {
+  it("agrees with the example's own timestamps in every pass of every frame", async () => {
     const csv = join(scratch(), "times.csv");
-    const result = await record(EXAMPLE, ["--frames", "6", "--timestamps", csv]);
+    const result = await record(EXAMPLE, ["--frames", "6", "--timestamps", csv], ON_FAKE_GPU);
     const { at, api, conditions, status, warnings } = result;
     assert.deepEqual(
       { api, conditions, status, warnings },
@@ -50,12 +52,13 @@ describe("the Vulkan layer", ON_VULKAN, () => {
       const group = at[`scene/${label}`];
       const passes = Object.keys(at).filter((path) => path.startsWith(`scene/${label}/`));
       assert.deepEqual(group.frames, [0, 1, 2, 3, 4, 5]);
-      assert.deepEqual(passes.map((path) => at[path].durations), [group.durations]);
-      for (const [frame, ns] of group.durations.entries()) {
-        assert.ok(ns > 0 && ns <= theirs[frame][column], `${label} took ${ns} in ${rows[frame]}`);
-        const start = group.starts[frame] - at.scene.starts[frame];
-        assert.ok(start >= 0 && start + ns <= at.scene.durations[frame]);
-      }
+      const expected = theirs.map((row) => row[column]);
+      assert.ok(expected.every((ns) => ns > 0));
+      assert.deepEqual(group.durations, expected);
+      assert.deepEqual(
+        passes.map((path) => at[path].durations),
+        [expected],
+      );
     }
   });
 

@@ -15,6 +15,13 @@ export const ON_VULKAN = { skip: process.platform !== "linux" && "the Vulkan lay
 
 export const LAYER = join(BUILD, "libsamegear-vulkan.so");
 export const EXAMPLE = join(BUILD, "samegear-vulkan-example");
+export const AWKWARD = join(BUILD, "tests/vulkan/awkward");
+
+/** The environment that puts tests/vulkan/fake below validation. */
+export const ON_FAKE_GPU = {
+  VK_LAYER_PATH: `/usr/share/vulkan/explicit_layer.d:${join(BUILD, "tests/vulkan")}`,
+  VK_INSTANCE_LAYERS: "VK_LAYER_KHRONOS_validation:VK_LAYER_SAMEGEAR_fake_gpu",
+};
 
 const DRIVERS = "/usr/share/vulkan/icd.d";
 

@@ -52,7 +52,8 @@ static void a_large_counter_loses_no_precision(void **state)
     (void)state;
     const uint64_t now = UINT64_C(1800000000) * SECOND;
     struct gpu_clock clock = {.tick_ns = 1, .anchor_ticks = now, .anchor_ns = 10 * SECOND};
-    assert_int_equal(gpu_clock_time(&clock, second_from(64, 10 * SECOND), now + 1), 10 * SECOND + 1);
+    assert_int_equal(gpu_clock_time(&clock, second_from(64, 10 * SECOND), now + 1),
+                     10 * SECOND + 1);
     assert_int_equal(gpu_clock_time(&clock, second_from(64, 9 * SECOND), now - 1), 10 * SECOND - 1);
 }
 

@@ -51,5 +51,5 @@ typedef void habit(const struct app *app);
 habit reuse, rerecord, simultaneous, secondaries, dispatches, labels;           /* buffers.c */
 habit submit2, gated, two_queues, threads, families, forks;                     /* queues.c */
 habit render_passes, dynamic_rendering, suspended, multiview, pass_secondaries; /* passes.c */
-habit backlog, hoard, crowd, tower; /* excess.c */
+habit backlog, hoard, crowd, tower;                                             /* excess.c */
 #endif

@@ -179,6 +179,17 @@ static void copy_queries(VkCommandBuffer commands, VkQueryPool pool, uint32_t fi
                                     contents(to) + offset, stride, .flags = flags});
 }
 
+static VkResult read_queries(VkDevice device, VkQueryPool pool, uint32_t first, uint32_t count,
+                             size_t size, void *to, VkDeviceSize stride, VkQueryResultFlags flags)
+{
+    (void)device;
+    (void)size;
+    assert(flags & VK_QUERY_RESULT_WAIT_BIT);
+    copy_out(&(struct command){COPY, count, object_of(pool)->queries + first, to, stride,
+                               .flags = flags});
+    return VK_SUCCESS;
+}
+
 static VkResult create_queries(VkDevice device, const VkQueryPoolCreateInfo *info,
                                const VkAllocationCallbacks *allocator, VkQueryPool *pool)
 {
@@ -216,6 +227,7 @@ const struct override COMMAND_OVERRIDES[] = {
     OVERRIDE(CmdResetQueryPool, reset_queries),
     OVERRIDE(CmdWriteTimestamp, write_timestamp),
     OVERRIDE(CmdCopyQueryPoolResults, copy_queries),
+    OVERRIDE(GetQueryPoolResults, read_queries),
     OVERRIDE(CreateQueryPool, create_queries),
     OVERRIDE(BindBufferMemory, bind_memory),
     OVERRIDE(MapMemory, map_memory),
