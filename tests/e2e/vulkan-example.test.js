@@ -1,11 +1,11 @@
-// The example renderer, with no samegear about it.
+// The example renderer, and the proof that is built on it.
 import assert from "node:assert/strict";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, it } from "node:test";
 
 import { output, refused, saved } from "../support/cli.js";
-import { BUILD, launch, run, scratch, until } from "../support/daemon.js";
+import { BUILD, launch, ROOT, run, scratch, until } from "../support/daemon.js";
 import { assertValid, EXAMPLE, lavapipe, ON_VULKAN, validated } from "../support/vulkan.js";
 
 const example = (args, env) => run(EXAMPLE, args, { env: lavapipe(env) });
@@ -69,5 +69,25 @@ describe("the Vulkan example", ON_VULKAN, () => {
       [[], /found no Vulkan driver/, { VK_ICD_FILENAMES: join(scratch(), "absent.json") }],
     ])
       await refused(example(args, env), reason);
+  });
+});
+
+describe("the proof for a real GPU", ON_VULKAN, () => {
+  const prove = (out, ...args) =>
+    run(join(ROOT, "tests/gpu/prove.py"), ["--programs", BUILD, "--out", out, ...args], {
+      env: lavapipe({ PYTHONDONTWRITEBYTECODE: "1" }),
+    });
+
+  it("refuses to take lavapipe for one", () =>
+    refused(prove(scratch()), /offers llvmpipe.*needs an NVIDIA GPU/));
+
+  it("can be rehearsed, and fails when a part does not finish", async () => {
+    const out = scratch();
+    await prove(out, "--rehearse", "agreement");
+    const { rehearsal, figures } = JSON.parse(readFileSync(join(out, "figures.json"), "utf8"));
+    assert.deepEqual([rehearsal, figures[0].value, figures.length], [true, "20 of 20", 5]);
+
+    const late = await output(prove(out, "--rehearse", "--seconds", "29", "agreement"), 1);
+    assert.match(late, /MISS {2}the part failed: the time is up/);
   });
 });

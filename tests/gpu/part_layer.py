@@ -10,17 +10,18 @@ from rig import Rig
 
 TOLERANCE = 0.01
 WARM_UP_FRAMES = 8
+LONGEST_S = 30
 SERIES = {"total": "scene", "lighting": "lighting", "blur": "blur", "tonemap": "tonemap"}
 WAYS: dict[str, list[str] | None] = {  # the flags of `samegear record`
     "bare": None, "layer": ["--no-probes", "--sampler", "none"], "all": []}
 
 
 def agreement(rig: Rig) -> Figures:
-    seconds, csv = 0.2 if rig.rehearsal else 2, rig.out / "timestamps.csv"
-    rig.run(seconds, ["--timestamps", str(csv)])
+    csv = rig.out / "timestamps.csv"
+    options = ["--frames", "20" if rig.rehearsal else "600", "--timestamps", str(csv)]
+    rig.run(LONGEST_S, options)
     bare = own_times(csv)
-    result = rig.run(seconds, ["--timestamps", str(csv)],
-                     record=["--benchmark", "agreement", "--no-probes"])
+    result = rig.run(LONGEST_S, options, record=["--benchmark", "agreement", "--no-probes"])
     own, recording = own_times(csv), Recording(rig, result.run)
 
     frames = len(own["total"])
