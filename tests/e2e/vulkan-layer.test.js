@@ -67,8 +67,8 @@ describe("the Vulkan layer", ON_VULKAN, () => {
     const { at, conditions, warnings } = await record(AWKWARD, ["tower"], env);
     assert.deepEqual([conditions.instrumentation, warnings.length], ["command buffers", 1]);
     assert.deepEqual(at.tower.durations, [15_000]);
-    assert.equal(at["tower/ground/dispatch"].measurable, false);
-    assert.deepEqual(at["tower/ground/dispatch"].durations, []);
+    assert.equal(at["tower/ground/work"].measurable, false);
+    assert.deepEqual(at["tower/ground/work"].durations, []);
   });
 
   it("records only when it is turned on", async () => {
@@ -98,8 +98,8 @@ describe("the Vulkan layer", ON_VULKAN, () => {
       Array.from({ length: 70 }, (_, i) => 1000 * (i + 1)),
     );
     assert.equal(crowd.at(-1), "crowd/dispatch #");
-    assert.deepEqual(at[`tower/${"floor/".repeat(16)}dispatch`].durations, [7000]);
-    assert.deepEqual(at["tower/ground/dispatch"].durations, [8000]);
+    assert.deepEqual(at[`tower/${"floor/".repeat(16)}work`].durations, [7000]);
+    assert.deepEqual(at["tower/ground/work"].durations, [8000]);
     assert.match(warnings.join(), /differ only in their numbers.*nest over 16 deep/);
   });
 

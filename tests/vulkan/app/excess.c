@@ -1,5 +1,8 @@
 /* More than the layer has room for. */
 #include "app.h"
+#include "examples/vulkan/pipelines.h"
+
+extern const struct spirv nothing_comp;
 
 enum {
     MANY_SUBMITS = 1030,
@@ -27,10 +30,13 @@ void hoard(const struct app *app)
 
 void crowd(const struct app *app)
 {
+    struct app unnamed = *app;
+    unnamed.compute = pipeline_compute(&app->gpu, app->layout, "", nothing_comp, 0);
     VkCommandBuffer commands = primary(app, "crowd", ONCE);
     for (uint32_t i = 1; i <= MANY_DISPATCHES; i++)
-        dispatch(app, commands, i);
+        dispatch(&unnamed, commands, i);
     finish(app, commands);
+    vkDestroyPipeline(app->gpu.device, unnamed.compute, NULL);
 }
 
 void tower(const struct app *app)
