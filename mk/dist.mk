@@ -22,7 +22,7 @@ homebrew: dist
 DEB = build/samegear_$(VERSION)_$(shell dpkg --print-architecture).deb
 deb:
 	$(if $(shell command -v dpkg),,$(error make deb needs Debian or a system like it; try make install))
-	@$(call setup,--check deb)
+	@$(call setup,--check deb vulkan)
 	@$(MAKE) $(PARALLEL) all
 	@$(PACKAGING_SETTINGS) packaging/deb/pack.sh $(DEB)
 	@echo $(DEB)

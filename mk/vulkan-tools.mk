@@ -3,17 +3,24 @@
 $(OUT)/samegear-vulkan-devices: $(call objects,clients/vulkan/devices/main.c)
 	$(call link,vulkan jansson)
 
-# In a build the layer is beside share/, and in an installation it is in lib/.
-$(OUT)/installed/samegear.json: $(OUT)/share/vulkan/implicit_layer.d/samegear.json
+# In a build the layer is beside share/, and in an installation it is in libexec/.
+$(OUT)/installed/samegear.json: clients/vulkan/manifest.json
 	@mkdir -p $(@D)
-	@sed 's|/libsamegear-vulkan.so|/lib&|' $< >$@
+	@$(call vulkan_manifest,../../../libexec/samegear/libsamegear-vulkan.so) >$@
+
+# The hardest copy of libsamegear for the layer to find: static, and stripped.
+$(OUT)/tests/programs/vulkan-example-linked: LDLIBS += -s -Wl,--gc-sections,-u,gear_open
+$(OUT)/tests/programs/vulkan-example-linked: $(call objects,$(wildcard examples/vulkan/*.c)) \
+    $(call shader_objects,examples/vulkan) $(FILE_LIBRARY)
+	$(call link,vulkan)
 
 $(OUT)/without-vulkan:
 	@echo "Leaving out the Vulkan layer, which needs libvulkan-dev and glslang-tools."
 	@mkdir -p $(@D) && touch $@
 
 ifneq ($(VULKAN),)
-all test-programs: $(OUT)/samegear-vulkan-devices
+all: $(OUT)/samegear-vulkan-devices $(OUT)/installed/samegear.json
+test-programs: $(OUT)/samegear-vulkan-devices $(OUT)/tests/programs/vulkan-example-linked
 else ifeq ($(SYSTEM),linux)
 all: $(OUT)/without-vulkan
 endif

@@ -94,9 +94,12 @@ install_all() {
     if ! mkdir -p "${MANIFEST%/*}" 2>/dev/null || [ ! -w "${MANIFEST%/*}" ]; then
         fail "Cannot write to $DESTDIR$PREFIX. Use sudo, or another place, such as PREFIX=~/.local."
     fi
+    # By what was built: under sudo, the PATH may lack the shader compiler.
+    vulkan=$SYSTEM
+    [ ! -e "$OUT/installed/samegear.json" ] || vulkan=vulkan
     : >"$MANIFEST.new"
     while read -r only mode place sources; do
-        case $only in all | "$SYSTEM") put_row "$mode" "$place" "$sources" ;; esac
+        case $only in all | "$SYSTEM" | "$vulkan") put_row "$mode" "$place" "$sources" ;; esac
     done <"$(dirname "$0")/files.txt"
     grep -Fvx -f "$MANIFEST.new" "$MANIFEST" | remove
     mv -f "$MANIFEST.new" "$MANIFEST"

@@ -37,6 +37,7 @@ test("the Debian package works, names its libraries and enables nothing", needsD
   assert.doesNotMatch(read(root, pc), /rpath/);
   assert.match(read(root, "usr/share/doc/samegear/copyright"), /^uPlot[^]*Permission is hereby/m);
   assert.ok(files.includes("usr/lib/systemd/system/samegear.service"));
+  assert.ok(files.includes("usr/share/vulkan/implicit_layer.d/samegear.json"));
   assert.doesNotMatch(files.join("\n"), /^etc\/|\.wants\/|installed-files/m);
   assert.doesNotMatch(read(root, "DEBIAN/postinst"), / (enable|start|restart) /);
   await output(system("md5sum", ["--check", "DEBIAN/md5sums"], { cwd: root }));
@@ -61,7 +62,7 @@ test("the formula names a reproducible tarball, and every library", needsClone, 
   assert.ok(formula.includes(`url "${url}"`));
   assert.ok(formula.includes(`sha256 "${createHash("sha256").update(tarball).digest("hex")}"`));
 
-  const wanted = read(ROOT, "scripts/packages.txt").match(/(?<=^build +\S+ +)\w\S*/gm);
+  const wanted = read(ROOT, "scripts/packages.txt").match(/(?<=^(build|vulkan) +\S+ +)\w\S*/gm);
   const named = formula.match(/(?<=(depends_on|uses_from_macos) ")[^"]+/g);
   assert.deepEqual(named.sort(), wanted.sort());
 });

@@ -66,4 +66,11 @@ if [ "$(uname -s)" = Linux ]; then
     expect 'NEEDED.*\[libsamegear.so.0]' readelf -d record
     build_and_record "$(pkg-config --static --cflags --libs samegear | sed 's/-lsamegear/-l:libsamegear.a/')"
 fi
+
+if [ -e "$bin/samegear-vulkan-example" ] && ls /usr/share/vulkan/icd.d/lvp_icd* >/dev/null 2>&1; then
+    export XDG_RUNTIME_DIR="$work"
+    "$bin/samegear" record --id-file id -- "$bin/samegear-vulkan-example" --frames 5 >/dev/null
+    expect lighting "$bin/samegear" show "$(cat id)"
+    expect "ok  *vulkan times" "$bin/samegear" doctor
+fi
 echo "$1 works"
