@@ -18,27 +18,16 @@
 #define DEFAULT_FOLDERS "/usr/local/share:/usr/share"
 #define SPIRV_MAGIC UINT32_C(0x07230203)
 
-/* Cuts the last name off `path`, and tries the share/ there. */
-static bool try_parent(char *path, struct buffer *data_folder)
+/* A build has share/ beside the library, and an installation two folders above it. */
+static bool find_data_folder(const char *library, struct buffer *data_folder)
 {
-    char manifest[PATH_MAX + sizeof "/share/" MANIFEST], *slash = strrchr(path, '/');
-    if (!slash)
-        return false;
-    *slash = '\0';
-    snprintf(manifest, sizeof manifest, "%s/share/" MANIFEST, path);
-    if (access(manifest, R_OK) != 0)
-        return false;
-    buffer_print(data_folder, "%s/share", path);
-    return true;
-}
-
-/* A build has share/ beside the library, and an installation beside lib/. */
-static bool find_data_folder(char *library, struct buffer *data_folder)
-{
-    if (try_parent(library, data_folder))
-        return true;
-    const char *folder = strrchr(library, '/');
-    return folder && strcmp(folder, "/lib") == 0 && try_parent(library, data_folder);
+    static const char INSTALLED[] = "/libexec/samegear/" LIBRARY;
+    const char *end = strstr(library, INSTALLED);
+    int size = (int)((end ? end : strrchr(library, '/')) - library);
+    char manifest[PATH_MAX + sizeof "/share/" MANIFEST];
+    snprintf(manifest, sizeof manifest, "%.*s/share/" MANIFEST, size, library);
+    buffer_print(data_folder, "%.*s/share", size, library);
+    return access(manifest, R_OK) == 0;
 }
 
 bool layer_find(struct hook *out, struct error *err)
@@ -61,27 +50,40 @@ bool layer_find(struct hook *out, struct error *err)
                        out->data_folder.bytes);
 }
 
-static bool lists(const char *list, const char *folder)
+struct listed {
+    bool ours, another; /* copy of the layer */
+};
+
+static struct listed find_listed(const char *list, const char *data_folder)
 {
-    size_t size = strlen(folder);
-    for (const char *at = list; (at = strstr(at, folder)); at++) {
-        const char *end = at + size + (at[size] == '/');
-        if ((at == list || at[-1] == ':') && (*end == ':' || *end == '\0'))
-            return true;
+    struct listed listed = {0};
+    for (size_t size; *list; list += size + (list[size] == ':')) {
+        char manifest[PATH_MAX];
+        size = strcspn(list, ":");
+        size_t name_size = size - (size > 0 && list[size - 1] == '/');
+        snprintf(manifest, sizeof manifest, "%.*s/" MANIFEST, (int)name_size, list);
+        if (name_size == strlen(data_folder) && memcmp(list, data_folder, name_size) == 0)
+            listed.ours = true;
+        else if (access(manifest, R_OK) == 0)
+            listed.another = true;
     }
-    return false;
+    return listed;
 }
 
-/* The loader finds drivers through the same list, so its default must survive. Ours goes first,
- * since of two layers with one name the first is taken. */
+/* The loader finds drivers through the same list, so its default must survive. Of two layers with
+ * one name, some versions take the first and some the last. So ours then stands at both ends, in
+ * two spellings, since a repeated folder is dropped. */
 void layer_turn_on(struct environment *environment, const char *data_folder)
 {
     const char *given = getenv(FOLDERS), *folders = given && *given ? given : DEFAULT_FOLDERS;
+    struct listed listed = find_listed(folders, data_folder);
     environment_set(environment, ENABLE, "1");
-    if (lists(folders, data_folder))
+    if (listed.ours && !listed.another)
         return;
     struct buffer list = {0};
     buffer_print(&list, "%s:%s", data_folder, folders);
+    if (listed.another)
+        buffer_print(&list, ":%s/.", data_folder);
     environment_set(environment, FOLDERS, buffer_text(&list));
     environment->failed |= list.failed;
     buffer_free(&list);
