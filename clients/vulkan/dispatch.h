@@ -69,7 +69,7 @@ struct intercept {
 };
 #define INTERCEPT(name, function)                                                                  \
     {                                                                                              \
-        "vk" #name, (PFN_vkVoidFunction)(1 ? function : (PFN_vk##name)0)                           \
+        "vk" #name, (PFN_vkVoidFunction)(1 ? (function) : (PFN_vk##name)0)                         \
     }
 
 extern const struct intercept INSTANCE_INTERCEPTS[], DEVICE_INTERCEPTS[], LABEL_INTERCEPTS[],

@@ -74,7 +74,8 @@ static void finish(void)
 static void start(const struct device *device)
 {
     run.process = getpid();
-    if (aside_is_due() || !(layer.lexicon.session = session_open(NULL)))
+    layer.lexicon.session = aside_is_due() ? NULL : session_open(NULL);
+    if (!layer_session())
         return;
     memcpy(run.gpu, device->properties.deviceName, sizeof run.gpu);
     physical_address(device, run.address);
