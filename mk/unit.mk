@@ -5,7 +5,6 @@ $(ANALYSIS): $(call objects,$(call sources,daemon/report daemon/report/* daemon/
 
 UNIT_LINKS_verdict = $(ANALYSIS)
 UNIT_LINKS_summary = $(ANALYSIS)
-UNIT_LINKS_spirv = $(call objects,$(wildcard clients/vulkan/spirv*.c) clients/lib/keys.c)
 
 UNIT_TESTS := $(patsubst %.c,$(OUT)/%,$(wildcard tests/unit/*/*_test.c))
 unit_helpers = $(call objects,$(filter-out %_test.c,$(wildcard tests/unit/$(1)/*.c)))

@@ -27,6 +27,8 @@ struct swap *swap_new(struct session *session, const char *path)
     swap->name = slash ? slash + 1 : swap->watcher.path;
     swap->session = session;
     pthread_mutex_init(&swap->lock, NULL);
+    watcher_look(&swap->watcher, gear_now(), &(struct error){0}); /* the first tells no news */
+    swap->found_hash = keys_hash(swap->watcher.seen.bytes, swap->watcher.seen.size);
     return swap;
 }
 
@@ -226,8 +228,6 @@ static void watch_file(struct swap *swap)
     spirv_close(swap->edition.code);
     swap->edition =
         (struct edition){.code = code, .was_found = news == WATCHER_FOUND, .since_ns = gear_now()};
-    if (news == WATCHER_FOUND)
-        swap->found_hash = code->hash;
 }
 
 void swap_step(struct swap *swap)

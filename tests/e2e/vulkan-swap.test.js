@@ -1,0 +1,187 @@
+import assert from "node:assert/strict";
+import { randomBytes } from "node:crypto";
+import { existsSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { after, afterEach, before, describe, it } from "node:test";
+
+import { Daemon, launch, scratch, until } from "../support/daemon.js";
+import { compile, compiled } from "../support/spirv.js";
+import { assertValid, EXAMPLE, layered, ON_VULKAN, validated } from "../support/vulkan.js";
+
+const HABITS = "tests/vulkan/habits";
+const ENDLESS = ["--seconds", "0", "--size", "16x8"];
+const FRAMES = 40;
+
+/** @param {[string, string]} replace */
+const lighting = (...replace) => compiled("lighting.comp", { replace });
+
+/** @param {[string, string]} replace */
+const blur = (...replace) => compiled("blur.comp", { replace });
+
+/** @param {string} stage */
+function stranger(stage) {
+  const layout = "layout(points) in; layout(points, max_vertices = 1) out;";
+  return compile(stage, `#version 450\n${stage === "geom" ? layout : ""}\nvoid main() {}`);
+}
+
+/** The least time of a series in one arm. Noise only adds, so this shows which shader ran. */
+const least = ({ durations, arms }, arm) =>
+  Math.min(...durations.filter((duration, i) => duration !== null && arms[i] === arm));
+
+describe("swapping a SPIR-V shader", ON_VULKAN, () => {
+  let daemon, running, original, dearer;
+  before(async () => {
+    daemon = await Daemon.start();
+    original = lighting("", "");
+    dearer = lighting("LAMPS = 1000", "LAMPS = 8000");
+  });
+  afterEach(() => running.kill("SIGKILL"));
+  after(() => daemon.stop());
+
+  /** Starts a program under validation. Gives what the layer reports, and a way to save edits. */
+  function watch(program, args, spirv) {
+    const [file, report] = ["edit.spv", "report"].map((name) => join(scratch(), name));
+    const save = (bytes) => {
+      writeFileSync(`${file}~`, bytes);
+      renameSync(`${file}~`, file);
+    };
+    save(spirv);
+    const id = randomBytes(8).toString("hex");
+    const more = { SAMEGEAR_RUN: id, SAMEGEAR_SWAP: file, SAMEGEAR_REPORT: report };
+    const env = layered(daemon.zmq, validated(more));
+    const { child, finished } = launch(program, args, { env });
+    running = child;
+    const lines = (word) =>
+      (existsSync(report) ? readFileSync(report, "utf8") : "")
+        .split("\n")
+        .filter((line) => line.startsWith(`${word} `))
+        .map((line) => line.slice(word.length + 1));
+    return {
+      id,
+      save,
+      lines,
+      finished,
+      told: (word, index = 0) => until(() => lines(word)[index], `${word} ${index}`),
+      end: async () => assertValid(await (child.kill("SIGTERM"), finished)),
+    };
+  }
+
+  /** A run's file, once the named series has enough readings, and that series. */
+  function measured(id, name, isEnough = (read) => read.length >= FRAMES) {
+    return until(async () => {
+      const file = await daemon.get(`/runs/${id}/export`).catch(() => null);
+      const pass = file?.series.find((each) => each.name === name && each.kind !== "compile");
+      const read = pass?.durations.filter((duration) => duration !== null);
+      return pass && isEnough(read, pass.durations) && { ...file, pass };
+    }, `readings of ${name}`);
+  }
+
+  /** Had one frame of the modified arm run the original, the least times would be alike. */
+  function assertDearer(pass) {
+    assert.ok(least(pass, 1) > 3 * least(pass, 0), `${least(pass, 1)} against ${least(pass, 0)}`);
+  }
+
+  it("measures each good save against the app's own shader, and explains bad ones", async () => {
+    const app = watch(EXAMPLE, ENDLESS, dearer);
+    const first = await app.told("swap");
+    const { pass } = await measured(first, "lamps");
+    assertDearer(pass);
+    assert.ok(!pass.durations.includes(null));
+    assert.match(pass.arms.join(""), /^(0110|1001)+.{0,3}$/);
+    assert.match(pass.shaders.join(), /^lamps@[0-9a-f]{8}$/);
+    assert.match(pass.modified_shaders.join(), /^edit.spv [0-9a-f]{8}$/);
+
+    const bad = [
+      [dearer.subarray(0, 400), /^edit.spv: it is cut short/],
+      ["#version 450\nvoid main() {}", /not SPIR-V; compile it first/],
+      [lighting("binding = 0", "binding = 1"), /stand in for lamps@.* set 0, binding 1/],
+      [lighting("local_size_x = 16", "local_size_x = 8"), /workgroup size differs/],
+      [stranger("comp"), /like none of the app's shaders/],
+      [stranger("geom"), /no graphics or compute shader of its stage/],
+    ];
+    for (const [index, [bytes, message]] of bad.entries()) {
+      app.save(bytes);
+      assert.match(await app.told("error", index), message);
+    }
+    assert.deepEqual(app.lines("swap"), [first]);
+
+    app.save(blur("1 + size.y / 64", "4000"));
+    assertDearer((await measured(await app.told("swap", 1), "streaks")).pass);
+    await app.end();
+    assert.equal(app.lines("error").length, bad.length);
+  });
+
+  describe("in an app with two shaders that are nearly alike", () => {
+    let own, args;
+    before(() => {
+      const file = join(scratch(), "own.spv");
+      writeFileSync(file, (own = blur("0.25", "0.5")));
+      args = [...ENDLESS, "--shader", file];
+    });
+
+    it("does not guess between them", async () => {
+      const app = watch(EXAMPLE, args, blur("0.25", "0.75"));
+      assert.match(await app.told("error"), /could be an edit of lamps@\w+ or of streaks@\w+/);
+      await app.end();
+      assert.deepEqual(app.lines("swap"), []);
+    });
+
+    it("replaces the one that the file began as", async () => {
+      const app = watch(EXAMPLE, args, own);
+      await measured(app.id, "lamps");
+      app.save(blur("1 + size.y / 64", "4000"));
+      assertDearer((await measured(await app.told("swap"), "lamps")).pass);
+      await app.end();
+    });
+  });
+
+  it("says so if a program ends before its file could be tried", async () => {
+    const app = watch(EXAMPLE, ["--frames", "2", "--size", "16x8"], dearer);
+    assertValid(await app.finished);
+    assert.match(app.lines("error").join(), /^edit.spv: the app ended before/);
+  });
+
+  it("twins pipelines that are made later, from objects that the app has destroyed", async () => {
+    const slow = "for (int i = 0; i < 2000; i++) colour = sin(colour) + 1; picture =";
+    const edit = compiled("tonemap.frag", { replace: ["picture =", slow] });
+    const app = watch(HABITS, ["remakes"], edit);
+    const resumes = (read, all) =>
+      all.includes(null) && all.slice(all.indexOf(null)).filter(Boolean).length >= FRAMES;
+    const { pass } = await measured(await app.told("swap"), "render pass", resumes);
+    await app.end();
+    assertDearer(pass);
+    assert.deepEqual([app.lines("swap").length, app.lines("error")], [1, []]);
+  });
+
+  for (const [habit, what] of [
+    ["ahead", "records a frame ahead"],
+    ["keeps-blur", "reuses the commands of another shader"],
+  ]) {
+    it(`loses no frame of a program that ${what}`, async () => {
+      const app = watch(HABITS, [habit], dearer);
+      const { pass } = await measured(await app.told("swap"), "lamps");
+      await app.end();
+      assertDearer(pass);
+      assert.ok(!pass.durations.includes(null));
+    });
+  }
+
+  it("tells of a program that records once, before any edit", async () => {
+    const app = watch(HABITS, ["once"], original);
+    assert.match(
+      await app.told("error"),
+      /with lamps@\w+ once and submits them again.*samegear ab/,
+    );
+    await app.end();
+    assert.deepEqual(app.lines("swap"), []);
+  });
+
+  it("gives no readings of a shader that is in a reused secondary buffer", async () => {
+    const app = watch(HABITS, ["keeps-lighting"], dearer);
+    assert.match(await app.told("error"), /once and submits them again/);
+    await app.end();
+    assert.equal(app.lines("swap").length, 1);
+    const { series } = await daemon.get(`/runs/${app.lines("swap")[0]}/export`);
+    assert.deepEqual([...new Set(series.find(({ name }) => name === "lamps").durations)], [null]);
+  });
+});
