@@ -20,7 +20,7 @@
     X(DestroyDevice) X(DeviceWaitIdle) X(GetDeviceQueue) X(GetDeviceQueue2) \
     X(GetCalibratedTimestampsEXT) X(CreateSwapchainKHR) \
     X(QueueSubmit) X(QueueSubmit2) X(QueuePresentKHR) X(QueueWaitIdle) \
-    X(CreateFence) X(DestroyFence) X(GetFenceStatus) X(ResetFences) X(WaitForFences) \
+    X(CreateFence) X(DestroyFence) X(GetFenceStatus) X(ResetFences) \
     X(AllocateMemory) X(FreeMemory) X(MapMemory) \
     X(CreateBuffer) X(DestroyBuffer) X(GetBufferMemoryRequirements) X(BindBufferMemory) \
     X(CreateQueryPool) X(DestroyQueryPool) \
