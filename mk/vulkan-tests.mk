@@ -16,6 +16,11 @@ $(OUT)/tests/vulkan/fake-gpu.json: tests/vulkan/fake/manifest.json
 	@mkdir -p $(@D)
 	@cp $< $@
 
+ifneq ($(SANITIZE),)
+$(AWKWARD_APP) $(VULKAN_EXAMPLE) $(OUT)/samegear-vulkan-devices \
+    $(OUT)/tests/programs/vulkan-example-linked: $(call objects,tests/vulkan/sanitizers.c)
+endif
+
 ifneq ($(VULKAN),)
 test-programs: $(AWKWARD_APP) $(FAKE_GPU) $(OUT)/tests/gpu/lighting-1005.spv
 endif

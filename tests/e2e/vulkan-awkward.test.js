@@ -1,16 +1,10 @@
 // The Vulkan layer under the habits of tests/vulkan/app: on the fake GPU, whose times are exact, and
 // on lavapipe itself. Validation watches every run.
 import assert from "node:assert/strict";
-import { join } from "node:path";
 import { after, before, describe, it } from "node:test";
 
-import { BUILD, Daemon } from "../support/daemon.js";
-import { ON_VULKAN, recordVulkan } from "../support/vulkan.js";
-
-const FAKE = {
-  VK_LAYER_PATH: `/usr/share/vulkan/explicit_layer.d:${join(BUILD, "tests/vulkan")}`,
-  VK_INSTANCE_LAYERS: "VK_LAYER_KHRONOS_validation:VK_LAYER_SAMEGEAR_fake_gpu",
-};
+import { Daemon } from "../support/daemon.js";
+import { AWKWARD, ON_FAKE_GPU, ON_VULKAN, recordVulkan } from "../support/vulkan.js";
 
 const times = (count, us) => Array(count).fill(us);
 const TO_TWELVE = Array.from({ length: 12 }, (_, i) => i + 1);
@@ -76,13 +70,13 @@ describe("the Vulkan layer under an awkward program", ON_VULKAN, () => {
   before(async () => {
     daemon = await Daemon.start();
     const habits = [...Object.keys(HABITS), "two_queues"];
-    [fake, real] = await Promise.all([record(habits, FAKE), record(habits)]);
+    [fake, real] = await Promise.all([record(habits, ON_FAKE_GPU), record(habits)]);
   });
   after(() => daemon.stop());
 
   /** The run's summary, with the samples in each series, and a way to list them by path. */
   async function record(habits, env) {
-    const run = await recordVulkan(daemon, join(BUILD, "tests/vulkan/awkward"), habits, env);
+    const run = await recordVulkan(daemon, AWKWARD, habits, env);
     const file = await daemon.get(`/runs/${run.id}/export`);
     const series = run.series.map((summary, i) => ({ ...file.series[i], ...summary }));
     const at = (path) => series.filter((each) => each.path.join(" > ") === path);
@@ -132,6 +126,7 @@ describe("the Vulkan layer under an awkward program", ON_VULKAN, () => {
     const warnings = fake.warnings.join("\n");
     assert.match(warnings, /ran twice in one submit/);
     assert.match(warnings, /Labels nest over/);
+    assert.match(warnings, /queue.*timestamps/);
     for (const path of ["family C > transfer", "family D > step > work"]) {
       const [{ measurable, durations }] = fake.at(path);
       assert.deepEqual({ measurable, durations }, { measurable: false, durations: [] }, path);
@@ -140,7 +135,7 @@ describe("the Vulkan layer under an awkward program", ON_VULKAN, () => {
 
   it("needs no calibrated clock, and keeps the last times of a program that just exits", async () => {
     const run = await record(["reuse", "reopen", "submit2", "abandon"], {
-      ...FAKE,
+      ...ON_FAKE_GPU,
       FAKE_GPU_UNCALIBRATED: "1",
     });
     assert.equal(run.status, "complete");

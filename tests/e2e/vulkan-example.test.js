@@ -87,7 +87,7 @@ describe("the proof for a real GPU", ON_VULKAN, () => {
     const { rehearsal, figures } = JSON.parse(readFileSync(join(out, "figures.json"), "utf8"));
     assert.deepEqual([rehearsal, figures[0].value, figures.length], [true, "20 of 20", 5]);
 
-    const late = await output(prove(out, "--rehearse", "--seconds", "29", "agreement"), 1);
+    const late = await output(prove(out, "--rehearse", "--seconds", "29", "agreement"), 1); // asks for 30
     assert.match(late, /MISS {2}the part failed: the time is up/);
   });
 });

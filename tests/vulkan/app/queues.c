@@ -194,6 +194,15 @@ void families(const struct app *app)
     gpu_free_buffer(&app->gpu, buffer);
 }
 
+static bool is_child;
+
+/* To LeakSanitizer, all that the parent's other threads held would look lost in the child. */
+__attribute__((visibility("default"))) int __lsan_is_turned_off(void);
+int __lsan_is_turned_off(void)
+{
+    return is_child;
+}
+
 /* The child runs the exit handlers, with none of the parent's other threads. */
 void forks(const struct app *app)
 {
@@ -201,7 +210,8 @@ void forks(const struct app *app)
     await(app);
     int status = -1;
     pid_t child = fork();
-    if (child == 0)
+    is_child = child == 0;
+    if (is_child)
         exit(0);
     if (child < 0 || waitpid(child, &status, 0) < 0 || status != 0)
         die("the child ended with status %d", status);
