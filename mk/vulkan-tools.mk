@@ -10,8 +10,7 @@ $(OUT)/installed/samegear.json: clients/vulkan/manifest.json
 
 # The hardest copy of libsamegear for the layer to find: static, and stripped.
 $(OUT)/tests/programs/vulkan-example-linked: LDLIBS += -s -Wl,--gc-sections,-u,gear_open
-$(OUT)/tests/programs/vulkan-example-linked: $(call objects,$(wildcard examples/vulkan/*.c)) \
-    $(call shader_objects,examples/vulkan) $(FILE_LIBRARY)
+$(OUT)/tests/programs/vulkan-example-linked: $(VULKAN_EXAMPLE_OBJECTS) $(FILE_LIBRARY)
 	$(call link,vulkan)
 
 $(OUT)/without-vulkan:

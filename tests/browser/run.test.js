@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { browserTests, cells, drawn, parameter, visit } from "../support/browser.js";
 import { postRecorded } from "../support/corpus.js";
 import { ROOT, until } from "../support/daemon.js";
-import { phoneRun } from "./made.js";
+import { phoneRun, timed } from "./made.js";
 
 const test = browserTests();
 const trace = readFileSync(join(ROOT, "tests/data/chromium/gpu.json.gz"));
@@ -52,6 +52,16 @@ test("a throttled run tells of its drift, above its probe, clock and temperature
   await page.reload();
   await page.getByRole("img", { name: "ssao over time" }).waitFor();
   assert.equal(await first(), "blur");
+});
+
+test("a label around one pass is not broken down", async (page, daemon) => {
+  const series = [
+    timed("main", 4, { kind: "command_buffer" }),
+    timed("label", 3, { kind: "group", parent: ["main"] }),
+    timed("lamps", 3, { parent: ["main", "label"] }),
+  ];
+  await visit(page, `/runs/${await daemon.post(phoneRun({ series }))}`);
+  assert.deepEqual(await page.locator(".breakdown .name").allInnerTexts(), ["main"]);
 });
 
 test("unaccounted time is a bar of its own, and passes nest by debug group", async (page, daemon) => {

@@ -143,6 +143,23 @@ test("a shader that one side did not record is no diff", async (page, daemon) =>
   await page.getByText("The baseline recorded none for this pass").waitFor();
 });
 
+test("compiled shaders are paired by name, and told apart by hash", async (page, daemon) => {
+  const run = (shaders) => ({
+    ...phoneRun({ shaders }),
+    series: [timed("lighting", 2, { shaders: Object.keys(shaders) })],
+  });
+  const bare = (hash) => ({ language: "spirv", hash });
+  const embedded = (hash) => ({ language: "glsl", hash, source: "x" });
+  await visitRuns(page, daemon, [
+    run({ "fog@a1": bare("a1"), "sun@b1": embedded("b1") }),
+    run({ "dust@c1": bare("c1"), "fog@a2": bare("a2"), "sun@b2": embedded("b2") }),
+  ]);
+  const text = (names) => page.locator(".panel", { hasText: names }).innerText();
+  assert.match(await text("fog@a1 → fog@a2"), /the hashes differ[^]*compile with -g/);
+  assert.match(await text("sun@b1 → sun@b2"), /source is the same.*but the hashes differ/);
+  assert.match(await text("none → dust@c1"), /not recorded/);
+});
+
 test("a live candidate's line is kept current while another is on show", async (page, daemon) => {
   const recorder = await Recorder.start(daemon.zmq);
   await recorder.store(50);

@@ -16,6 +16,8 @@ import { shownRun } from "./timings.js";
 const CONTEXT_LINES = 3;
 const MAX_LINES = 2000;
 const MAX_SHADERS = 20;
+const EMBEDDING = "For a diff, compile with -g, which keeps the source in the SPIR-V.";
+const OTHER_BUILD = ", but the hashes differ, as with other constants or compiler options";
 
 /**
  * @param {AbortSignal} signal
@@ -36,18 +38,23 @@ async function shadersOf(signal, { comparison, query, runOf }, row, side) {
 }
 
 /**
- * Shaders of one name belong together. The others are paired in the order of their listing.
+ * Shaders of one name belong together, and next those whose names differ only in a hash, as in
+ * lighting@0123abcd. The others are paired in the order of their listing.
  * @param {NamedShader[]} before
  * @param {NamedShader[]} after
  * @returns {(NamedShader | undefined)[][]}
  */
 function paired(before, after) {
-  const others = after.filter(({ name }) => !before.some((one) => one.name === name));
-  const pairs = before.map((one) => [
-    one,
-    after.find(({ name }) => name === one.name) ?? others.shift(),
-  ]);
-  return [...pairs, ...others.map((one) => [undefined, one])];
+  /** @type {((name: string) => string)[]} */
+  const likenesses = [(name) => name, (name) => name.replace(/@[0-9a-f]+$/, ""), () => ""];
+  const [partners, left] = [new Map(), [...after]];
+  for (const likeness of likenesses) {
+    for (const one of before.filter((one) => !partners.has(one))) {
+      const index = left.findIndex(({ name }) => likeness(name) === likeness(one.name));
+      if (index >= 0) partners.set(one, left.splice(index, 1)[0]);
+    }
+  }
+  return [...before.map((one) => [one, partners.get(one)]), ...left.map((one) => [undefined, one])];
 }
 
 /** @param {DiffLine | number} line */
@@ -63,15 +70,18 @@ function diffRow(line) {
 function shaderPanel([before, after]) {
   const names = [...new Set([before?.name ?? "none", after?.name ?? "none"])].join(" → ");
   const title = ["Shader ", h("span", "mono", names)];
+  const hashes = before?.hash && after?.hash && (before.hash === after.hash ? "match" : "differ");
   if ([before, after].some((one) => one && one.source === undefined)) {
-    const hashes = before?.hash && after?.hash && (before.hash === after.hash ? "match" : "differ");
-    return panel(title, `The source was not recorded${hashes ? `; the hashes ${hashes}` : ""}.`);
+    const said = `The source was not recorded${hashes ? `; the hashes ${hashes}` : ""}.`;
+    const isBare = [before, after].some((one) => one?.language === "spirv");
+    return panel(title, said, isBare && hashes !== "match" && h("p", "caption", EMBEDDING));
   }
   const lines = diffLines(before?.source ?? "", after?.source ?? "");
   const [added, removed] = ["+", "-"].map(
     (sign) => lines.filter((one) => one.sign === sign).length,
   );
-  if (added + removed === 0) return panel(title, "The source is the same on both sides.");
+  const same = `The source is the same on both sides${hashes === "differ" ? OTHER_BUILD : ""}.`;
+  if (added + removed === 0) return panel(title, same);
 
   const shown = withContext(lines, CONTEXT_LINES);
   const table = h("table", "diff", h("tbody", null, shown.slice(0, MAX_LINES).map(diffRow)));

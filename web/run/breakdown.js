@@ -79,9 +79,22 @@ function byTotal(a, b) {
   return (b.total_ns ?? 0) - (a.total_ns ?? 0);
 }
 
+/**
+ * Such as a label around one dispatch.
+ * @param {Run} run
+ * @param {Series} parent
+ */
+function hasOnePart({ series }, parent) {
+  if (parent.breakdown?.rest_ns !== 0 || parent.children_omitted) return false;
+  const index = series.indexOf(parent);
+  return series.filter((one) => one.parent === index).length === 1;
+}
+
 /** @param {Run} run */
 export function breakdownPanel(run) {
-  const found = run.series.filter(({ breakdown }) => breakdown?.count && breakdown.rest !== "self");
+  const found = run.series.filter(
+    (one) => one.breakdown?.count && one.breakdown.rest !== "self" && !hasOnePart(run, one),
+  );
   const parents = /** @type {Parent[]} */ (found).sort(byTotal);
   if (parents.length === 0) return null;
   const chosen = parents.filter(({ id }) => id === parameter("breakdown"));
