@@ -4,7 +4,11 @@
 #include "clients/vulkan/twin.h"
 
 /* A table's key for a handle that is not dispatchable. */
-#define HANDLE_KEY(handle) ((const void *)(uintptr_t)(handle))
+#define HANDLE_KEY(handle) handle_key((uint64_t)(handle))
+static inline const void *handle_key(uint64_t handle)
+{
+    return (const void *)(uintptr_t)handle; /* NOLINT(performance-no-int-to-ptr) */
+}
 
 struct steering {
     struct probes *probes; /* NULL if they are off */

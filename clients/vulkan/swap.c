@@ -32,11 +32,10 @@ struct swap *swap_new(struct session *session, const char *path)
     return swap;
 }
 
-static struct trial read_trial(struct swap *swap, bool *has_drawn)
+static struct trial read_trial(struct swap *swap)
 {
     pthread_mutex_lock(&swap->lock);
     struct trial trial = swap->trial;
-    *has_drawn = swap->has_drawn;
     pthread_mutex_unlock(&swap->lock);
     return trial;
 }
@@ -139,8 +138,7 @@ enum standing {
 
 /* With some pipelines swapped and others not, the verdict would be on a shader that nobody wrote.
  * So one twin that cannot be built ends the trial. */
-static enum standing try_edit(struct swap *swap, struct trial trial, const char *target,
-                              struct error *err)
+static enum standing try_edit(struct swap *swap, const char *target, struct error *err)
 {
     struct edition *edition = &swap->edition;
     bool has_more = false;
@@ -148,6 +146,7 @@ static enum standing try_edit(struct swap *swap, struct trial trial, const char 
         return BLOCKED;
     if (has_more)
         return CLEAR;
+    struct trial trial = read_trial(swap);
     if (trial.twin_count == 0) {
         error_format(err, ERROR_INPUT, "the app no longer has a pipeline with %s", target);
         return WAITING;
@@ -173,8 +172,9 @@ static void refuse_reuse(struct swap *swap, const char *target, struct error *er
 }
 
 /* Keeps the edition's obstacle up to date, until it is refused. */
-static enum standing advance(struct swap *swap, struct trial trial)
+static enum standing advance(struct swap *swap)
 {
+    struct trial trial = read_trial(swap);
     struct edition *edition = &swap->edition;
     struct error err = {0};
     const struct shader *target = swap_choose(swap, &err);
@@ -190,7 +190,7 @@ static enum standing advance(struct swap *swap, struct trial trial)
     else if (target && edition->was_found && target->module->hash == edition->code->hash)
         standing = CLEAR; /* no edit yet */
     else if (target)
-        standing = try_edit(swap, trial, target->name, &err);
+        standing = try_edit(swap, target->name, &err);
     else if (edition->was_found)
         standing = WAITING;
     edition->obstacle = err;
@@ -199,9 +199,7 @@ static enum standing advance(struct swap *swap, struct trial trial)
 
 static void tend(struct swap *swap)
 {
-    bool has_drawn;
-    struct trial trial = read_trial(swap, &has_drawn);
-    enum standing standing = has_drawn ? advance(swap, trial) : CLEAR;
+    enum standing standing = swap->has_drawn ? advance(swap) : CLEAR;
     if (standing == CLEAR) {
         swap->edition.since_ns = gear_now();
     } else if (standing == BLOCKED || gear_now() - swap->edition.since_ns > PATIENCE_NS) {

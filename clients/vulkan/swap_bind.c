@@ -53,7 +53,8 @@ bool swap_submit(struct swap *swap, const struct recording *recording, struct st
     struct trial *trial = &swap->trial;
     for (size_t i = 0; i < recording->marks.size / sizeof *marks; i++) {
         const struct binding *binding = shaders_binding(marks[i].shading);
-        swap->has_drawn |= binding != NULL;
+        if (binding && !swap->has_drawn)
+            swap->has_drawn = true;
         if (binding && shaders_find(binding->program, trial->target)) {
             has_target = true;
             is_steered &= binding->is_steered;

@@ -2,6 +2,8 @@
  * on the app's, and swap_originals.c on both. */
 #ifndef GEAR_VULKAN_SWAP_STATE_H
 #define GEAR_VULKAN_SWAP_STATE_H
+#include <stdatomic.h>
+
 #include "clients/hook/watcher.h"
 #include "clients/vulkan/swap.h"
 #include "clients/vulkan/twin.h"
@@ -62,6 +64,7 @@ struct edition {
 
 struct swap {
     struct session *session;
+    atomic_bool has_drawn; /* until then the app is starting, and nothing is chosen */
 
     /* The layer's thread's. */
     struct watcher watcher;
@@ -73,7 +76,6 @@ struct swap {
     struct table originals, modules;
     struct buffer shaders; /* one for each of `modules`, as they came */
     uint64_t changes;      /* to `originals` */
-    bool has_drawn;
     struct trial trial;
 };
 

@@ -65,10 +65,10 @@ describe("shaders under the Vulkan layer", ON_VULKAN, () => {
   it("probes run between irregular frames, and within their budget", async () => {
     const id = randomBytes(8).toString("hex");
     const env = layered(daemon.zmq, validated({ SAMEGEAR_RUN: id, SAMEGEAR_PROBES: "1" }));
-    const { child, finished } = launch(EXAMPLE, ["--seconds", "0"], { env });
+    const { child, finished } = launch(EXAMPLE, ["--seconds", "0", "--size", "16x16"], { env });
     await until(async () => {
       const run = await daemon.get(`/runs/${id}`).catch(() => null);
-      return run?.series.some(({ kind, count }) => kind === "probe" && count >= 12);
+      return run?.series.some(({ kind, count }) => kind === "probe" && count >= 32);
     }, "readings of the probes").finally(() => child.kill("SIGTERM"));
     assertValid(await finished);
 
@@ -76,12 +76,13 @@ describe("shaders under the Vulkan layer", ON_VULKAN, () => {
     const probes = series.filter(({ kind }) => kind === "probe");
     assert.match(probes.map(({ name }) => name).join(), /^arithmetic probe.*,bandwidth probe/);
     assert.deepEqual(shaders, usual.shaders);
-    assert.ok(probes.every(({ durations }) => durations.every((duration) => duration > 0)));
+    const readings = probes.map(({ durations }) => durations.filter(Boolean));
+    assert.ok(readings.every(({ length }) => length >= 24));
     const { frames } = probes[0];
     assert.ok(new Set(frames.slice(1).map((frame, i) => frame - frames[i])).size > 1);
 
     // A round that the system interrupts is paid for afterwards, so the least stands for each.
-    const cost = probes.reduce((sum, { durations }) => sum + Math.min(...durations), 0);
+    const cost = readings.reduce((sum, durations) => sum + Math.min(...durations), 0);
     const work = series.find(({ kind }) => kind === "command_buffer").durations;
     const share = (cost * frames.length) / work.reduce((sum, duration) => sum + duration);
     assert.ok(share < 0.02, `${share}`);

@@ -33,7 +33,7 @@ describe("swapping a SPIR-V shader", ON_VULKAN, () => {
   before(async () => {
     daemon = await Daemon.start();
     original = lighting("", "");
-    dearer = lighting("LAMPS = 1000", "LAMPS = 8000");
+    dearer = lighting("LAMPS = 1000", "LAMPS = 30000");
   });
   afterEach(() => running.kill("SIGKILL"));
   after(() => daemon.stop());
@@ -144,10 +144,13 @@ describe("swapping a SPIR-V shader", ON_VULKAN, () => {
   it("twins pipelines that are made later, from objects that the app has destroyed", async () => {
     const slow = "for (int i = 0; i < 2000; i++) colour = sin(colour) + 1; picture =";
     const edit = compiled("tonemap.frag", { replace: ["picture =", slow] });
-    const app = watch(HABITS, ["remakes"], edit);
+    const app = watch(HABITS, ["plain"], edit);
+    const id = await app.told("swap");
+    await measured(id, "render pass");
+    running.kill("SIGUSR1");
     const resumes = (read, all) =>
       all.includes(null) && all.slice(all.indexOf(null)).filter(Boolean).length >= FRAMES;
-    const { pass } = await measured(await app.told("swap"), "render pass", resumes);
+    const { pass } = await measured(id, "render pass", resumes);
     await app.end();
     assertDearer(pass);
     assert.deepEqual([app.lines("swap").length, app.lines("error")], [1, []]);

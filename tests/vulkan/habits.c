@@ -1,4 +1,5 @@
-/* Draws the example's scene until a signal comes, with one of the habits that bear on a swap.
+/* Draws the example's scene until SIGTERM, with one of the habits that bear on a swap. At SIGUSR1
+ * it makes its pipelines again, from a layout and a render pass that it destroys at once.
  *     habits HABIT */
 #include <signal.h>
 #include <string.h>
@@ -6,20 +7,15 @@
 #include "examples/vulkan/scene.h"
 #include "examples/vulkan/shaders.h"
 
-enum {
-    REMAKE_FRAMES = 400
-};
-
 static const struct habit {
     const char *name;
     bool records_once;
     bool records_ahead;  /* the next frame, before it submits this one */
-    bool remakes;        /* pipelines, from a layout and a render pass that it destroys at once */
     unsigned keeps_pass; /* a bit for a pass that it records once, in a secondary buffer */
 } HABITS[] = {
     {.name = "once", .records_once = true},
     {.name = "ahead", .records_ahead = true},
-    {.name = "remakes", .remakes = true},
+    {.name = "plain"},
     {.name = "keeps-lighting", .keeps_pass = 1 << PASS_LIGHTING},
     {.name = "keeps-blur", .keeps_pass = 1 << PASS_BLUR},
 };
@@ -31,11 +27,11 @@ struct app {
     VkCommandBuffer commands[2], kept;
 };
 
-static volatile sig_atomic_t interrupted;
+static volatile sig_atomic_t interrupted, must_remake;
 
 static void interrupt(int number)
 {
-    interrupted = number;
+    *(number == SIGUSR1 ? &must_remake : &interrupted) = true;
 }
 
 static void open_scene(struct scene *scene, const struct gpu *gpu)
@@ -46,6 +42,7 @@ static void open_scene(struct scene *scene, const struct gpu *gpu)
 static void remake_pipelines(struct app *app)
 {
     struct scene other;
+    must_remake = false;
     open_scene(&other, &app->gpu);
     for (enum pass pass = 0; pass < PASS_COUNT; pass++) {
         VkPipeline old = app->scene.pipelines[pass];
@@ -91,7 +88,7 @@ static void record(const struct app *app, uint64_t frame)
 
 static void draw(struct app *app, uint64_t frame)
 {
-    if (app->habit.remakes && frame % REMAKE_FRAMES == 0)
+    if (must_remake)
         remake_pipelines(app);
     if (!app->habit.records_once || frame < 2)
         record(app, frame + app->habit.records_ahead);
@@ -117,6 +114,7 @@ int main(int argc, char **argv)
 {
     struct app app = {.habit = habit_named(argc == 2 ? argv[1] : NULL)};
     signal(SIGTERM, interrupt);
+    signal(SIGUSR1, interrupt);
     gpu_open(&app.gpu, NULL);
     open_scene(&app.scene, &app.gpu);
     for (int i = 0; i < 2; i++)
