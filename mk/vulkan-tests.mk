@@ -18,7 +18,8 @@ $(OUT)/tests/vulkan/fake-gpu.json: tests/vulkan/fake/manifest.json
 
 ifneq ($(SANITIZE),)
 $(AWKWARD_APP) $(VULKAN_EXAMPLE) $(OUT)/samegear-vulkan-devices \
-    $(OUT)/tests/programs/vulkan-example-linked: $(call objects,tests/vulkan/sanitizers.c)
+    $(OUT)/tests/programs/vulkan-example-linked \
+    $(OUT)/tests/vulkan/habits: $(call objects,tests/vulkan/sanitizers.c)
 endif
 
 ifneq ($(VULKAN),)

@@ -33,7 +33,7 @@ describe("swapping a SPIR-V shader", ON_VULKAN, () => {
   before(async () => {
     daemon = await Daemon.start();
     original = lighting("", "");
-    dearer = lighting("LAMPS = 1000", "LAMPS = 30000");
+    dearer = lighting("LAMPS = 1000", "LAMPS = 16000");
   });
   afterEach(() => running.kill("SIGKILL"));
   after(() => daemon.stop());
@@ -105,7 +105,7 @@ describe("swapping a SPIR-V shader", ON_VULKAN, () => {
     }
     assert.deepEqual(app.lines("swap"), [first]);
 
-    app.save(blur("1 + size.y / 64", "4000"));
+    app.save(blur("1 + size.y / 64", "1000"));
     assertDearer((await measured(await app.told("swap", 1), "streaks")).pass);
     await app.end();
     assert.equal(app.lines("error").length, bad.length);
@@ -129,7 +129,7 @@ describe("swapping a SPIR-V shader", ON_VULKAN, () => {
     it("replaces the one that the file began as", async () => {
       const app = watch(EXAMPLE, args, own);
       await measured(app.id, "lamps");
-      app.save(blur("1 + size.y / 64", "4000"));
+      app.save(blur("1 + size.y / 64", "1000"));
       assertDearer((await measured(await app.told("swap"), "lamps")).pass);
       await app.end();
     });
