@@ -13,7 +13,7 @@ from rig import Rig
 
 SECONDS = 4
 POLL_MS = 100
-STEADY_LOADS = (None, "cool", "warm", "hot", "hottest")  # None: the example alone, flat out
+STEADY_LOADS = (None, "cool", "warm", "hot")  # None: the example alone, flat out
 
 
 def watched(action: Callable[[], object]) -> list[list[float]]:
@@ -36,7 +36,7 @@ def watched(action: Callable[[], object]) -> list[list[float]]:
 
 def loads(rig: Rig) -> Figures:
     seconds, csv = 0.2 if rig.rehearsal else SECONDS, rig.scratch / "own.csv"
-    rig.heat(0)  # its start-up is not to be watched
+    rig.run(0.01, load="cool")  # the start-up of the heater is not to be watched
     lighting = {}
     for load in STEADY_LOADS:
         polls = watched(lambda: rig.run(seconds, ["--timestamps", str(csv)], load=load))

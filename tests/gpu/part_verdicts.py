@@ -13,13 +13,13 @@ from recording import Recording
 from rig import Rig
 
 COMPARISONS = 20
-RUN_S = 2.5
+RUN_S = 3
 MORE_WORK = 1030
 LEAST_CLOCK_GAP = 0.02
 # The loads of the baseline and of the candidates.
 PAIRS = [("cool", "hot"), ("hot", "cool"), ("cool", "swing"), ("ramp", "cool"), ("hot", "ramp"),
-         ("swing", "hot"), ("cool", "hottest"), ("hottest", "cool"), ("settle", "hottest"),
-         ("hottest", "swing")]
+         ("swing", "hot"), ("warm", "hot"), ("hot", "warm"), ("settle", "hot"),
+         ("cool", "settle")]
 
 
 @dataclass(frozen=True)
@@ -34,6 +34,7 @@ class Comparison:
     baseline: Side
     candidate: Side
     verdict: str
+    summary: str
     lighting: Any  # its row
 
     @property
@@ -48,7 +49,8 @@ class Comparison:
     def __str__(self) -> str:
         sides = " to ".join(f"{side.load} ({side.clock_mhz or 0:.0f} MHz)"
                             for side in (self.baseline, self.candidate))
-        return f"{sides}: {self.verdict}; {describe(self.lighting)}"
+        other_cause = "" if self.verdict == self.lighting["verdict"] else f"; {self.summary}"
+        return f"{sides}: {self.verdict}; {describe(self.lighting)}{other_cause}"
 
 
 def lighting_row(comparison: Any) -> Any:
@@ -73,7 +75,7 @@ def record(rig: Rig, variant: str, work: int, load: str) -> Side:
 
 def compare(rig: Rig, baseline: Side, candidate: Side) -> Comparison:
     reply = rig.get(f"/compare?baseline={baseline.run}&candidate={candidate.run}")
-    return Comparison(baseline, candidate, reply["verdict"], lighting_row(reply))
+    return Comparison(baseline, candidate, reply["verdict"], reply["summary"], lighting_row(reply))
 
 
 def tally(verdicts: list[str]) -> str:
@@ -90,11 +92,11 @@ def summarise(unchanged: list[Comparison], more: list[Comparison]) -> Figures:
                  f"{alarms} of {len(unchanged)} ({tally([each.verdict for each in unchanged])})",
                  f"0 of {COMPARISONS}", not alarms and len(unchanged) == COMPARISONS,
                  list(map(asdict, unchanged)))
-    found = [each.verdict for each in more]
-    yield Figure("3% more work: called slower",
-                 f"{found.count('slower')} of {len(more)} ({tally(found)})",
-                 f"at least {COMPARISONS - 1} of {COMPARISONS}",
-                 found.count("slower") >= COMPARISONS - 1, list(map(asdict, more)))
+    found = sum(each.verdict == each.lighting["verdict"] == "slower" for each in more)
+    yield Figure("3% more work: called slower, as a whole and in lighting",
+                 f"{found} of {len(more)} ({tally([each.verdict for each in more])})",
+                 f"at least {COMPARISONS - 1} of {COMPARISONS}", found >= COMPARISONS - 1,
+                 list(map(asdict, more)))
 
 
 def verdicts(rig: Rig) -> Figures:

@@ -21,7 +21,7 @@ from typing import Any, Callable, Sequence
 
 from figures import Failure
 from heater import Heater
-from loads import RIVAL, compete, take_turns
+from loads import PERIOD_FRAMES, take_turns
 
 PATIENCE_S = 20  # for anything that should take a moment
 HTTP = urllib.request.build_opener(urllib.request.ProxyHandler({}))
@@ -69,6 +69,10 @@ class Rig(ExitStack):
         return time.sleep if self.rehearsal else Heater().heat
 
     @cached_property
+    def period_s(self) -> float:
+        return PERIOD_FRAMES * self.run(0.5).frame_ms / 1e3
+
+    @cached_property
     def url(self) -> str:
         """The daemon's, which starts when it is first needed."""
         daemon = self.enter_context(subprocess.Popen(
@@ -94,6 +98,7 @@ class Rig(ExitStack):
         """Runs the example: under `samegear record` with those flags, and in turns with a load."""
         if time.monotonic() + seconds > self.deadline:
             raise Failure("the time is up")
+        heat, period_s = (self.heat, self.period_s) if load else (time.sleep, 0)
         example = "tests/gpu/example-in-turns" if load else "samegear-vulkan-example"
         command = [str(self.programs / example), "--seconds", str(seconds), *options]
         log, id_file = self.scratch / "output", self.scratch / "id"
@@ -101,7 +106,6 @@ class Rig(ExitStack):
         if record is not None:
             command = [str(self.programs / "samegear"), "record", "--url", self.url, "--no-git",
                        "--config", "", "--id-file", str(id_file), *record, "--", *command]
-        heat = self.heat if load else time.sleep  # made first, so that it disturbs no frame
 
         with log.open("wb") as output, ExitStack() as cleanup:
             process = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=output,
@@ -111,10 +115,7 @@ class Rig(ExitStack):
                 if load and self.connects(process):
                     connection = cleanup.enter_context(self.turns.accept()[0])
                     connection.settimeout(PATIENCE_S)
-                    if load == RIVAL:
-                        compete(connection, heat)
-                    else:
-                        take_turns(connection, load, seconds, heat, before_frame)
+                    take_turns(connection, load, seconds, period_s, heat, before_frame)
                 process.wait(seconds + PATIENCE_S)
         said = log.read_text(errors="replace")
         print(f"$ {shlex.join(command)}  # load: {load}\n{said}", file=self.log)
