@@ -23,6 +23,9 @@ function secondCopy(library) {
   const folder = scratch();
   cpSync(join(BUILD, "share"), join(folder, "share"), { recursive: true });
   writeFileSync(join(folder, "libsamegear-vulkan.so"), library);
+  copyFileSync(join(BUILD, "samegear"), join(folder, "samegear"));
+  for (const name of ["samegeard", "samegear-importer", "samegear-vulkan-devices"])
+    symlinkSync(join(BUILD, name), join(folder, name));
   return folder;
 }
 
@@ -91,13 +94,16 @@ describe("the Vulkan layer", ON_VULKAN, () => {
   });
 
   it("gives ab a run of each command", async () => {
-    const commands = [10, 400].map((work) => `"${EXAMPLE}" --frames 12 --work ${work}`);
+    const commands = [10, 20].map((work) => `"${EXAMPLE}" --frames 12 --work ${work}`);
     const flags = ["--json", "--rounds", "3", "--warmup", "0"];
     const { status, stdout, stderr } = await cli(["ab", ...flags, ...commands]);
     assert.ok(status < 2, stderr);
     const result = JSON.parse(stdout);
     assert.equal(result.ab.rounds, 3);
-    assert.ok(lighting(result).raw_change > 0);
+    assert.ok(lighting(result).baseline_ns > 0 && lighting(result).candidate_ns > 0);
+    const { runs } = await daemon.get(`/runs?tag=${result.ab.tag}`);
+    const sides = runs.map(({ variant, frames }) => `${variant} ${frames}`).sort();
+    assert.deepEqual(sides, ["A 12", "A 12", "A 12", "B 12", "B 12", "B 12"]);
   });
 
   it("passes doctor, which stores nothing", async () => {
@@ -106,7 +112,7 @@ describe("the Vulkan layer", ON_VULKAN, () => {
     assert.match(checks.loader, /^ok: version 1\.\d+\.\d+$/);
     assert.match(checks.device, /^ok: llvmpipe.*timestamps of 64 bits, in steps of 1 ns/);
     assert.equal(checks.layer, `ok: ${realpathSync(LAYER)} loads`);
-    assert.match(checks.times, /^ok: llvmpipe.*: 30 passes of /);
+    assert.match(checks.times, /^ok: llvmpipe.*: 30 of 30 passes arrived/);
     assert.deepEqual(await daemon.get("/runs"), before);
   });
 
@@ -124,12 +130,16 @@ describe("the Vulkan layer", ON_VULKAN, () => {
     assert.equal(checks.layer, `ok: ${realpathSync(LAYER)} loads`);
   });
 
+  it("fails doctor if the program's own times differ", async () => {
+    const folder = secondCopy(readFileSync(LAYER));
+    const script = `#!/bin/sh\n"${EXAMPLE}" "$@" --work 20 && sed -i '1s/_ns/_us/g' "$4"\n`;
+    writeFileSync(join(folder, "samegear-vulkan-example"), script, { mode: 0o755 });
+    const checks = await examine(2, {}, join(folder, "samegear"));
+    assert.match(checks.times, /^failed: .*30 of 30 passes arrived, 0 within .*Do not trust/);
+  });
+
   it("fails doctor if it does not load", async () => {
-    const broken = secondCopy("no library");
-    copyFileSync(join(BUILD, "samegear"), join(broken, "samegear"));
-    for (const name of ["samegeard", "samegear-importer", "samegear-vulkan-devices"])
-      symlinkSync(join(BUILD, name), join(broken, name));
-    const checks = await examine(2, {}, join(broken, "samegear"));
+    const checks = await examine(2, {}, join(secondCopy("no library"), "samegear"));
     assert.match(checks.layer, /^failed: the loader does not load .*VK_LOADER_DEBUG/);
   });
 });

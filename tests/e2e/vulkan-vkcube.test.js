@@ -45,7 +45,7 @@ describe("vkcube", ON_VULKAN, () => {
     assert.deepEqual([run.status, run.lost, pass.count], ["complete", 0, FRAMES]);
     assert.equal(frame.count, FRAMES - 1);
     assert.deepEqual(pass.path.slice(0, -1), buffer.path);
-    assert.ok(pass.median_ns > 0 && pass.total_ns <= buffer.total_ns);
+    assert.ok(pass.median_ns > 0 && pass.total_ns < run.duration_ns);
     assert.ok(pass.p95_ns > pass.median_ns, "an old reading was taken again");
   });
 

@@ -8,12 +8,12 @@
 #include "clients/cli/upload.h"
 #include "clients/vulkan/devices/devices.h"
 #include "common/system.h"
-#include "common/units.h"
 
 #define EXAMPLE "samegear-vulkan-example"
 #define PASS "lighting"
 #define FRAMES 30
-#define TOLERANCE 0.1 /* wide enough for a busy machine; a wrong time base is out by more */
+#define TOLERANCE 0.1
+#define LEAST_AGREEING 5 /* a busy machine spoils some frames, and a wrong time base all */
 #define TEXT_OF(number) #number
 #define QUOTED(number) TEXT_OF(number)
 
@@ -90,32 +90,40 @@ static bool survey(struct checkup *checkup, struct trial *trial)
     return is_ready;
 }
 
-static const json_t *pass_of(const json_t *run)
+/* The caller owns *out, which is NULL if the run lacks the pass. */
+static bool fetch_durations(struct api *api, uint64_t run, json_t **out, struct error *err)
 {
-    const json_t *list = json_object_get(run, "series");
-    for (size_t i = 0; i < json_array_size(list); i++) {
+    struct buffer path = {0};
+    json_t *file = NULL;
+    api_path_run(&path, wire_id_text(run).text);
+    buffer_print(&path, "/export");
+    bool ok = api_call(api, "GET", &path, &file, err);
+    const json_t *list = json_object_get(file, "series");
+    *out = NULL;
+    for (size_t i = 0; !*out && i < json_array_size(list); i++) {
         if (reply_says(json_array_get(list, i), "name", PASS))
-            return json_array_get(list, i);
+            *out = json_incref(json_object_get(json_array_get(list, i), "durations"));
     }
-    return NULL;
+    json_decref(file);
+    buffer_free(&path);
+    return ok;
 }
 
-static void judge_times(struct checkup *checkup, const json_t *run, const json_t *own_run)
+static void judge_times(struct checkup *checkup, const json_t *run, const json_t *seen,
+                        const json_t *own)
 {
     const char *gpu = reply_text(json_object_get(run, "device"), "gpu");
-    const json_t *pass = pass_of(run);
-    double count = pass ? reply_number(pass, "count") : 0,
-           seen_ns = reply_number(pass, "median_ns");
-    double own_ns = reply_number(pass_of(own_run), "median_ns");
-    if (count == FRAMES && fabs(seen_ns - own_ns) <= TOLERANCE * own_ns)
-        checkup_add(checkup, "vulkan times", CHECK_OK,
-                    "%s: %d passes of %s each, and %s by the program's own queries", gpu, FRAMES,
-                    duration_text(seen_ns).text, duration_text(own_ns).text);
-    else
-        checkup_add(checkup, "vulkan times", CHECK_FAILED,
-                    "%s: the program ran %d passes of %s each, but the layer gave %.0f of %s. Do "
-                    "not trust `record` here, and please report this",
-                    gpu, FRAMES, duration_text(own_ns).text, count, duration_text(seen_ns).text);
+    size_t count = json_array_size(seen), agreeing = 0;
+    for (size_t i = 0; i < count; i++) {
+        double seen_ns = json_number_value(json_array_get(seen, i));
+        double own_ns = json_number_value(json_array_get(own, i));
+        agreeing += fabs(seen_ns - own_ns) < TOLERANCE * own_ns;
+    }
+    bool is_sound = count == FRAMES && agreeing >= LEAST_AGREEING;
+    checkup_add(checkup, "vulkan times", is_sound ? CHECK_OK : CHECK_FAILED,
+                "%s: %zu of %d passes arrived, %zu within %.0f%% of the program's own queries%s",
+                gpu, count, FRAMES, agreeing, 100 * TOLERANCE,
+                is_sound ? "" : ". Do not trust `record` here, and please report this");
 }
 
 static bool import_own_times(const struct trial *trial, const char *path, json_t **out,
@@ -126,8 +134,7 @@ static bool import_own_times(const struct trial *trial, const char *path, json_t
                             system_random_id(), trial->notes};
     if (!source_open(path, &source, err))
         return false;
-    bool ok = upload_run(&upload, err) &&
-              api_get_run(trial->daemon.api, wire_id_text(upload.run).text, out, err);
+    bool ok = upload_run(&upload, err) && fetch_durations(trial->daemon.api, upload.run, out, err);
     source_close(&source);
     return ok;
 }
@@ -137,16 +144,18 @@ static void check_times(struct checkup *checkup, struct trial *trial)
     char path[PATH_MAX];
     snprintf(path, sizeof path, "%s/own.csv", trial->daemon.folder.bytes);
     const char *argv[] = {EXAMPLE, "--frames", QUOTED(FRAMES), "--timestamps", path, NULL};
-    json_t *own_run = NULL;
+    json_t *seen = NULL, *own = NULL;
     struct error err;
     bool recorded = trial_record(trial, argv, &err);
     if (trial->result.ran && !trial_ended_well(trial))
         trial_report_ending(trial, checkup, "vulkan times");
-    else if (recorded && import_own_times(trial, path, &own_run, &err))
-        judge_times(checkup, trial->run, own_run);
+    else if (recorded && fetch_durations(trial->daemon.api, trial->result.run, &seen, &err) &&
+             import_own_times(trial, path, &own, &err))
+        judge_times(checkup, trial->run, seen, own);
     else
         checkup_add(checkup, "vulkan times", CHECK_FAILED, "%s", err.message);
-    json_decref(own_run);
+    json_decref(seen);
+    json_decref(own);
 }
 
 void check_vulkan(struct checkup *checkup, const struct hook *hook, struct printer *notes)
