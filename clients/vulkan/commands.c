@@ -1,4 +1,4 @@
-/* The commands that begin and end a command buffer, or are work to be timed. */
+/* The commands that begin and end a command buffer, or take time on the GPU. */
 #include "clients/vulkan/recording.h"
 
 static VkResult begin_buffer(VkCommandBuffer commands, const VkCommandBufferBeginInfo *info)
@@ -29,6 +29,7 @@ static void execute(VkCommandBuffer commands, uint32_t count, const VkCommandBuf
 #define RENDERED NOTHING, recording_end_rendering(recording)
 #define PASS(type) recording_begin(recording, type), recording_end(recording)
 #define TRANSFER recording_begin(recording, PASS_TRANSFER), NOTHING
+#define BARRIER recording_barrier(recording), NOTHING
 
 /* clang-format off */
 #define COMMANDS(X) \
@@ -49,6 +50,11 @@ static void execute(VkCommandBuffer commands, uint32_t count, const VkCommandBuf
     X(CmdBuildAccelerationStructuresKHR, PASS(PASS_BUILD), (commands, a, b, c), \
       uint32_t a, const VkAccelerationStructureBuildGeometryInfoKHR *b, \
       const VkAccelerationStructureBuildRangeInfoKHR *const *c) \
+    X(CmdPipelineBarrier, BARRIER, (commands, a, b, c, d, e, f, g, h, i), \
+      VkPipelineStageFlags a, VkPipelineStageFlags b, VkDependencyFlags c, \
+      uint32_t d, const VkMemoryBarrier *e, uint32_t f, const VkBufferMemoryBarrier *g, \
+      uint32_t h, const VkImageMemoryBarrier *i) \
+    X(CmdPipelineBarrier2, BARRIER, (commands, a), const VkDependencyInfo *a) \
     X(CmdCopyBuffer, TRANSFER, (commands, a, b, c, d), \
       VkBuffer a, VkBuffer b, uint32_t c, const VkBufferCopy *d) \
     X(CmdCopyImage, TRANSFER, (commands, a, b, c, d, e, f), \

@@ -24,7 +24,8 @@
     X(AllocateMemory) X(FreeMemory) X(MapMemory) \
     X(CreateBuffer) X(DestroyBuffer) X(GetBufferMemoryRequirements) X(BindBufferMemory) \
     X(CreateQueryPool) X(DestroyQueryPool) \
-    X(CmdResetQueryPool) X(CmdWriteTimestamp) X(CmdCopyQueryPoolResults) X(CmdPipelineBarrier) \
+    X(CmdResetQueryPool) X(CmdWriteTimestamp) X(CmdCopyQueryPoolResults) \
+    X(CmdPipelineBarrier) X(CmdPipelineBarrier2) \
     X(CreateCommandPool) X(DestroyCommandPool) \
     X(AllocateCommandBuffers) X(FreeCommandBuffers) \
     X(BeginCommandBuffer) X(EndCommandBuffer) X(CmdExecuteCommands) \

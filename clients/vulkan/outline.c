@@ -21,13 +21,18 @@ struct level {
     uint32_t unnamed[PASS_TYPES];
 };
 
+enum {
+    MAX_LEVELS = 1 + 2 * LABELS_MAX_DEPTH /* the buffer, the queue's labels, and its own */
+};
+
 struct pen {
     struct queue *queue;
     const struct recording *recording;
-    uint32_t first_query;                          /* of that recording */
-    struct level levels[1 + 2 * LABELS_MAX_DEPTH]; /* the buffer, the queue's labels, its own */
-    size_t opened;                                 /* levels */
-    struct level pass;                             /* zero between passes */
+    uint32_t first_query; /* of that recording */
+    uint32_t starts[MAX_LEVELS];
+    struct level levels[MAX_LEVELS];
+    size_t started, opened; /* how many of those two are set */
+    struct level pass;      /* zero between passes */
 };
 
 void labels_push(struct labels *labels, const char *name)
@@ -98,6 +103,26 @@ static struct gear_series_options describe_level(const struct pen *pen, size_t l
                                         .track = pen->queue->track};
 }
 
+static void start_levels(struct pen *pen, uint32_t query)
+{
+    for (size_t count = level_count(pen->queue); pen->started < count; pen->started++)
+        pen->starts[pen->started] = query;
+}
+
+/* Moves the end of a span, and of those around it. */
+static void extend(const struct pen *pen, size_t span, uint32_t query)
+{
+    for (; span; span = span_at(pen, span)->parent)
+        span_at(pen, span)->end = query;
+}
+
+static void pass_time(struct pen *pen, const struct mark *mark)
+{
+    start_levels(pen, in_submit(pen, mark->query));
+    if (pen->opened)
+        extend(pen, pen->levels[pen->opened - 1].span, in_submit(pen, mark->query));
+}
+
 static void begin_pass(struct pen *pen, const struct mark *mark)
 {
     uint32_t begin = in_submit(pen, mark->query);
@@ -105,8 +130,10 @@ static void begin_pass(struct pen *pen, const struct mark *mark)
         layer_warn(
             "Some work is left out of the GPU's time: its queue is only for transfers or has "
             "no timestamps, or its command buffer is protected.");
-    for (size_t count = level_count(pen->queue); pen->opened < count; pen->opened++)
-        pen->levels[pen->opened] = open_level(pen, describe_level(pen, pen->opened), begin);
+    start_levels(pen, begin);
+    for (; pen->opened < pen->started; pen->opened++)
+        pen->levels[pen->opened] =
+            open_level(pen, describe_level(pen, pen->opened), pen->starts[pen->opened]);
     struct gear_series_options options = {.name = mark->name, .kind = PASSES[mark->pass].kind};
     if (!options.name)
         options.name = lexicon_numbered(&layer.lexicon, PASSES[mark->pass].name,
@@ -118,8 +145,7 @@ static void begin_pass(struct pen *pen, const struct mark *mark)
 
 static void end_pass(struct pen *pen, const struct mark *mark)
 {
-    for (size_t number = pen->pass.span; number; number = span_at(pen, number)->parent)
-        span_at(pen, number)->end = in_submit(pen, mark->query);
+    extend(pen, pen->pass.span, in_submit(pen, mark->query));
     pen->pass = (struct level){0};
 }
 
@@ -134,7 +160,9 @@ static void note_shading(const struct pen *pen, const struct shading *shading)
 static void pop_label(struct pen *pen)
 {
     labels_pop(&pen->queue->buffer_labels);
-    if (pen->opened > level_count(pen->queue))
+    if (pen->started > level_count(pen->queue))
+        pen->started--;
+    if (pen->opened > pen->started)
         pen->opened--;
 }
 
@@ -146,6 +174,9 @@ static void draw_mark(struct pen *pen, const struct mark *mark)
         break;
     case MARK_POP:
         pop_label(pen);
+        break;
+    case MARK_TIME:
+        pass_time(pen, mark);
         break;
     case MARK_BEGIN:
         begin_pass(pen, mark);
@@ -169,13 +200,12 @@ static void draw_recording(struct pen *pen, const struct recording *recording)
     const struct mark *marks = (const struct mark *)recording->marks.bytes;
     for (size_t i = 0; i < recording->marks.size / sizeof *marks; i++)
         draw_mark(pen, &marks[i]);
-    /* No timestamp may stand between the parts of a suspended pass, so their buffers are one span.
-     */
+    /* No timestamp may stand within a suspended pass, so its buffers are one span. */
     if (pen->pass.series)
         return;
     if (pen->opened && pen->levels[0].span)
         span_at(pen, pen->levels[0].span)->end = in_submit(pen, recording->take.last_query);
-    pen->opened = 0;
+    pen->started = pen->opened = 0;
 }
 
 void outline_draw(struct queue *queue)

@@ -1,7 +1,7 @@
 /* outline: the spans of one submit, as series and pairs of queries: buffer > labels > passes.
  * For the thread that the app has given the queue to.
  *
- * A label lasts from its first pass's start to its last pass's end. One that outlasts a buffer has
+ * A label covers its passes, and the binds and barriers around them. One that outlasts a buffer has
  * a piece in each, so that no span holds time in which the queue was idle. */
 #ifndef GEAR_VULKAN_OUTLINE_H
 #define GEAR_VULKAN_OUTLINE_H

@@ -51,7 +51,8 @@ static bool lease_block(struct recording *recording)
  * for this query and those to follow, which keeps the reset of a new block out of their span. */
 static uint32_t write_timestamp(struct recording *recording, uint32_t room)
 {
-    const struct take *take = &recording->take;
+    struct take *take = &recording->take;
+    take->is_start_due = take->is_end_due = false;
     bool has_room =
         take->next_lease && leases_of(recording)[take->next_lease - 1].used + room <= BLOCK_QUERIES;
     if (!recording->is_timed || (!has_room && !lease_block(recording)))
@@ -183,15 +184,39 @@ void recording_bind(struct recording *recording, VkPipelineBindPoint point,
         note(recording, shading);
 }
 
+static void mark_time(struct recording *recording)
+{
+    const struct take *take = &recording->take;
+    if (!recording->device->times_passes || take->is_rendering || take->is_suspended)
+        return;
+    uint32_t query = write_timestamp(recording, 1);
+    if (query != NO_QUERY)
+        add_mark(recording, (struct mark){.type = MARK_TIME, .query = query});
+}
+
+/* A buffer may yet prove to resume a render pass, before which no timestamp may stand. So a label
+ * at its head starts with the first barrier or pass. */
 void recording_push(struct recording *recording, const char *label)
 {
     end_transfer(recording);
     add_mark(recording, (struct mark){.type = MARK_PUSH, .name = label});
+    recording->take.is_start_due = true;
+    if (recording->take.has_work)
+        mark_time(recording);
+}
+
+void recording_barrier(struct recording *recording)
+{
+    if (recording->take.is_start_due)
+        mark_time(recording);
+    recording->take.is_end_due = true;
 }
 
 void recording_pop(struct recording *recording)
 {
     end_transfer(recording);
+    if (recording->take.is_end_due)
+        mark_time(recording);
     add_mark(recording, (struct mark){.type = MARK_POP});
 }
 

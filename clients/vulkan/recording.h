@@ -31,6 +31,7 @@ enum pass_type {
 enum mark_type {
     MARK_PUSH, /* a label */
     MARK_POP,
+    MARK_TIME,  /* between passes, where a label starts or ends */
     MARK_BEGIN, /* a pass */
     MARK_SHADING,
     MARK_END,
@@ -54,6 +55,8 @@ struct take {
     uint32_t last_query;
     size_t next_lease; /* 1 + the index of the lease that has room, or 0 */
     bool is_rendering, is_suspending, is_suspended, is_transferring, has_work;
+    bool is_start_due; /* of a label that could not be timed where it began */
+    bool is_end_due;   /* a barrier has come since the last timestamp */
     const struct shading *graphics, *compute;
     const struct shading *noted; /* the last in this pass */
     bool is_graphics_unused;     /* it was bound after the last render pass */
@@ -101,6 +104,7 @@ void recording_free(struct recording *recording);
 void recording_finish(struct recording *recording);
 void recording_push(struct recording *recording, const char *label);
 void recording_pop(struct recording *recording);
+void recording_barrier(struct recording *recording); /* before the command */
 
 /* Call the first before the command, and the second after it. A transfer ends by itself. */
 void recording_begin(struct recording *recording, enum pass_type pass);

@@ -136,3 +136,34 @@ void labels(const struct app *app)
     dispatch_under(app, commands, "back up", 9);
     finish(app, commands);
 }
+
+static void guard(VkCommandBuffer commands, VkBuffer buffer, VkDeviceSize bytes)
+{
+    const VkBufferMemoryBarrier2 barrier = {
+        .sType = VK_STRUCTURE_TYPE_BUFFER_MEMORY_BARRIER_2, .buffer = buffer, .size = bytes};
+    vkCmdPipelineBarrier2(commands, &(VkDependencyInfo){.sType = VK_STRUCTURE_TYPE_DEPENDENCY_INFO,
+                                                        .bufferMemoryBarrierCount = 1,
+                                                        .pBufferMemoryBarriers = &barrier});
+}
+
+void barriers(const struct app *app)
+{
+    struct buffer data = gpu_buffer(&app->gpu, 64, VK_BUFFER_USAGE_STORAGE_BUFFER_BIT, 0);
+    VkCommandBuffer commands = primary(app, "guarded", ONCE);
+    for (int i = 0; i < 2; i++) {
+        push(app, commands, i ? "later" : "at the head");
+        guard(commands, data.handle, 1);
+        push(app, commands, "inner");
+        guard(commands, data.handle, 2);
+        dispatch(app, commands, 4);
+        guard(commands, data.handle, 8);
+        pop(app, commands);
+        guard(commands, data.handle, 16);
+        pop(app, commands);
+        push(app, commands, "no work");
+        guard(commands, data.handle, 32);
+        pop(app, commands);
+    }
+    finish(app, commands);
+    gpu_free_buffer(&app->gpu, data);
+}

@@ -151,6 +151,14 @@ static void copy_buffer(VkCommandBuffer commands, VkBuffer from, VkBuffer to, ui
     NEXT(CmdCopyBuffer)(commands, from, to, count, regions);
 }
 
+static void barrier(VkCommandBuffer commands, const VkDependencyInfo *info)
+{
+    for (uint32_t i = 0; i < info->bufferMemoryBarrierCount; i++)
+        note(commands,
+             (struct command){WORK, .count = (uint32_t)info->pBufferMemoryBarriers[i].size});
+    NEXT(CmdPipelineBarrier2)(commands, info);
+}
+
 static void execute(VkCommandBuffer commands, uint32_t count, const VkCommandBuffer *secondaries)
 {
     for (uint32_t i = 0; i < count; i++)
@@ -223,6 +231,7 @@ const struct override COMMAND_OVERRIDES[] = {
     OVERRIDE(CmdDispatchIndirect, dispatch_indirect),
     OVERRIDE(CmdDraw, draw),
     OVERRIDE(CmdCopyBuffer, copy_buffer),
+    OVERRIDE(CmdPipelineBarrier2, barrier),
     OVERRIDE(CmdExecuteCommands, execute),
     OVERRIDE(CmdResetQueryPool, reset_queries),
     OVERRIDE(CmdWriteTimestamp, write_timestamp),

@@ -5,8 +5,9 @@
  * the first submit, unless that comes late. With FAKE_GPU_UNCALIBRATED set, it cannot be tied to
  * the CPU's clock.
  *
- * Lavapipe still runs the commands, but their times come from a rule: a group, a vertex or a copied
- * byte takes a microsecond, and all else takes none. Each submit runs whole before it returns. */
+ * Lavapipe still runs the commands, but their times come from a rule: a group, a vertex, or a byte
+ * that is copied or in a barrier takes a microsecond, and all else takes none. Each submit runs
+ * whole before it returns. */
 #ifndef FAKE_GPU_H
 #define FAKE_GPU_H
 #include <stdbool.h>
