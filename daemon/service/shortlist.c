@@ -131,7 +131,7 @@ static void load_entries(struct db *db, const struct search *search, struct run_
     const struct selector *selector = &search->selector;
     for (size_t i = 0; i < page.count; i++) {
         struct run_head head;
-        load_head(db, page.rows[i], &head);
+        load_head_untagged(db, page.rows[i], &head);
         bool named = selector->kind != SELECT_COMMIT ||
                      field_same_commit(head_commit(&head), selector->name);
         struct entry *entry = named ? DB_PUSH(db, list->entries, list->count) : NULL;

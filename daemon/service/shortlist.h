@@ -52,7 +52,7 @@ enum flaw {
 };
 
 struct entry {
-    struct run_head head;
+    struct run_head head; /* without its tags */
     enum flaw flaw;
 };
 

@@ -19,26 +19,35 @@ static const char SEARCH_REACH[] =
     "SELECT rowid FROM search WHERE search MATCH ?1"
     " AND rowid <= ?2 | " CATALOG_RUN_BITS " ORDER BY 1" PAST_FIRST_RUNS;
 
-static int64_t find_reach(struct db *db, enum lead_kind kind, const char *text,
-                          const struct lead *best)
+/* Finding it can cost as much as the list, so a lead without a rival is never asked. */
+static int64_t reach_of(struct db *db, struct lead *lead)
 {
-    if (kind == LEAD_COMMIT || best->reach_ns == ALL_THE_WAY)
-        return ALL_THE_WAY;
-    struct rows *row = db_query(db, kind == LEAD_FACET ? FACET_REACH : SEARCH_REACH,
-                                ARGS(sql_text(text), sql_int(best->until_ns)));
-    return db_next(db, row) ? row_int(row, 0) : ALL_THE_WAY;
+    if (!lead->has_reach) {
+        struct rows *row = db_query(db, lead->kind == LEAD_FACET ? FACET_REACH : SEARCH_REACH,
+                                    ARGS(sql_text(lead->text.bytes), sql_int(lead->until_ns)));
+        lead->reach_ns = db_next(db, row) ? row_int(row, 0) : ALL_THE_WAY;
+        lead->has_reach = true;
+    }
+    return lead->reach_ns;
+}
+
+static bool is_better(struct db *db, struct lead *lead, struct lead *best)
+{
+    if (best->kind == LEAD_NONE || lead->kind == LEAD_COMMIT)
+        return true;
+    return best->kind != LEAD_COMMIT && reach_of(db, best) != ALL_THE_WAY &&
+           reach_of(db, lead) < best->reach_ns;
 }
 
 /* It takes `text`. */
 static void offer(struct db *db, enum lead_kind kind, struct buffer text, struct lead *best)
 {
-    db_checked(db, text.failed ? NULL : text.bytes);
-    int64_t reach_ns = find_reach(db, kind, text.bytes, best);
-    if (best->kind == LEAD_NONE || reach_ns < best->reach_ns) {
+    struct lead lead = {.until_ns = best->until_ns, .kind = kind, .text = text};
+    if (db_checked(db, text.failed ? NULL : text.bytes) && is_better(db, &lead, best)) {
         buffer_free(&best->text);
-        *best = (struct lead){best->until_ns, kind, text, reach_ns};
+        *best = lead;
     } else {
-        buffer_free(&text);
+        buffer_free(&lead.text);
     }
 }
 
@@ -81,6 +90,5 @@ void leads_take_commit(struct db *db, const char *commit, struct lead *best)
 {
     struct buffer text = {0};
     buffer_print(&text, "%s", commit);
-    best->kind = LEAD_NONE;
     offer(db, LEAD_COMMIT, text, best);
 }

@@ -18,7 +18,8 @@ struct lead {
     int64_t until_ns; /* the list holds no newer run */
     enum lead_kind kind;
     struct buffer text; /* KEY=VALUE; a phrase, as FTS5 takes it; or a commit */
-    int64_t reach_ns;   /* how far back its first runs go */
+    bool has_reach;
+    int64_t reach_ns; /* how far back its first runs go */
 };
 
 /* These replace *best if their lead is better. One that the catalog lacks is passed over. */

@@ -76,7 +76,7 @@ static struct rows *query_head(struct db *db, int64_t run)
     return row;
 }
 
-void load_head(struct db *db, int64_t run, struct run_head *out)
+void load_head_untagged(struct db *db, int64_t run, struct run_head *out)
 {
     *out = (struct run_head){.row = run};
     struct rows *row = query_head(db, run);
@@ -103,6 +103,11 @@ void load_head(struct db *db, int64_t run, struct run_head *out)
     out->lost = row_int(row, column++);
     out->pinned = row_int(row, column);
     load_conditions(db, out);
+}
+
+void load_head(struct db *db, int64_t run, struct run_head *out)
+{
+    load_head_untagged(db, run, out);
     load_texts(db, "SELECT name FROM tags WHERE run = ? ORDER BY 1", run, &out->tags,
                &out->tag_count);
 }

@@ -9,6 +9,7 @@
 bool load_find_run(struct db *db, const char *id, int64_t *run, struct error *err);
 
 void load_head(struct db *db, int64_t run, struct run_head *out);
+void load_head_untagged(struct db *db, int64_t run, struct run_head *out); /* a query less */
 
 /* Everything but the samples, the readings and the shaders. */
 void load_outline(struct db *db, int64_t run, struct run *out);
