@@ -20,9 +20,11 @@ void main()
     vec2 lamp = 2 * vec2(cos(frame.angle), sin(frame.angle));
     const mat2 NEXT_LAMP = 0.998 * mat2(-0.7374, 0.6755, -0.6755, -0.7374);
 
-    // Unrolled, the last few lamps would cost more than the others.
+    // A compiler that knows the count unrolls the loop to suit it, and then 995 lamps can cost more
+    // than 1000. NVIDIA's does so even when told not to, so the count is hidden from it.
+    uint lamps = LAMPS * min(frame.size.x, 1);
     vec3 colour = vec3(0);
-    [[dont_unroll]] for (uint i = 0; i < LAMPS; i++) {
+    [[dont_unroll]] for (uint i = 0; i < lamps; i++) {
         vec3 ray = vec3(lamp - place, 0.03);
         float nearness = inversesqrt(dot(ray, ray));
         float light = max(dot(normal, ray), 0) * nearness * nearness * nearness;
