@@ -64,8 +64,21 @@ static void widen_states(const struct comparison *comparison, struct row *row)
     }
 }
 
+/* A cache or the scheduler decides what one piece of CPU work takes: one shader's compile took from
+ * 0.13 to 28 ms. */
+static bool is_lone_on_cpu(const struct row *row)
+{
+    return !kind_follows_state(row->kind) &&
+           fmin(row->sides[BASELINE].frames, row->sides[CANDIDATE].frames) < 2;
+}
+
 static void judge_estimate(const struct comparison *comparison, struct row *row)
 {
+    if (is_lone_on_cpu(row)) {
+        row->estimated = false;
+        row->doubt = DOUBT_FEW_FRAMES;
+        return;
+    }
     bool disturbed = allow_for_disturbance(comparison, row);
     struct range interval = sequential_interval(comparison, row, ESTIMATE_RISK);
     if (sequential_is_early(comparison) ||

@@ -39,6 +39,21 @@ static void single_readings_decide_only_a_large_change(void **state)
     assert_verdict(trial_compare(trial), "slower");
 }
 
+static void a_single_reading_of_the_cpu_decides_nothing(void **state)
+{
+    struct trial *trial = *state;
+    add_captures(trial, 0.13, 28);
+    static const enum kind KINDS[] = {KIND_COMPILE, KIND_CPU, KIND_JS};
+    for (size_t i = 0; i < COUNT_OF(KINDS); i++) {
+        trial->baseline->series->kind = trial->candidate->series->kind = KINDS[i];
+        const json_t *row = trial_compare(trial);
+        assert_verdict(row, "inconclusive");
+        assert_verdict(trial->reply, "inconclusive");
+        assert_true(mentions(row, "reason", "too few readings"));
+        assert_near(number_at(row, "raw_change"), 214, 1);
+    }
+}
+
 static void five_readings_a_side_decide_a_small_one(void **state)
 {
     static const double BASELINE_MS[] = {2.7, 2.8, 2.7, 2.6, 2.7},
@@ -162,6 +177,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         TRIAL_TEST(single_readings_decide_only_a_large_change),
+        TRIAL_TEST(a_single_reading_of_the_cpu_decides_nothing),
         TRIAL_TEST(five_readings_a_side_decide_a_small_one),
         TRIAL_TEST(a_capture_and_a_live_run_are_incomparable_unless_forced),
         TRIAL_TEST(different_locks_need_a_probe),
