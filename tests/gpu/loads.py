@@ -6,14 +6,12 @@ them. If it lengthened the frames, samegear would rightly call the run slower.
 
 from __future__ import annotations
 
-import select
 import socket
 import time
 from typing import Callable
 
 PERIOD_FRAMES = 4  # from one frame's start to the next, in the time that a frame takes to draw
 PREHEAT_S = 0.25  # for the power cap to bite
-RIVAL = "rival"  # also heats while a frame is drawn, as another program would
 
 # The heater's share of the time between frames, as a run goes from 0 to 1.
 LOADS: dict[str, Callable[[float], float]] = {
@@ -23,7 +21,6 @@ LOADS: dict[str, Callable[[float], float]] = {
     "ramp": lambda progress: progress > 0.4,
     "settle": lambda progress: progress < 0.6,
     "swing": lambda progress: int(4 * progress) % 2,
-    RIVAL: lambda progress: 1,
 }
 
 
@@ -40,5 +37,3 @@ def take_turns(example: socket.socket, load: str, seconds: float, period_s: floa
         time.sleep(max(due - time.monotonic(), 0))
         example.sendall(b"\0")
         frame, due = frame + 1, due + period_s
-        while load == RIVAL and not select.select([example], [], [], 0)[0]:
-            heat(0.001)

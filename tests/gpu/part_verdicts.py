@@ -5,21 +5,19 @@ from __future__ import annotations
 import random
 from collections import Counter
 from dataclasses import asdict, dataclass
+from itertools import cycle
 from typing import Any
 
 from figures import Failure, Figure, Figures
-from loads import RIVAL
 from recording import Recording
 from rig import Rig
 
 COMPARISONS = 20
-RUN_S = 3
+RUN_S = 10
 MORE_WORK = 1030
 LEAST_CLOCK_GAP = 0.02
-# The loads of the baseline and of the candidates.
-PAIRS = [("cool", "hot"), ("hot", "cool"), ("cool", "swing"), ("ramp", "cool"), ("hot", "ramp"),
-         ("swing", "hot"), ("warm", "hot"), ("hot", "warm"), ("settle", "hot"),
-         ("cool", "settle")]
+HISTORY = ["ramp", "settle", "swing"]  # these show how each pass follows the clock
+LOADS = ["cool", "hot", "cool", "swing", "hot", "warm", "hot", "ramp", "cool", "settle", "hot"]
 
 
 @dataclass(frozen=True)
@@ -100,26 +98,21 @@ def summarise(unchanged: list[Comparison], more: list[Comparison]) -> Figures:
 
 
 def verdicts(rig: Rig) -> Figures:
-    """Each round records a baseline and two candidates, in random order, and compares at once."""
-    chance = random.Random(1)
+    """Each round records two candidates in random order, and compares them at once with the
+    unchanged run of the round before."""
+    chance, loads = random.Random(1), cycle(LOADS)
     made: dict[str, list[Comparison]] = {"unchanged": [], "more": []}
     try:
-        for turn in range(2 if rig.rehearsal else COMPARISONS):
-            first, second = PAIRS[turn % len(PAIRS)]
-            plan = [("baseline", 1000, first), ("unchanged", 1000, second),
-                    ("more", MORE_WORK, second)]
+        for load in HISTORY:
+            record(rig, "history", 1000, load)
+        baseline = record(rig, "unchanged", 1000, next(loads))
+        for turn, load in zip(range(2 if rig.rehearsal else COMPARISONS), loads):
+            plan = [("unchanged", 1000, load), ("more", MORE_WORK, load)]
             sides = {step[0]: record(rig, *step) for step in chance.sample(plan, len(plan))}
             for variant, comparisons in made.items():
-                comparisons.append(compare(rig, sides["baseline"], sides[variant]))
+                comparisons.append(compare(rig, baseline, sides[variant]))
                 yield Figure(f"{turn + 1:2} {variant:9}", str(comparisons[-1]))
+            baseline = sides["unchanged"]
     except Failure as failure:
         yield Figure("the rounds ended early", str(failure))
     yield from summarise(made["unchanged"], made["more"])
-
-
-def rival(rig: Rig) -> Figures:
-    """An unchanged shader, while another process takes slices of the GPU's time."""
-    for load in ("cool", "hot", RIVAL):
-        each = compare(rig, record(rig, "baseline", 1000, load), record(rig, RIVAL, 1000, RIVAL))
-        yield Figure("unchanged", str(each), "neither faster nor slower", not each.claims_change,
-                     asdict(each))

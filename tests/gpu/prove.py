@@ -20,14 +20,15 @@ from figures import Failure, Figure, Figures
 from part_clock import clock
 from part_layer import agreement, overhead
 from part_loads import loads
+from part_rival import rival
 from part_swap import swap
-from part_verdicts import rival, verdicts
+from part_verdicts import verdicts
 from rig import Rig
 
 PARTS: dict[str, Callable[[Rig], Figures]] = {
     part.__name__: part
     for part in (loads, agreement, overhead, clock, swap, verdicts, rival)}
-USUAL_PARTS = [name for name in PARTS if name not in ("loads", "rival")]
+USUAL_PARTS = [name for name in PARTS if name != "loads"]
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -35,13 +36,13 @@ def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="PART", default=USUAL_PARTS,
                         help=f"any of {', '.join(PARTS)}; "
-                             "all but loads and rival by default")
+                             "all but loads by default")
     parser.add_argument("--programs", type=Path, metavar="FOLDER",
                         default=root if (root / "samegeard").exists() else root / "build")
     parser.add_argument("--out", type=Path, metavar="FOLDER",
                         help="for figures.json, commands.log and proof.db, which are replaced; "
                              "proof/ among the programs by default")
-    parser.add_argument("--seconds", type=float, default=345, metavar="N",
+    parser.add_argument("--seconds", type=float, default=700, metavar="N",
                         help="no run starts that would end after this; %(default)s by default")
     parser.add_argument("--rehearse", action="store_true",
                         help="on any GPU, briefly and with no load; expect misses")

@@ -94,8 +94,10 @@ class Rig(ExitStack):
 
     def run(self, seconds: float, options: Sequence[str] = (), *,
             record: Sequence[str] | None = None, load: str | None = None,
-            before_frame: Callable[[int], None] = lambda frame: None) -> Result:
-        """Runs the example: under `samegear record` with those flags, and in turns with a load."""
+            before_frame: Callable[[int], None] = lambda frame: None,
+            meanwhile: Callable[[], None] | None = None) -> Result:
+        """Runs the example: under `samegear record` with those flags, and in turns with a load.
+        `meanwhile` is called again and again while it runs."""
         if time.monotonic() + seconds > self.deadline:
             raise Failure("the time is up")
         heat, period_s = (self.heat, self.period_s) if load else (time.sleep, 0)
@@ -104,6 +106,8 @@ class Rig(ExitStack):
         log, id_file = self.scratch / "output", self.scratch / "id"
         id_file.write_text("")
         if record is not None:
+            if load:  # the sampler cannot tell that the heater keeps out of the frames
+                record = [*record, "--condition", "shared_gpu=no"]
             command = [str(self.programs / "samegear"), "record", "--url", self.url, "--no-git",
                        "--config", "", "--id-file", str(id_file), *record, "--", *command]
 
@@ -116,6 +120,8 @@ class Rig(ExitStack):
                     connection = cleanup.enter_context(self.turns.accept()[0])
                     connection.settimeout(PATIENCE_S)
                     take_turns(connection, load, seconds, period_s, heat, before_frame)
+                while meanwhile and process.poll() is None and time.monotonic() < self.deadline:
+                    meanwhile()
                 process.wait(seconds + PATIENCE_S)
         said = log.read_text(errors="replace")
         print(f"$ {shlex.join(command)}  # load: {load}\n{said}", file=self.log)
