@@ -89,15 +89,13 @@ static void finish_removals(struct round *round)
         more = retention_remove_some(begin_write(round));
 }
 
-static void drop_samples(struct round *round, int64_t age_ns, int64_t floor_bytes,
-                         bool keep_summary)
+static void drop_samples(struct round *round, int64_t age_ns, int64_t floor_bytes)
 {
     struct retention_walk walk = {.with_samples = true, .before_ns = round->now_ns - age_ns};
     while (advance(round, &walk, floor_bytes)) {
-        if (keep_summary)
-            summarizer_mend(round->keeper->summarizer, walk.run);
+        summarizer_mend(round->keeper->summarizer, walk.run);
         struct db *db = begin_write(round);
-        bool dropped = retention_drop(db, walk.run, keep_summary);
+        bool dropped = retention_drop(db, walk.run);
         bool more = retention_remove_some(db);
         if (commit(round))
             ++*(dropped ? &round->dropped : &round->passed_over);
@@ -106,8 +104,11 @@ static void drop_samples(struct round *round, int64_t age_ns, int64_t floor_byte
     }
 }
 
-static void note_deletion(struct round *round)
+static void delete_run(struct round *round, int64_t run)
 {
+    bool deleted = retention_delete(begin_write(round), run);
+    if (!commit(round) || !deleted)
+        return;
     round->deleted++;
     if (--round->keeper->deletions_to_compaction > 0)
         return;
@@ -116,14 +117,25 @@ static void note_deletion(struct round *round)
     commit(round);
 }
 
-static void delete_runs(struct round *round, int64_t age_ns, int64_t floor_bytes)
+static void delete_runs_with_samples(struct round *round, int64_t age_ns)
+{
+    struct retention_walk walk = {.with_samples = true, .before_ns = round->now_ns - age_ns};
+    while (advance(round, &walk, 0)) {
+        struct db *db = begin_write(round);
+        bool hidden = retention_hide(db, walk.run);
+        bool more = retention_remove_some(db);
+        if (commit(round) && more)
+            finish_removals(round);
+        if (hidden && goes_on(round))
+            delete_run(round, walk.run);
+    }
+}
+
+static void delete_runs_without_samples(struct round *round, int64_t age_ns, int64_t floor_bytes)
 {
     struct retention_walk walk = {.before_ns = round->now_ns - age_ns};
-    while (advance(round, &walk, floor_bytes)) {
-        bool deleted = retention_delete(begin_write(round), walk.run);
-        if (commit(round) && deleted)
-            note_deletion(round);
-    }
+    while (advance(round, &walk, floor_bytes))
+        delete_run(round, walk.run);
 }
 
 static void tell_of_size(struct housekeeper *keeper, bool stuck)
@@ -151,8 +163,8 @@ static int64_t find_floor(struct round *round)
 static void hold_to_size(struct round *round)
 {
     int64_t most_bytes = round->keeper->limits.max_size_bytes;
-    drop_samples(round, FRESH_NS, most_bytes, true);
-    delete_runs(round, FRESH_NS, find_floor(round));
+    drop_samples(round, FRESH_NS, most_bytes);
+    delete_runs_without_samples(round, FRESH_NS, find_floor(round));
     struct db *db;
     if (!begin_read(round, &db))
         return;
@@ -165,12 +177,11 @@ static void do_round(struct round *round)
 {
     struct housekeeping limits = round->keeper->limits;
     if (limits.keep_runs_ns > 0) {
-        drop_samples(round, limits.keep_runs_ns, 0, false);
-        round->dropped = 0; /* those are told of as deleted */
-        delete_runs(round, limits.keep_runs_ns, 0);
+        delete_runs_with_samples(round, limits.keep_runs_ns);
+        delete_runs_without_samples(round, limits.keep_runs_ns, 0);
     }
     if (limits.keep_samples_ns > 0)
-        drop_samples(round, limits.keep_samples_ns, 0, true);
+        drop_samples(round, limits.keep_samples_ns, 0);
     if (limits.max_size_bytes > 0)
         hold_to_size(round);
 }

@@ -207,6 +207,14 @@ bool edit_attach(struct db *db, int64_t import, const char *target_id, struct er
            error_limit(err, "a run can have at most %d state readings", MODEL_MAX_READINGS);
 }
 
+/* Without its writers, a client that still records cannot bring the run back. */
+void edit_hide(struct db *db, int64_t run)
+{
+    db_run(db, "UPDATE runs SET status = 'importing', revision = revision + 1 WHERE id = ?",
+           ARGS(sql_int(run)));
+    db_run(db, "DELETE FROM writers WHERE run = ?", ARGS(sql_int(run)));
+}
+
 void edit_delete(struct db *db, int64_t run)
 {
     int64_t device =

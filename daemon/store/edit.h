@@ -16,6 +16,9 @@ void edit_touch(struct db *db, int64_t run);
 /* Moves the readings and warnings of an import to the run that it attaches to. */
 bool edit_attach(struct db *db, int64_t import, const char *target_id, struct error *err);
 
+/* Hides a run that is to be removed in steps. One that is left hidden goes at the next start. */
+void edit_hide(struct db *db, int64_t run);
+
 /* Removes the run with all that it holds, and gives the space back. */
 void edit_delete(struct db *db, int64_t run);
 

@@ -36,7 +36,6 @@ static bool delete_at_once(struct store *store, finder *find, const char *id, st
     return store_commit(store, err);
 }
 
-/* Without its writers, a client that still records cannot bring the run back. */
 static bool hide(struct store *store, finder *find, const char *id, int64_t *run, struct error *err)
 {
     struct db *db = store_write_to_free(store);
@@ -44,9 +43,7 @@ static bool hide(struct store *store, finder *find, const char *id, int64_t *run
         store_rollback(store);
         return false;
     }
-    db_run(db, "UPDATE runs SET status = 'importing', revision = revision + 1 WHERE id = ?",
-           ARGS(sql_int(*run)));
-    db_run(db, "DELETE FROM writers WHERE run = ?", ARGS(sql_int(*run)));
+    edit_hide(db, *run);
     return store_commit(store, err);
 }
 

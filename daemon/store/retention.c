@@ -64,10 +64,8 @@ static void end_writers(struct db *db, int64_t run)
 }
 
 /* The new revision tells whoever is loading the run that its samples are going. */
-bool retention_drop(struct db *db, int64_t run, bool keep_summary)
+static bool drop(struct db *db, int64_t run)
 {
-    if (keep_summary && !summaries_is_whole(db, run))
-        return false;
     if (!db_run(db,
                 "UPDATE runs SET samples_dropped_at_ns = ?, frozen_analysis = ?, "
                 "revision = revision + 1 WHERE id = ? AND samples_dropped_at_ns IS NULL "
@@ -79,6 +77,19 @@ bool retention_drop(struct db *db, int64_t run, bool keep_summary)
     db_run(db, "UPDATE summaries SET overview = NULL, timeline = NULL WHERE run = ?",
            ARGS(sql_int(run)));
     db_run(db, "INSERT INTO removals (run) VALUES (?)", ARGS(sql_int(run)));
+    return true;
+}
+
+bool retention_drop(struct db *db, int64_t run)
+{
+    return summaries_is_whole(db, run) && drop(db, run);
+}
+
+bool retention_hide(struct db *db, int64_t run)
+{
+    if (!drop(db, run))
+        return false;
+    edit_hide(db, run);
     return true;
 }
 

@@ -20,9 +20,12 @@ struct retention_walk {
 bool retention_next(struct db *db, struct retention_walk *walk);
 
 /* From here on the run has no samples, though retention_remove_some has yet to free them. Does
- * nothing, and is false, if it is pinned or recording, or if a summary that it should keep is
- * missing, stale or damaged. */
-bool retention_drop(struct db *db, int64_t run, bool keep_summary);
+ * nothing, and is false, if it is pinned or recording, or if its summary is missing, stale or
+ * damaged. */
+bool retention_drop(struct db *db, int64_t run);
+
+/* The same for a run that is to be deleted. It needs no summary, since it is never seen again. */
+bool retention_hide(struct db *db, int64_t run);
 
 /* Frees a few megabytes of dropped samples. False once there are none. */
 bool retention_remove_some(struct db *db);

@@ -148,6 +148,20 @@ describe("by age", () => {
   });
 });
 
+test("a run whose deletion was cut short does not come back without its samples", async () => {
+  const { db, id } = await withDaemon(async (daemon) => ({
+    db: daemon.db,
+    id: await daemon.post(lockedRun(2)),
+  }));
+  backdate(db, [id], 1000);
+  sql(db, "CREATE TRIGGER cut BEFORE DELETE ON runs BEGIN SELECT RAISE(ABORT, 'cut short'); END");
+  const cutShort = (daemon) => until(() => /cut short/.test(daemon.output.stderr));
+  await withDaemon(cutShort, { db, args: ["--keep-runs", "2y"] });
+  sql(db, "DROP TRIGGER cut");
+  assert.deepEqual(await withDaemon(holdings, { db }), {});
+  assert.equal(sql(db, "SELECT count(*) FROM runs"), "0");
+});
+
 describe("by size", () => {
   /** A stopped daemon's database, with a run for each file, and the oldest first. */
   async function filled(files, days = 1) {
