@@ -48,6 +48,19 @@ test("flags, variables and the file outrank the checkout", async () => {
   assert.deepEqual(await imported(here, {}, "--no-git"), [null, null, null]);
 });
 
+test("--no-git reaches the commands that ab and record start", async () => {
+  const adding = `'${join(BUILD, "samegear")}' add --benchmark nested blur=1,2ms`;
+  const flags = ["--no-git", "--hook=none", "--sampler=none"];
+  const here = repository.here();
+  await output(daemon.cli(["ab", ...flags, "--rounds=3", "--warmup=0", adding, adding], here));
+  await daemon.cli(["record", ...flags, "--", "sh", "-c", adding], here);
+  const { runs } = await daemon.get("/runs?benchmark=nested");
+  assert.deepEqual(
+    runs.map((run) => run.commit ?? null),
+    Array(7).fill(null),
+  );
+});
+
 /** Records a program that describes itself by these variables, to the daemon or through a file. */
 async function recorded(variables, file) {
   const program = ["env", ...variables, join(BUILD, "tests/programs/recorder"), "blur", "0"];

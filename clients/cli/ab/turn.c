@@ -86,6 +86,7 @@ static bool record(const struct turn *turn, const struct workings *work, uint64_
         .sampling = setup->sampling,
         .hook = preloaded ? NULL : setup->hook,
         .no_probes = setup->no_probes,
+        .no_git = setup->no_git,
         .length_ns = ends_as_planned(turn) ? setup->run_ns : turn->most_ns,
         .inherited = setup->inherited,
         .output_fd = work->log_fd,

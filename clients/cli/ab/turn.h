@@ -13,7 +13,7 @@ struct turn_setup {
     struct descriptors inherited;
     const struct hook *hook;
     int64_t run_ns; /* after which a command is stopped and its run kept; 0 is never */
-    bool no_probes, shows_output;
+    bool no_probes, no_git, shows_output;
 };
 
 struct contestant {

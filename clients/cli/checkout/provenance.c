@@ -11,7 +11,7 @@
 
 bool provenance_is_wanted(const struct arguments *arguments)
 {
-    const char *value = getenv("SAMEGEAR_NO_GIT");
+    const char *value = getenv(PROVENANCE_OFF_VARIABLE);
     if (arguments_value(arguments, "no_git"))
         return !arguments_switch(arguments, "no_git");
     return !value || !*value || strcmp(value, "0") == 0 || strcmp(value, "false") == 0;

@@ -3,6 +3,8 @@
 #define GEAR_PROVENANCE_H
 #include "clients/cli/run_settings.h"
 
+#define PROVENANCE_OFF_VARIABLE "SAMEGEAR_NO_GIT"
+
 /* False under --no-git or SAMEGEAR_NO_GIT. */
 bool provenance_is_wanted(const struct arguments *arguments);
 

@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "clients/cli/ab/contest.h"
+#include "clients/cli/checkout/provenance.h"
 #include "clients/cli/flags.h"
 #include "clients/cli/interrupt.h"
 #include "clients/cli/launch/injection.h"
@@ -136,6 +137,7 @@ static bool prepare(struct invocation *call, struct holdings *held, struct conte
     setup->notes = call->notes;
     setup->hook = &held->hook;
     setup->no_probes = arguments_switch(arguments, "no_probes");
+    setup->no_git = !provenance_is_wanted(arguments);
     setup->shows_output = arguments_switch(arguments, "show_output");
     contest->question = &held->question;
     contest->title = run_settings_value(&held->settings, field_name(FIELD_TITLE));

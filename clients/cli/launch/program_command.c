@@ -8,6 +8,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "clients/cli/checkout/provenance.h"
 #include "clients/cli/credential.h"
 #include "clients/cli/interrupt.h"
 #include "clients/cli/launch/layer.h"
@@ -73,6 +74,7 @@ static bool prepare(struct invocation *call, struct holdings *held, struct progr
     out->hook = &held->hook;
     out->swap = swap ? held->swap : NULL;
     out->no_probes = arguments_switch(arguments, "no_probes");
+    out->no_git = !provenance_is_wanted(arguments);
     return !id_file || output_file_open(id_file, &held->id_file, err);
 }
 

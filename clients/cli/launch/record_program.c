@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "clients/cli/checkout/provenance.h"
 #include "clients/cli/interrupt.h"
 #include "clients/cli/launch/experiment.h"
 #include "clients/cli/launch/inbox.h"
@@ -54,6 +55,7 @@ static void instruct(const struct session *session, struct environment *environm
         environment_set(environment, at->key, at->value);
     if (wanted->no_probes)
         environment_set(environment, "SAMEGEAR_PROBES", "0");
+    environment_set(environment, PROVENANCE_OFF_VARIABLE, wanted->no_git ? "1" : NULL);
     injection_add(environment, wanted->hook);
 }
 

@@ -19,6 +19,7 @@ struct program_recording {
     const struct hook *hook;
     const char *swap; /* an absolute path */
     bool no_probes;
+    bool no_git; /* for any samegear that it runs */
     int64_t length_ns;
     struct descriptors inherited;
     int output_fd;                   /* as in struct process_options */
