@@ -52,6 +52,7 @@ struct command {
     const struct flag *flags;   /* ends with a NULL key; may be NULL */
     unsigned groups;            /* the shared flags that it takes besides FLAGS_COMMON */
     const char *fields_heading; /* what FLAGS_FIELDS are for here */
+    const char *without_field;  /* the one of them that it does not take; may be NULL */
     bool (*run)(struct invocation *call, struct error *err);
 };
 

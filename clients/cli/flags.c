@@ -41,13 +41,16 @@ void flags_gather(const struct command *command, struct flags *out)
 {
     out->count = 0;
     unsigned groups = FLAGS_COMMON | (command ? command->groups : 0);
+    const char *left_out = command && command->without_field ? command->without_field : "";
     for (const struct flag *own = command ? command->flags : NULL; own && own->key; own++)
         add(out, *own, FLAGS_OWN);
     const struct import_option *option;
     for (size_t i = 0; groups & FLAGS_IMPORTER && (option = importer_option_at(i)); i++)
         add(out, (struct flag){option->key, option->value_name, option->help, 0}, FLAGS_IMPORTER);
-    for (enum field field = 0; groups & FLAGS_FIELDS && field < FIELD_COUNT; field++)
-        add(out, field_flag(field), FLAGS_FIELDS);
+    for (enum field field = 0; groups & FLAGS_FIELDS && field < FIELD_COUNT; field++) {
+        if (strcmp(field_name(field), left_out) != 0)
+            add(out, field_flag(field), FLAGS_FIELDS);
+    }
     for (size_t i = 0; i < COUNT_OF(SHARED); i++) {
         if (groups & SHARED[i].group)
             add(out, SHARED[i].flag, SHARED[i].group);

@@ -161,6 +161,6 @@ test("mistakes are refused before any command runs", async () => {
   await refused(ab([both[0], " "]), /command B is empty/);
   await refused(ab(["--rounds", "101", ...both]), /--rounds is "101".*from 3 to 100/);
   await refused(ab(["--seconds", "0", ...both]), /--seconds is 0/);
-  await refused(ab(["--variant", "x", ...both]), /--variant-a and --variant-b/);
+  await refused(ab(["--variant", "x", ...both]), /did you mean --variant-a/);
   assert.ok(!existsSync(mark));
 });

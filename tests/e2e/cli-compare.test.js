@@ -25,6 +25,15 @@ test("a regression between files exits 1, with the verdict first", async () => {
   assert.doesNotMatch(text, /http:| $/m);
 });
 
+test("a reason names the track of series that share a name", async () => {
+  const files = [2, 3].map((ms) => {
+    const file = lockedRun(ms);
+    const series = ["one", "two"].map((track) => ({ ...file.series[0], track }));
+    return saved("run.json", { ...file, series });
+  });
+  assert.match(await output(compare(files), 1), /^ {2}- lighting \[one\], lighting \[two\]: /m);
+});
+
 test("faster and same exit 0, even under --strict", async () => {
   assert.match(await output(compare(["--strict", after, before])), /^FASTER/);
   const piped = compare(["--strict", before, "-"], JSON.stringify(lockedRun(2)));

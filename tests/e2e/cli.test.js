@@ -48,6 +48,7 @@ test("slips get a suggestion", async () => {
   await refused(samegear("import", "--title", "--dirty"), /--title needs a value/);
   await refused(samegear("show"), /show needs RUN/);
   await refused(samegear("show", "a", "b"), /"b" is one argument too many/);
+  await refused(samegear("runs", "--config", "a.json"), /no flag --config/);
   await refused(samegear("runs", "--limit", "0"), /whole number from 1/);
 });
 

@@ -99,7 +99,7 @@ function stepsAndClicks(view) {
       go(target(view, view.first + index).href);
     });
   };
-  return { hooks: { init, drawClear: (chart) => drawSteps(view, chart) } };
+  return { hooks: { init, drawAxes: (chart) => drawSteps(view, chart) } };
 }
 
 /**

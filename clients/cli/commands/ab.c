@@ -79,8 +79,6 @@ static bool read_contestants(const struct arguments *arguments, struct contest *
     if (arguments->operand_count != SCHEDULE_SIDES)
         return error_input(err, "give two commands, each in quotes, as in `samegear ab './old "
                                 "--frames 500' './new --frames 500'`");
-    if (arguments_value(arguments, field_name(FIELD_VARIANT)))
-        return error_input(err, "each side has its own variant; use --variant-a and --variant-b");
     for (size_t side = 0; side < SCHEDULE_SIDES; side++) {
         const char *command = arguments->operands[side],
                    *variant = arguments_value(arguments, KEYS[side]);
@@ -257,5 +255,6 @@ const struct command COMMAND_AB = {
     .flags = FLAGS,
     .groups = FLAGS_IMPORTER | FLAGS_FIELDS | FLAGS_GIT,
     .fields_heading = "Describing the runs (or set SAMEGEAR_PROJECT and so on)",
+    .without_field = "variant",
     .run = run_ab,
 };

@@ -11,7 +11,7 @@ static const struct flag FLAGS[] = {
     {"state", "LABEL", "only runs that were mostly in this state", 0},
     {"like", "RUN", "the history that this run is in", 0},
     {"series", "NAME", "list this series' cost at each commit; or accept only its step", 0},
-    {"threshold", "PERCENT", "the smallest step to report (2%, or that of samegear.json)", 0},
+    {"threshold", "SIZE", "the smallest step to report (2%, or that of samegear.json)", 0},
     {"accept", "COMMIT", "mark the steps at this commit as accepted", 0},
     {"note", "TEXT", "why they are accepted", 0},
     {"reopen", "COMMIT", "undo --accept", 0},

@@ -196,7 +196,7 @@ const struct command COMMAND_KEY = {
              "On a client, `pair` prints a new secret, `public` gives the public key of "
              "SAMEGEAR_KEY or SAMEGEAR_KEY_FILE, and `endpoint` asks the daemon what to put in "
              "SAMEGEAR_ENDPOINT.",
-    .examples = "samegear key create iphone --access /etc/samegear/access\n"
+    .examples = "samegear key create iphone --access team.access\n"
                 "export SAMEGEAR_ENDPOINT=$(samegear key endpoint)",
     .flags = (const struct flag[]){ACCESS_FILE_FLAG, {0}},
     .run = run_key,

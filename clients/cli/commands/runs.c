@@ -111,5 +111,6 @@ const struct command COMMAND_RUNS = {
     .flags = FLAGS,
     .groups = FLAGS_FIELDS,
     .fields_heading = "Only runs with this field (the start of a commit will do)",
+    .without_field = "config",
     .run = run_runs,
 };

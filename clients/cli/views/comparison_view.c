@@ -227,7 +227,21 @@ static void print_footnotes(struct printer *printer, const struct outline *outli
             "Times are means per frame, as run. \"change\" allows for the GPU's state.");
 }
 
-/* Maps each reason to the names of the series that it is given for, in the order of the table. */
+/* A pass and the compile of its shader may share a name, and then the track tells them apart. */
+static void join_name(struct buffer *list, const struct outline *outline, const json_t *row)
+{
+    const char *name = reply_text(row, "name"), *track = reply_text(row, "track");
+    prose_join(list, name);
+    for (size_t i = 0; *track && i < outline->shown; i++) {
+        const json_t *other = outline->lines[i].series;
+        if (reply_says(other, "name", name) && !reply_says(other, "track", track)) {
+            buffer_print(list, " [%s]", track);
+            return;
+        }
+    }
+}
+
+/* Maps each reason to the series that it is given for, in the order of the table. */
 static json_t *group_reasons(const struct outline *outline, bool all)
 {
     json_t *groups = json_object();
@@ -240,17 +254,18 @@ static json_t *group_reasons(const struct outline *outline, bool all)
             continue;
         if (!json_object_get(groups, reason))
             json_object_set_new(groups, reason, json_array());
-        json_array_append(json_object_get(groups, reason), json_object_get(row, "name"));
+        json_array_append(json_object_get(groups, reason), (json_t *)row);
     }
     return groups;
 }
 
-static void print_reason(struct printer *printer, const char *reason, const json_t *names)
+static void print_reason(struct printer *printer, const struct outline *outline, const char *reason,
+                         const json_t *rows)
 {
-    size_t count = json_array_size(names);
+    size_t count = json_array_size(rows);
     struct buffer list = {0};
     for (size_t i = 0; i < count && i < MOST_NAMES; i++)
-        prose_join(&list, reply_string(json_array_get(names, i)));
+        join_name(&list, outline, json_array_get(rows, i));
     if (count > MOST_NAMES)
         buffer_print(&list, " and %zu more", count - MOST_NAMES);
     print_paragraph(printer, STYLE_PLAIN, "  - ", "%s: %s", buffer_text(&list), reason);
@@ -265,7 +280,7 @@ static void print_reasons(struct printer *printer, const struct outline *outline
         print_heading(printer, "Reasons");
     for (void *at = json_object_iter(groups); at && (all || shown < MOST_REASONS);
          at = json_object_iter_next(groups, at), shown++)
-        print_reason(printer, json_object_iter_key(at), json_object_iter_value(at));
+        print_reason(printer, outline, json_object_iter_key(at), json_object_iter_value(at));
     if (shown < count)
         print_paragraph(printer, STYLE_DIM, "", "  and %zu more; --verbose shows them",
                         count - shown);

@@ -152,8 +152,8 @@ static void print_side(const char *name, const json_t *side, struct buffer *out)
 {
     double frames = member_number(side, "frames");
     if (frames > 0)
-        buffer_print(out, "<span class=\"%s\">%s</span>: median %s, p99 %s, n = %.0f<br>", name,
-                     name, wording_duration(member_number(side, "median_ns")).text,
+        buffer_print(out, "<span class=\"%s\">%s</span>: median %s, p99 %s, n&#160;=&#160;%.0f<br>",
+                     name, name, wording_duration(member_number(side, "median_ns")).text,
                      wording_duration(member_number(side, "p99_ns")).text, frames);
 }
 
