@@ -8,7 +8,7 @@
 test:
 	@$(call setup,build test browser)
 	@MAKEFLAGS= MAKELEVEL= GNU_MAKE='$(MAKE_COMMAND)' PATH="$$PATH:$$PWD/build/tools/bin" \
-	    node scripts/test/main.js --jobs $(JOBS) $(ONLY)
+	    node scripts/test/main.js --jobs $(JOBS) $(strip $(ONLY))
 
 # An empty program, to find out whether a sanitizer works on this machine.
 $(OUT)/empty:
