@@ -86,20 +86,11 @@ bool sides_add(struct sides *sides, const char *operand, struct error *err)
     return true;
 }
 
-/* A slip in a file's name lands here, and must not read as trouble with a daemon. */
-static bool fail_to_select(const struct member *member, struct error *err)
-{
-    if (!member->is_selector || reply_is_id(member->name) || selection_is_spelt_out(member->name))
-        return false;
-    return error_at(err, "\"%.200s\" is neither a file nor a run's id, and fails as a selector",
-                    member->name);
-}
-
 static bool connect_for_runs(const struct sides *sides, struct invocation *call, struct error *err)
 {
     for (size_t i = 0; i < sides->member_count; i++) {
         if (!sides->members[i].is_file && !invocation_connect(call, err))
-            return fail_to_select(&sides->members[i], err);
+            return member_fail_to_select(&sides->members[i], err);
     }
     return true;
 }
@@ -188,7 +179,7 @@ static bool copy_selected(const struct sides *sides, struct member *member, stru
     json_t *like = NULL;
     bool ok = api_get_head(upload.daemon, other->id.text, &like, err) &&
               (selection_find(from, member->name, like, &member->selected, err) ||
-               fail_to_select(member, err));
+               member_fail_to_select(member, err));
     const char *id;
     for (size_t i = 0; ok && (id = member_selected_id(member, i)); i++)
         ok = is_named(sides, id) || copy_run(from, id, upload, err);

@@ -18,6 +18,10 @@ struct member {
 
 const char *member_selected_id(const struct member *member, size_t index); /* NULL past the last */
 
+/* A slip in a file's name is taken for a selector, and must not read as trouble with a daemon.
+ * This adds that to `err`, if the member could be one. It returns false. */
+bool member_fail_to_select(const struct member *member, struct error *err);
+
 /* Zero is empty. */
 struct sides {
     struct member *members;

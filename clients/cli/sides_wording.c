@@ -1,5 +1,6 @@
 /* The part of sides.h that names the members: in a request, and in what comes back. */
 #include "clients/cli/reply.h"
+#include "clients/cli/selection.h"
 #include "clients/cli/sides.h"
 
 static const char *const KEYS[] = {"baseline", "candidate"};
@@ -7,6 +8,14 @@ static const char *const KEYS[] = {"baseline", "candidate"};
 const char *member_selected_id(const struct member *member, size_t index)
 {
     return json_string_value(json_array_get(json_object_get(member->selected, "runs"), index));
+}
+
+bool member_fail_to_select(const struct member *member, struct error *err)
+{
+    if (!member->is_selector || reply_is_id(member->name) || selection_is_spelt_out(member->name))
+        return false;
+    return error_at(err, "\"%.200s\" is neither a file nor a run's id, and fails as a selector",
+                    member->name);
 }
 
 static void add_side(const struct sides *sides, const struct member *member, struct buffer *path)
@@ -58,6 +67,13 @@ void sides_name_files(const struct sides *sides, json_t *comparison)
     }
 }
 
+/* The daemon puts a side's key before what went wrong with its selector. */
+static bool is_about(const struct member *member, const struct error *err)
+{
+    size_t size = strlen(KEYS[member->side]);
+    return strncmp(err->message, KEYS[member->side], size) == 0 && err->message[size] == ':';
+}
+
 void sides_reword(const struct sides *sides, struct error *err)
 {
     for (size_t i = 0; i < sides->member_count; i++) {
@@ -67,5 +83,7 @@ void sides_reword(const struct sides *sides, struct error *err)
         if (at)
             error_format(err, said.kind, "%.*s%s%s", (int)(at - said.message), said.message,
                          member->name, at + strlen(member->id.text));
+        else if (said.kind == ERROR_NOT_FOUND && is_about(member, &said))
+            member_fail_to_select(member, err);
     }
 }

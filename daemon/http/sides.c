@@ -79,8 +79,8 @@ static bool read_sides(const struct request *request, struct sides_query *query,
 bool request_sides(const struct request *request, struct id_list *baseline,
                    struct id_list *candidate, json_t **selected, struct error *err)
 {
-    struct sides_query query = {.baseline = {"baseline", NULL, baseline},
-                                .candidate = {"candidate", NULL, candidate}};
+    struct sides_query query = {.baseline = {.name = "baseline", .runs = baseline},
+                                .candidate = {.name = "candidate", .runs = candidate}};
     json_t *list = NULL;
     bool ok = read_sides(request, &query, err) && read_scope(request, &query, err) &&
               (!(query.baseline.selector || query.candidate.selector) ||
@@ -111,9 +111,11 @@ static bool check_select_parameters(const struct request *request, struct error 
 bool api_select(const struct request *request, struct reply *reply, struct error *err)
 {
     struct id_list found = {0}, like = {0};
-    struct sides_query query = {
-        .baseline = {"selector", request_parameter(request, "selector"), &found},
-        .candidate = {"like", NULL, &like}};
+    struct sides_query query = {.baseline = {.name = "selector",
+                                             .selector = request_parameter(request, "selector"),
+                                             .runs = &found,
+                                             .is_alone = true},
+                                .candidate = {.name = "like", .runs = &like}};
     json_t *selected;
     if (!check_select_parameters(request, err) || !read_scope(request, &query, err) ||
         !request_each(request, "like", sides_add_id, &like, err) ||

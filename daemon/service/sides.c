@@ -70,6 +70,11 @@ static bool select_side(struct db *db, const struct side_query *side, struct sea
     return ok;
 }
 
+static bool blame(const struct side_query *side, struct error *err)
+{
+    return side->is_alone ? false : error_at(err, "%s", side->name);
+}
+
 static bool resolve_side(struct db *db, const struct sides_query *query,
                          const struct side_query *side, const struct side_query *other,
                          json_t **selected, struct error *err)
@@ -82,7 +87,7 @@ static bool resolve_side(struct db *db, const struct sides_query *query,
                             .scope = query->scope,
                             .scope_count = query->scope_count};
     bool ok = load_side(db, other->runs, &like, err) &&
-              (select_side(db, side, &search, selected, err) || error_at(err, "%s", side->name));
+              (select_side(db, side, &search, selected, err) || blame(side, err));
     run_head_free(&like);
     return ok;
 }

@@ -7,6 +7,7 @@ struct side_query {
     const char *name;     /* "baseline", for messages */
     const char *selector; /* fills in `runs`; NULL if they are given */
     struct id_list *runs;
+    bool is_alone; /* no other selector can be meant, so messages leave the name out */
 };
 
 struct sides_query {

@@ -205,6 +205,8 @@ test("says why there is nothing to record, and stores nothing", () =>
       record(serve("/broken.html", "undefinedThing()"), ["--timeout=1.5"]).finished,
       /did not use WebGPU within 1.50 s; it threw ReferenceError: undefinedThing/,
     );
+    const page = saved("modules.html", '<script type="module" src="scene.js"></script>');
+    await refused(record(page, ["--timeout=1.5"]).finished, /if it loads modules, serve it/);
     await refused(
       record(serve("/gpu.html", painting()), ["--chrome-flag=--disable-gpu"], { software: false })
         .finished,

@@ -249,5 +249,10 @@ test("compare takes selectors, also against a file", async () => {
     );
     assert.equal(comparison.selected.find(({ side }) => side === "baseline").asked, sides[0]);
   }
-  await refused(daemon.cli(["compare", "befor.csv", file]), /"befor.csv" is neither a file/);
+  await refused(
+    daemon.cli(["compare", "befor.csv", file]),
+    /"befor.csv" is neither a file .* a selector: there is no run/,
+  );
+  await refused(daemon.cli(["compare", "befor.csv", edited]), /"befor.csv" is neither a file/);
+  await refused(daemon.cli(["compare", "main", "aftr.csv"]), /^samegear: "aftr.csv" is neither/);
 });

@@ -122,3 +122,12 @@ test("a file against a stored run stores nothing, and flags describe only the fi
     assert.match(text, new RegExp(`^baseline +${id}`, "m"));
     assert.equal((await daemon.get("/runs")).runs.length, 1);
   }));
+
+test("a side's variant is left out where its title already says it", () =>
+  withDaemon(async (daemon) => {
+    const said = await daemon.post(lockedRun(2, { title: "hot, old", variant: "old" }));
+    const unsaid = await daemon.post(lockedRun(2, { title: "newer", variant: "new" }));
+    const text = await output(daemon.cli(["compare", said, unsaid]));
+    assert.match(text, new RegExp(`^baseline +${said}, hot, old, on `, "m"));
+    assert.match(text, new RegExp(`^candidate +${unsaid}, newer, new, on `, "m"));
+  }));

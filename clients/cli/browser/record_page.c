@@ -1,6 +1,7 @@
 #include "clients/cli/browser/record_page.h"
 
 #include <math.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "clients/cli/browser/take.h"
@@ -79,13 +80,20 @@ static bool check_adapter(struct session *session, struct error *err)
     return true;
 }
 
+static const char *advice_for_idle(const char *url)
+{
+    return strncmp(url, "file:", strlen("file:")) == 0
+               ? "if it loads modules, serve it over HTTP, and if it needs longer, raise --timeout"
+               : "if it needs longer, raise --timeout";
+}
+
 static bool fail_as_idle(const struct session *session, struct error *err)
 {
     const struct tab *tab = &session->tab;
     return error_input(err, "%.300s %s within %s; %s%s", session->wanted->title,
                        tab->adapter ? "submitted no work to WebGPU" : "did not use WebGPU",
                        duration_text((double)session->wanted->patience_ns).text,
-                       *tab->exception ? "it threw " : "if it needs longer, raise --timeout",
+                       *tab->exception ? "it threw " : advice_for_idle(session->wanted->url),
                        tab->exception);
 }
 

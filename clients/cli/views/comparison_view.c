@@ -59,13 +59,26 @@ static double weigh(const json_t *row)
     return (double)urgency + ns / (ns + (double)NS_PER_MS);
 }
 
+/* Whether `item` is one of those that ", " separates in `list`. */
+static bool is_listed(const char *list, const char *item)
+{
+    size_t size = strlen(item);
+    while (strncmp(list, item, size) != 0 || (list[size] && list[size] != ',')) {
+        if (!(list = strstr(list, ", ")))
+            return false;
+        list += strlen(", ");
+    }
+    return true;
+}
+
 static void describe_run(const json_t *run, struct buffer *out)
 {
     struct buffer revision = {0};
     prose_revision(run, &revision);
     prose_join(out, reply_text(run, "id"));
     prose_join(out, reply_text(run, "title"));
-    prose_join(out, reply_text(run, "variant"));
+    if (!is_listed(reply_text(run, "title"), reply_text(run, "variant")))
+        prose_join(out, reply_text(run, "variant"));
     prose_join(out, buffer_text(&revision));
     buffer_free(&revision);
 }
