@@ -7,6 +7,10 @@
 #include "clients/vulkan/dispatch.h"
 #include "common/buffer.h"
 
+/* A twin has no parent, and must be compiled. */
+#define DROPPED_FLAGS                                                                              \
+    (VK_PIPELINE_CREATE_DERIVATIVE_BIT | VK_PIPELINE_CREATE_FAIL_ON_PIPELINE_COMPILE_REQUIRED_BIT)
+
 struct copy {
     struct copy *next;
     _Alignas(max_align_t) char bytes[];
@@ -36,6 +40,7 @@ struct extension {
     }
 
 static const struct extension EXTENSIONS[] = {
+    {.type = BLUEPRINT_WIDE_FLAGS, .size = sizeof(struct wide_flags)},
     WITH_ARRAY(RENDERING_CREATE_INFO, VkPipelineRenderingCreateInfo, colorAttachmentCount,
                pColorAttachmentFormats, VkFormat),
     WITH_ARRAY(VERTEX_INPUT_DIVISOR_STATE_CREATE_INFO_EXT,
@@ -100,6 +105,8 @@ static VkBaseInStructure *copy_extension(struct copier *copier, const VkBaseInSt
         size_t count = *(const uint32_t *)(copy + known->count_at);
         *items = copy_bytes(copier, *items, count * known->item_size);
     }
+    if (copy && known->type == BLUEPRINT_WIDE_FLAGS)
+        ((struct wide_flags *)copy)->flags &= ~(uint64_t)DROPPED_FLAGS;
     return (VkBaseInStructure *)copy;
 }
 
@@ -250,6 +257,12 @@ static void copy_states(struct copier *copier, struct attachments subpass)
         OWN(copier, dynamic->pDynamicStates, dynamic->dynamicStateCount);
 }
 
+uint64_t blueprint_flags(const VkGraphicsPipelineCreateInfo *info)
+{
+    const struct wide_flags *wide = dispatch_chained(info->pNext, BLUEPRINT_WIDE_FLAGS);
+    return wide ? wide->flags : info->flags;
+}
+
 static struct copier begin(const VkGraphicsPipelineCreateInfo *info, struct error *err)
 {
     struct copier copier = {.blueprint = calloc(1, sizeof *copier.blueprint), .err = err};
@@ -258,13 +271,11 @@ static struct copier begin(const VkGraphicsPipelineCreateInfo *info, struct erro
         return copier;
     VkGraphicsPipelineCreateInfo *copy = &copier.blueprint->graphics;
     *copy = *info;
-    copy->flags &=
-        ~(VkPipelineCreateFlags)(VK_PIPELINE_CREATE_DERIVATIVE_BIT |
-                                 VK_PIPELINE_CREATE_FAIL_ON_PIPELINE_COMPILE_REQUIRED_BIT);
+    copy->flags &= ~(VkPipelineCreateFlags)DROPPED_FLAGS;
     copy->basePipelineHandle = VK_NULL_HANDLE;
     copy->basePipelineIndex = -1;
     copy->pStages = copier.blueprint->stages;
-    if ((info->flags & VK_PIPELINE_CREATE_LIBRARY_BIT_KHR) ||
+    if ((blueprint_flags(info) & VK_PIPELINE_CREATE_LIBRARY_BIT_KHR) ||
         dispatch_chained(info->pNext, VK_STRUCTURE_TYPE_PIPELINE_LIBRARY_CREATE_INFO_KHR))
         copier.ok = error_input(err, "its pipeline is linked from pipeline libraries");
     else

@@ -10,6 +10,17 @@ enum {
     BLUEPRINT_MOST_STAGES = 5
 };
 
+/* VkPipelineCreateFlags2CreateInfo, which is newer than some systems' headers. */
+#define BLUEPRINT_WIDE_FLAGS ((VkStructureType)1000470005)
+struct wide_flags {
+    VkStructureType sType;
+    const void *pNext;
+    uint64_t flags;
+};
+
+/* A pipeline's flags: those in its chain, if it has any, override its own. */
+uint64_t blueprint_flags(const VkGraphicsPipelineCreateInfo *info);
+
 /* What a subpass draws to. Vulkan ignores the state for the rest, whose pointers may dangle. */
 struct attachments {
     bool has_color, has_depth;

@@ -99,6 +99,8 @@ static bool open_queues(struct device *device, const VkDeviceCreateInfo *info)
             queue->track = lexicon_numbered(&layer.lexicon, "queue", device->queue_count);
         }
     }
+    for (size_t i = 0; i < device->queue_count; i++) /* now that they no longer move */
+        pthread_mutex_init(&device->queues[i].lock, NULL);
     return true;
 }
 
@@ -126,14 +128,13 @@ static struct device *new_device(VkPhysicalDevice physical)
     return device;
 }
 
-static void free_device(struct device *device, const VkAllocationCallbacks *allocator)
+/* Frees all that is the layer's, and leaves the app's device. */
+static void free_device(struct device *device)
 {
     for (size_t i = 0; i < device->queue_count; i++)
         close_queue(&device->queues[i]);
     pools_free(device);
     queries_free(device);
-    if (device->handle)
-        device->next.DestroyDevice(device->handle, allocator);
     pthread_mutex_destroy(&device->lock);
     free(device->queues);
     free(device);
@@ -203,11 +204,23 @@ static VkResult create_device(VkPhysicalDevice physical, const VkDeviceCreateInf
     VkResult result = create_below(device, *info, allocator, out);
     if (result == VK_SUCCESS) {
         device->handle = *out;
-        result = open_device(device, info) ? VK_SUCCESS : VK_ERROR_OUT_OF_HOST_MEMORY;
+        if (open_device(device, info))
+            return VK_SUCCESS;
+        device->next.DestroyDevice(*out, allocator); /* the layer has made nothing on it yet */
+        result = VK_ERROR_OUT_OF_HOST_MEMORY;
     }
-    if (result != VK_SUCCESS)
-        free_device(device, allocator);
+    free_device(device);
     return result;
+}
+
+/* The app has waited for its own work, but not for the copies that follow it. */
+static void settle(struct device *device)
+{
+    if (!device->is_timed)
+        return;
+    device->next.DeviceWaitIdle(device->handle);
+    readback_collect(device);
+    steer_close(device);
 }
 
 static void destroy_device(VkDevice handle, const VkAllocationCallbacks *allocator)
@@ -215,13 +228,32 @@ static void destroy_device(VkDevice handle, const VkAllocationCallbacks *allocat
     struct device *device = handle ? layer_take(&layer.devices, dispatch_key(handle)) : NULL;
     if (!device)
         return;
-    if (device->is_timed) {
-        /* The app has waited for its own work, but not for the copies that follow it. */
-        device->next.DeviceWaitIdle(handle);
-        readback_collect(device);
-        steer_close(device);
+    PFN_vkDestroyDevice destroy = device->next.DestroyDevice;
+    settle(device);
+    free_device(device);
+    destroy(handle, allocator);
+}
+
+static VkDevice any_device_of(const struct instance *instance)
+{
+    VkDevice found = VK_NULL_HANDLE;
+    pthread_rwlock_rdlock(&layer.lock);
+    for (size_t i = 0; i < layer.devices.capacity; i++) {
+        const struct device *device = layer.devices.slots[i].value;
+        if (device && device->instance == instance)
+            found = device->handle;
     }
-    free_device(device, allocator);
+    pthread_rwlock_unlock(&layer.lock);
+    return found;
+}
+
+void device_close_orphans(const struct instance *instance)
+{
+    for (VkDevice handle; (handle = any_device_of(instance));) {
+        struct device *device = layer_take(&layer.devices, dispatch_key(handle));
+        settle(device);
+        free_device(device);
+    }
 }
 
 const struct intercept DEVICE_INTERCEPTS[] = {

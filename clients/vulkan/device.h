@@ -16,7 +16,6 @@ struct instance {
     struct instance_calls next;
 };
 
-/* The app lets one thread at a time use a queue, and that guards its record too. */
 struct queue {
     VkQueue handle;
     struct device *device;
@@ -24,6 +23,10 @@ struct queue {
     VkQueueFlags flags;
     uint32_t timestamp_bits; /* 0 if the layer cannot time its work */
     _Atomic(const char *) track;
+
+    /* Guards the rest. Most apps let one thread at a time use a queue, but a driver may offer to
+     * see to that itself. Take it before the device's. */
+    pthread_mutex_t lock;
     struct labels own_labels, buffer_labels; /* the latter may stay open from buffer to buffer */
     struct buffer batch;                     /* the recordings of the submit under way */
     struct outline outline;
@@ -43,7 +46,7 @@ struct device {
     VkPhysicalDeviceProperties properties;
     VkPhysicalDeviceMemoryProperties memory;
     bool times_passes;           /* and not only command buffers */
-    _Atomic int64_t lead_frames; /* that of the last buffer to be submitted */
+    _Atomic int64_t lead_frames; /* for a buffer that has none of its own yet */
     struct queue *queues;
     size_t queue_count;
     struct steering *steering; /* steer's own */
@@ -57,6 +60,10 @@ struct device {
 struct instance *instance_of(const void *handle); /* an instance or a physical device */
 struct device *device_of(const void *handle);     /* a device, a queue or a command buffer */
 struct queue *queue_of(VkQueue handle);           /* NULL if the device is not timed */
+
+/* Some apps destroy an instance before its devices. The loader then unloads the driver, so the
+ * layer must have done with them. */
+void device_close_orphans(const struct instance *instance);
 
 /* The first of the `allowed` types that has all of `wanted`, or UINT32_MAX. */
 uint32_t device_memory_type(const struct device *device, uint32_t allowed,

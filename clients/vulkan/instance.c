@@ -52,8 +52,10 @@ static VkResult create_instance(const VkInstanceCreateInfo *info,
 static void destroy_instance(VkInstance handle, const VkAllocationCallbacks *allocator)
 {
     struct instance *instance = handle ? layer_take(&layer.instances, dispatch_key(handle)) : NULL;
-    if (instance)
-        instance->next.DestroyInstance(handle, allocator);
+    if (!instance)
+        return;
+    device_close_orphans(instance);
+    instance->next.DestroyInstance(handle, allocator);
     free(instance);
 }
 

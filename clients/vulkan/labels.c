@@ -31,16 +31,22 @@ static void pop_on_buffer(VkCommandBuffer commands)
 static void push_on_queue(VkQueue handle, const VkDebugUtilsLabelEXT *label)
 {
     struct queue *queue = queue_of(handle);
-    if (queue)
+    if (queue) {
+        pthread_mutex_lock(&queue->lock);
         labels_push(&queue->own_labels, name_of(label));
+        pthread_mutex_unlock(&queue->lock);
+    }
     device_of(handle)->next.QueueBeginDebugUtilsLabelEXT(handle, label);
 }
 
 static void pop_on_queue(VkQueue handle)
 {
     struct queue *queue = queue_of(handle);
-    if (queue)
+    if (queue) {
+        pthread_mutex_lock(&queue->lock);
         labels_pop(&queue->own_labels);
+        pthread_mutex_unlock(&queue->lock);
+    }
     device_of(handle)->next.QueueEndDebugUtilsLabelEXT(handle);
 }
 

@@ -33,6 +33,7 @@ struct pen {
     struct level levels[MAX_LEVELS];
     size_t started, opened; /* how many of those two are set */
     struct level pass;      /* zero between passes */
+    bool is_opening;        /* that pass, while it has run no more than one pipeline */
 };
 
 void labels_push(struct labels *labels, const char *name)
@@ -123,6 +124,24 @@ static void pass_time(struct pen *pen, const struct mark *mark)
         extend(pen, pen->levels[pen->opened - 1].span, in_submit(pen, mark->query));
 }
 
+static void note_opening(struct pen *pen, enum pass_type pass)
+{
+    struct opening *opening = &pen->queue->outline.opening;
+    bool is_transfer = pass == PASS_TRANSFER;
+    bool opens =
+        pen->levels[0].span && (!opening->series || (opening->is_transfer && !is_transfer));
+    if (opens)
+        *opening = (struct opening){.series = pen->pass.series, .is_transfer = is_transfer};
+    pen->is_opening = opens;
+}
+
+static void note_opening_shaders(struct pen *pen, const void *shaders)
+{
+    struct opening *opening = &pen->queue->outline.opening;
+    pen->is_opening = !opening->shaders || opening->shaders == shaders;
+    opening->shaders = pen->is_opening ? shaders : NULL;
+}
+
 static void begin_pass(struct pen *pen, const struct mark *mark)
 {
     uint32_t begin = in_submit(pen, mark->query);
@@ -139,8 +158,7 @@ static void begin_pass(struct pen *pen, const struct mark *mark)
         options.name = lexicon_numbered(&layer.lexicon, PASSES[mark->pass].name,
                                         ++pen->levels[pen->opened - 1].unnamed[mark->pass]);
     pen->pass = open_level(pen, options, begin);
-    if (!pen->queue->outline.opening && pen->levels[0].span)
-        pen->queue->outline.opening = pen->pass.series;
+    note_opening(pen, mark->pass);
 }
 
 static void end_pass(struct pen *pen, const struct mark *mark)
@@ -149,8 +167,10 @@ static void end_pass(struct pen *pen, const struct mark *mark)
     pen->pass = (struct level){0};
 }
 
-static void note_shading(const struct pen *pen, const struct shading *shading)
+static void note_shading(struct pen *pen, const struct shading *shading)
 {
+    if (pen->is_opening)
+        note_opening_shaders(pen, shading->shaders);
     if (!pen->pass.series || !lexicon_is_new_use(&layer.lexicon, pen->pass.series, shading))
         return;
     for (size_t i = 0; i < shading->shader_count; i++)
@@ -211,7 +231,7 @@ static void draw_recording(struct pen *pen, const struct recording *recording)
 void outline_draw(struct queue *queue)
 {
     struct pen pen = {.queue = queue};
-    queue->outline.opening = 0;
+    queue->outline.opening = (struct opening){0};
     buffer_clear(&queue->outline.spans);
     buffer_clear(&queue->outline.leases);
     struct recording **batch = (struct recording **)queue->batch.bytes;

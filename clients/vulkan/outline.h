@@ -1,11 +1,12 @@
 /* outline: the spans of one submit, as series and pairs of queries: buffer > labels > passes.
- * For the thread that the app has given the queue to.
+ * It needs the queue's lock.
  *
  * A label covers its passes, and the binds and barriers around them. One that outlasts a buffer has
  * a piece in each, so that no span holds time in which the queue was idle. */
 #ifndef GEAR_VULKAN_OUTLINE_H
 #define GEAR_VULKAN_OUTLINE_H
 #include "clients/hook/session.h"
+#include "clients/vulkan/frames.h"
 #include "common/buffer.h"
 
 enum {
@@ -28,7 +29,7 @@ struct span {
 
 struct outline {
     struct stamp stamp;
-    gear_series opening; /* its first pass, if it has spans */
+    struct opening opening; /* zero if it has no spans */
     struct buffer spans, leases;
 };
 

@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "clients/vulkan/blueprint.h"
 #include "clients/vulkan/layer.h"
 #include "clients/vulkan/steer_state.h"
 #include "clients/vulkan/swap.h"
@@ -124,7 +125,7 @@ static bool has_own_stages(const VkGraphicsPipelineCreateInfo *info, bool has_li
     if (parts)
         return parts->flags & (VK_GRAPHICS_PIPELINE_LIBRARY_PRE_RASTERIZATION_SHADERS_BIT_EXT |
                                VK_GRAPHICS_PIPELINE_LIBRARY_FRAGMENT_SHADER_BIT_EXT);
-    return !has_libraries && !(info->flags & VK_PIPELINE_CREATE_LIBRARY_BIT_KHR);
+    return !has_libraries && !(blueprint_flags(info) & VK_PIPELINE_CREATE_LIBRARY_BIT_KHR);
 }
 
 static const struct program *program_of_graphics(struct steering *steering,

@@ -2,7 +2,7 @@
  * submits comes one of the layer's, which copies them to mapped memory and signals a fence. So a
  * buffer may be submitted again, or freed, before its times have been read.
  *
- * Calls that take a queue are for the thread that the app has given that queue to. */
+ * Calls that take a queue need its lock. */
 #ifndef GEAR_VULKAN_READBACK_H
 #define GEAR_VULKAN_READBACK_H
 #include "clients/hook/probe_plan.h"

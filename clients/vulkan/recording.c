@@ -312,16 +312,27 @@ void recording_steer(struct recording *recording, bool is_spoiled)
     recording->take.is_spoiled |= is_spoiled;
 }
 
+/* The buffers of one frame may have different leads, and an engine may hand them out in any order.
+ * Only those with the edited shader need a forecast, so in an experiment only they count. */
+static void learn_lead(struct recording *recording, struct stamp frame)
+{
+    const struct take *take = &recording->take;
+    int64_t lead = frame.frame - take->begun_in_frame;
+    if (lead > MAX_LEAD_FRAMES)
+        return;
+    if (take->is_steered)
+        recording->lead_frames = lead;
+    if (take->is_steered || (take->has_work && !frame.experiment))
+        recording->device->lead_frames = lead;
+}
+
 /* NOLINTNEXTLINE(misc-no-recursion): only as deep as the app nests its secondary buffers */
 enum fit recording_submit(struct recording *recording, struct stamp frame)
 {
     struct take *take = &recording->take;
     bool is_reused = take->submit_count++ > 0;
-    int64_t lead = frame.frame - take->begun_in_frame;
-    if (!is_reused && take->has_work && lead <= MAX_LEAD_FRAMES)
-        recording->device->lead_frames = lead;
-    if (!is_reused && lead <= MAX_LEAD_FRAMES)
-        recording->lead_frames = lead;
+    if (!is_reused)
+        learn_lead(recording, frame);
 
     bool is_whole = !recording->marks.failed && !recording->secondaries.failed;
     enum fit worst = take->is_spoiled || !is_whole ? FIT_SPOILED : FIT_GOOD;

@@ -73,7 +73,7 @@ struct recording {
     struct device *device;
     bool is_primary, is_timed;
     _Atomic(const char *) name;
-    _Atomic int64_t lead_frames; /* from its last recording to that one's submit, or -1 */
+    _Atomic int64_t lead_frames; /* from its last steered recording to that one's submit, or -1 */
 
     struct buffer marks, leases, secondaries;
     struct take take;

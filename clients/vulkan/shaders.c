@@ -78,9 +78,10 @@ const struct shader *shaders_stage(const struct module *module, const char *name
                                    const VkPipelineShaderStageCreateInfo *stage)
 {
     bool is_main = strcmp(stage->pName, "main") == 0;
+    bool says_nothing = is_main || strcmp(stage->pName, "dawn_entry_point") == 0;
     uint64_t hash = module->hash + hash_constants(stage->pSpecializationInfo) +
                     (is_main ? 0 : keys_hash(stage->pName, strlen(stage->pName)));
-    const char *label = is_main ? name : lexicon_name(&layer.lexicon, stage->pName);
+    const char *label = says_nothing ? name : lexicon_name(&layer.lexicon, stage->pName);
     const uint64_t key[] = {hash, (uintptr_t)label, stage->stage};
     struct shader *kept = find(&stages, key, sizeof key), *shader;
     const char *stem = label ? label : stage_name(stage->stage);

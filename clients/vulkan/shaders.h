@@ -24,7 +24,7 @@ struct module {
 /* A module, with the entry point and the constants of one stage. */
 struct shader {
     const struct module *module;
-    const char *label; /* the module's name, or an entry point that is not "main"; or NULL */
+    const char *label; /* the module's name, or an entry point with a name of its own; or NULL */
     const char *name;  /* such as lighting@0123abcd */
     char hash[SHADER_HASH_BYTES];
 };

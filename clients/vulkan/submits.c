@@ -35,6 +35,8 @@ static struct stamp stamp_batch(struct queue *queue, struct stamp frame)
     }
     if (is_reused)
         count_misfit();
+    if (frame.spoiled)
+        frames_spoil(frame.frame);
     return frame;
 }
 
@@ -43,7 +45,7 @@ static struct flight *will_submit(struct queue *queue)
     readback_collect(queue->device);
     outline_draw(queue);
     struct stamp ended = STAMP_NONE;
-    if (queue->outline.opening)
+    if (queue->outline.opening.series)
         queue->outline.stamp = stamp_batch(queue, frames_join(queue->outline.opening, &ended));
     buffer_clear(&queue->batch);
     if (ended.frame != GEAR_NO_FRAME)
@@ -54,6 +56,7 @@ static struct flight *will_submit(struct queue *queue)
 static VkResult submit(VkQueue handle, uint32_t count, const VkSubmitInfo *infos, VkFence fence)
 {
     struct queue *queue = queue_of(handle);
+    pthread_mutex_lock(&queue->lock);
     for (uint32_t i = 0; i < count; i++) {
         for (uint32_t j = 0; j < infos[i].commandBufferCount; j++)
             add_to_batch(queue, infos[i].pCommandBuffers[j]);
@@ -61,12 +64,14 @@ static VkResult submit(VkQueue handle, uint32_t count, const VkSubmitInfo *infos
     struct flight *flight = will_submit(queue);
     VkResult result = queue->device->next.QueueSubmit(handle, count, infos, fence);
     readback_follow(queue, flight, result == VK_SUCCESS);
+    pthread_mutex_unlock(&queue->lock);
     return result;
 }
 
 static VkResult submit2(VkQueue handle, uint32_t count, const VkSubmitInfo2 *infos, VkFence fence)
 {
     struct queue *queue = queue_of(handle);
+    pthread_mutex_lock(&queue->lock);
     for (uint32_t i = 0; i < count; i++) {
         for (uint32_t j = 0; j < infos[i].commandBufferInfoCount; j++)
             add_to_batch(queue, infos[i].pCommandBufferInfos[j].commandBuffer);
@@ -74,6 +79,7 @@ static VkResult submit2(VkQueue handle, uint32_t count, const VkSubmitInfo2 *inf
     struct flight *flight = will_submit(queue);
     VkResult result = queue->device->next.QueueSubmit2(handle, count, infos, fence);
     readback_follow(queue, flight, result == VK_SUCCESS);
+    pthread_mutex_unlock(&queue->lock);
     return result;
 }
 
@@ -89,8 +95,10 @@ static VkResult present(VkQueue handle, const VkPresentInfoKHR *info)
     struct queue *queue = queue_of(handle);
     struct stamp ended = frames_present();
     VkResult result = queue->device->next.QueuePresentKHR(handle, info);
+    pthread_mutex_lock(&queue->lock);
     if (ended.frame != GEAR_NO_FRAME)
         steer_frame_end(queue, ended);
+    pthread_mutex_unlock(&queue->lock);
     return result;
 }
 

@@ -91,7 +91,7 @@ struct original *swap_graphics(struct swap *swap, struct device *device,
     struct blueprint *blueprint = NULL;
     struct attachments subpass;
     struct error err;
-    if (!swap || !program || (info->flags & VK_PIPELINE_CREATE_LIBRARY_BIT_KHR))
+    if (!swap || !program || (blueprint_flags(info) & VK_PIPELINE_CREATE_LIBRARY_BIT_KHR))
         return NULL;
     if (spares_attachments(device->steering->spares, info, &subpass))
         blueprint_of_graphics(info, subpass, &blueprint, &err);

@@ -71,6 +71,19 @@ describe("the Vulkan layer", ON_VULKAN, () => {
     assert.deepEqual(at["tower/ground/work"].durations, []);
   });
 
+  it("finds the frames of a program with several submits and no names", async () => {
+    const { at } = await record(AWKWARD, ["steps"], ON_FAKE_GPU);
+    const { frames, durations } = at["command buffer/dispatch"];
+    assert.deepEqual(frames, [0, 0, 1, 1, 2, 2]);
+    assert.deepEqual(durations, [1000, 2000, 1000, 2000, 1000, 2000]);
+  });
+
+  it("knows the shaders of a pipeline that is linked from a library", async () => {
+    const { at } = await record(AWKWARD, ["dynamic_rendering", "libraries"]);
+    assert.match(at["linked/render pass"].shaders.join(), /^nowhere@\w{8}$/);
+    assert.deepEqual(at["linked/render pass"].shaders, at["dynamic/render pass"].shaders);
+  });
+
   it("records only when it is turned on", async () => {
     for (const [env, records] of [
       [{}, true],

@@ -1,12 +1,13 @@
 import assert from "node:assert/strict";
 import { randomBytes } from "node:crypto";
-import { existsSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { readFileSync, renameSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, afterEach, before, describe, it } from "node:test";
 
-import { Daemon, launch, scratch, until } from "../support/daemon.js";
+import { Daemon, launch, ROOT, scratch, until } from "../support/daemon.js";
+import { reportAt } from "../support/report.js";
 import { compile, compiled } from "../support/spirv.js";
-import { assertValid, EXAMPLE, layered, ON_VULKAN, validated } from "../support/vulkan.js";
+import { assertValid, AWKWARD, EXAMPLE, layered, ON_VULKAN, validated } from "../support/vulkan.js";
 
 const HABITS = "tests/vulkan/habits";
 const ENDLESS = ["--seconds", "0", "--size", "16x8"];
@@ -51,17 +52,11 @@ describe("swapping a SPIR-V shader", ON_VULKAN, () => {
     const env = layered(daemon.zmq, validated(more));
     const { child, finished } = launch(program, args, { env });
     running = child;
-    const lines = (word) =>
-      (existsSync(report) ? readFileSync(report, "utf8") : "")
-        .split("\n")
-        .filter((line) => line.startsWith(`${word} `))
-        .map((line) => line.slice(word.length + 1));
     return {
       id,
       save,
-      lines,
+      ...reportAt(report),
       finished,
-      told: (word, index = 0) => until(() => lines(word)[index], `${word} ${index}`),
       end: async () => assertValid(await (child.kill("SIGTERM"), finished)),
     };
   }
@@ -169,6 +164,27 @@ describe("swapping a SPIR-V shader", ON_VULKAN, () => {
     });
   }
 
+  it("learns when the shader's buffer is submitted, in a frame of several submits", async () => {
+    const app = watch(HABITS, ["in-parts"], dearer);
+    const { pass } = await measured(await app.told("swap"), "lamps");
+    await app.end();
+    assertDearer(pass);
+    assert.ok(!pass.durations.slice(4).includes(null));
+  });
+
+  it("twins a pipeline for dynamic rendering", async () => {
+    const own = readFileSync(join(ROOT, "tests/vulkan/app/nowhere.vert"), "utf8");
+    const slow =
+      "vec4(gl_VertexIndex); for (int i = 0; i < 20000; i++) gl_Position = sin(gl_Position)";
+    const app = watch(AWKWARD, ["endless"], compile("vert", own));
+    await measured(app.id, "endless");
+    app.save(compile("vert", own.replace("vec4(0)", slow)));
+    // Lavapipe's timestamps do not always enclose a pass that draws nothing, but the frame does.
+    const { pass } = await measured(await app.told("swap"), "frame");
+    await app.end();
+    assertDearer(pass);
+  });
+
   it("tells of a program that records once, before any edit", async () => {
     const app = watch(HABITS, ["once"], original);
     assert.match(
@@ -185,6 +201,7 @@ describe("swapping a SPIR-V shader", ON_VULKAN, () => {
     await app.end();
     assert.equal(app.lines("swap").length, 1);
     const { series } = await daemon.get(`/runs/${app.lines("swap")[0]}/export`);
-    assert.deepEqual([...new Set(series.find(({ name }) => name === "lamps").durations)], [null]);
+    for (const name of ["lamps", "frame"])
+      assert.deepEqual([...new Set(series.find((each) => each.name === name).durations)], [null]);
   });
 });

@@ -11,11 +11,13 @@ static const struct habit {
     const char *name;
     bool records_once;
     bool records_ahead;  /* the next frame, before it submits this one */
+    bool is_in_parts;    /* a submit for each pass, from a new buffer */
     unsigned keeps_pass; /* a bit for a pass that it records once, in a secondary buffer */
 } HABITS[] = {
     {.name = "once", .records_once = true},
     {.name = "ahead", .records_ahead = true},
     {.name = "plain"},
+    {.name = "in-parts", .is_in_parts = true},
     {.name = "keeps-lighting", .keeps_pass = 1 << PASS_LIGHTING},
     {.name = "keeps-blur", .keeps_pass = 1 << PASS_BLUR},
 };
@@ -62,20 +64,25 @@ static void keep_pass(struct app *app)
     };
     const VkCommandBufferInheritanceInfo nothing = {
         .sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_INHERITANCE_INFO};
-    const VkCommandBufferBeginInfo begin = {.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
+    const VkCommandBufferBeginInfo usage = {.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
                                             .pInheritanceInfo = &nothing};
     CHECK(vkAllocateCommandBuffers(app->gpu.device, &info, &app->kept));
-    CHECK(vkBeginCommandBuffer(app->kept, &begin));
+    CHECK(vkBeginCommandBuffer(app->kept, &usage));
     scene_record(&app->scene, app->kept, (enum pass)__builtin_ctz(app->habit.keeps_pass), 0);
     CHECK(vkEndCommandBuffer(app->kept));
+}
+
+static void begin(VkCommandBuffer commands)
+{
+    CHECK(vkBeginCommandBuffer(
+        commands,
+        &(VkCommandBufferBeginInfo){.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO}));
 }
 
 static void record(const struct app *app, uint64_t frame)
 {
     VkCommandBuffer commands = app->commands[frame % 2];
-    CHECK(vkBeginCommandBuffer(
-        commands,
-        &(VkCommandBufferBeginInfo){.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO}));
+    begin(commands);
     for (enum pass pass = 0; pass < PASS_COUNT; pass++) {
         gpu_barrier(commands);
         if (app->habit.keeps_pass >> pass & 1)
@@ -101,6 +108,19 @@ static void draw(struct app *app, uint64_t frame)
     CHECK(vkQueueWaitIdle(app->gpu.queue));
 }
 
+static void draw_in_parts(struct app *app, uint64_t frame)
+{
+    for (enum pass pass = 0; pass < PASS_COUNT; pass++) {
+        VkCommandBuffer commands = gpu_commands(&app->gpu, "scene");
+        begin(commands);
+        gpu_barrier(commands);
+        scene_record(&app->scene, commands, pass, frame);
+        gpu_submit(&app->gpu, commands, VK_NULL_HANDLE);
+        CHECK(vkQueueWaitIdle(app->gpu.queue));
+        vkFreeCommandBuffers(app->gpu.device, app->gpu.pool, 1, &commands);
+    }
+}
+
 static struct habit habit_named(const char *name)
 {
     for (size_t i = 0; name && i < sizeof HABITS / sizeof *HABITS; i++) {
@@ -124,7 +144,7 @@ int main(int argc, char **argv)
     if (app.habit.records_ahead)
         record(&app, 0);
     for (uint64_t frame = 0; !interrupted; frame++)
-        draw(&app, frame);
+        (app.habit.is_in_parts ? draw_in_parts : draw)(&app, frame);
     scene_close(&app.scene, &app.gpu);
     gpu_close(&app.gpu);
     return 0;

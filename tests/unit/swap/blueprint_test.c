@@ -123,6 +123,25 @@ static void a_pipeline_that_draws_nothing_has_no_state_for_it(void **state)
     blueprint_free(blueprint);
 }
 
+static void flags_in_the_chain_override_the_others(void **state)
+{
+    (void)state;
+    const uint64_t high = UINT64_C(1) << 40;
+    struct recipe recipe;
+    struct wide_flags wide = {BLUEPRINT_WIDE_FLAGS, &recipe.rendering,
+                              high | VK_PIPELINE_CREATE_FAIL_ON_PIPELINE_COMPILE_REQUIRED_BIT};
+    write_recipe(&recipe);
+    recipe.info.pNext = &wide;
+    recipe.info.flags = VK_PIPELINE_CREATE_LIBRARY_BIT_KHR;
+    struct blueprint *blueprint = copy(&recipe, &(struct error){0});
+    assert_int_equal(blueprint_flags(&blueprint->graphics), high);
+    blueprint_free(blueprint);
+
+    recipe.info.flags = 0;
+    wide.flags = VK_PIPELINE_CREATE_LIBRARY_BIT_KHR;
+    assert_null(copy(&recipe, &(struct error){0}));
+}
+
 static void what_cannot_be_copied_in_full_is_refused(void **state)
 {
     (void)state;
@@ -145,6 +164,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_blueprint_outlives_what_the_app_filled_in),
         cmocka_unit_test(a_pipeline_that_draws_nothing_has_no_state_for_it),
+        cmocka_unit_test(flags_in_the_chain_override_the_others),
         cmocka_unit_test(what_cannot_be_copied_in_full_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -26,8 +26,13 @@ static void create_device(struct app *app)
         };
 
     /* Constant, so that a layer which edits the chain in place crashes. */
+    static const VkPhysicalDeviceGraphicsPipelineLibraryFeaturesEXT LIBRARIES = {
+        .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_GRAPHICS_PIPELINE_LIBRARY_FEATURES_EXT,
+        .graphicsPipelineLibrary = true,
+    };
     static const VkPhysicalDeviceVulkan11Features FEATURES_11 = {
         .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_FEATURES,
+        .pNext = (void *)&LIBRARIES,
         .multiview = true,
     };
     static const VkPhysicalDeviceVulkan12Features FEATURES_12 = {
@@ -46,6 +51,10 @@ static void create_device(struct app *app)
         .pNext = &FEATURES_13,
         .queueCreateInfoCount = app->family_count,
         .pQueueCreateInfos = queues,
+        .enabledExtensionCount = 2,
+        .ppEnabledExtensionNames =
+            (const char *[]){VK_KHR_PIPELINE_LIBRARY_EXTENSION_NAME,
+                             VK_EXT_GRAPHICS_PIPELINE_LIBRARY_EXTENSION_NAME},
     };
     CHECK(vkCreateDevice(app->gpu.physical, &info, NULL, &app->gpu.device));
 }

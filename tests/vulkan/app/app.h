@@ -49,7 +49,8 @@ void queue_up(const struct app *app, int count); /* submits that many behind a g
 /* Each ends with the GPU idle. */
 typedef void habit(const struct app *app);
 habit reuse, rerecord, simultaneous, secondaries, dispatches, labels, barriers; /* buffers.c */
-habit submit2, gated, two_queues, threads, families, forks;                     /* queues.c */
+habit submit2, gated, two_queues, threads, families, forks, steps;              /* queues.c */
 habit render_passes, dynamic_rendering, suspended, multiview, pass_secondaries; /* passes.c */
+habit libraries, endless;                                                       /* passes.c */
 habit backlog, hoard, crowd, tower;                                             /* excess.c */
 #endif

@@ -20,7 +20,8 @@ static const struct {
     HABIT(forks),       HABIT(render_passes), HABIT(dynamic_rendering),
     HABIT(suspended),   HABIT(multiview),     HABIT(pass_secondaries),
     HABIT(backlog),     HABIT(hoard),         HABIT(crowd),
-    HABIT(tower),
+    HABIT(tower),       HABIT(steps),         HABIT(libraries),
+    HABIT(endless),
 };
 
 static habit *find_habit(const char *name)

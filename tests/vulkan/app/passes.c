@@ -1,4 +1,6 @@
 /* Ways to render. No pass has an attachment, and no triangle reaches the rasterizer. */
+#include <signal.h>
+
 #include "app.h"
 
 extern const struct spirv nowhere_vert;
@@ -8,10 +10,18 @@ enum {
 };
 
 static const VkRect2D AREA = {.extent = {4, 4}};
+static const VkPipelineMultisampleStateCreateInfo ONE_SAMPLE = {
+    .sType = VK_STRUCTURE_TYPE_PIPELINE_MULTISAMPLE_STATE_CREATE_INFO,
+    .rasterizationSamples = VK_SAMPLE_COUNT_1_BIT,
+};
+static const VkPipelineDepthStencilStateCreateInfo NO_DEPTH = {
+    .sType = VK_STRUCTURE_TYPE_PIPELINE_DEPTH_STENCIL_STATE_CREATE_INFO,
+};
 
 /* With no `pass`, it is for dynamic rendering. */
 struct target {
     uint32_t views;
+    bool is_library;
     VkRenderPass pass;
     VkFramebuffer framebuffer;
     VkPipeline pipeline;
@@ -19,8 +29,17 @@ struct target {
 
 static void create_pipeline(const struct app *app, struct target *target)
 {
+    const VkGraphicsPipelineLibraryCreateInfoEXT parts = {
+        .sType = VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_LIBRARY_CREATE_INFO_EXT,
+        .flags = VK_GRAPHICS_PIPELINE_LIBRARY_VERTEX_INPUT_INTERFACE_BIT_EXT |
+                 VK_GRAPHICS_PIPELINE_LIBRARY_PRE_RASTERIZATION_SHADERS_BIT_EXT |
+                 VK_GRAPHICS_PIPELINE_LIBRARY_FRAGMENT_SHADER_BIT_EXT,
+    };
     const VkPipelineRenderingCreateInfo rendering = {
-        .sType = VK_STRUCTURE_TYPE_PIPELINE_RENDERING_CREATE_INFO, .viewMask = target->views};
+        .sType = VK_STRUCTURE_TYPE_PIPELINE_RENDERING_CREATE_INFO,
+        .pNext = target->is_library ? &parts : NULL,
+        .viewMask = target->views,
+    };
     const VkPipelineShaderStageCreateInfo stage = {
         .sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
         .stage = VK_SHADER_STAGE_VERTEX_BIT,
@@ -41,11 +60,14 @@ static void create_pipeline(const struct app *app, struct target *target)
     const VkGraphicsPipelineCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO,
         .pNext = target->pass ? NULL : &rendering,
+        .flags = target->is_library ? VK_PIPELINE_CREATE_LIBRARY_BIT_KHR : 0,
         .stageCount = 1,
         .pStages = &stage,
         .pVertexInputState = &input,
         .pInputAssemblyState = &assembly,
         .pRasterizationState = &discard,
+        .pMultisampleState = &ONE_SAMPLE,
+        .pDepthStencilState = &NO_DEPTH,
         .layout = app->layout,
         .renderPass = target->pass,
     };
@@ -189,6 +211,54 @@ void render_passes(const struct app *app)
 void dynamic_rendering(const struct app *app)
 {
     render(app, "dynamic", dynamic_target(app, 0));
+}
+
+void libraries(const struct app *app)
+{
+    struct target library = {.is_library = true}, linked = {0};
+    create_pipeline(app, &library);
+    const VkGraphicsPipelineLibraryCreateInfoEXT rest = {
+        .sType = VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_LIBRARY_CREATE_INFO_EXT,
+        .flags = VK_GRAPHICS_PIPELINE_LIBRARY_FRAGMENT_OUTPUT_INTERFACE_BIT_EXT,
+    };
+    const VkGraphicsPipelineCreateInfo info = {
+        .sType = VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO,
+        .pNext =
+            &(VkPipelineLibraryCreateInfoKHR){
+                .sType = VK_STRUCTURE_TYPE_PIPELINE_LIBRARY_CREATE_INFO_KHR,
+                .pNext = &rest,
+                .libraryCount = 1,
+                .pLibraries = &library.pipeline,
+            },
+        .pMultisampleState = &ONE_SAMPLE,
+        .layout = app->layout,
+    };
+    CHECK(vkCreateGraphicsPipelines(app->gpu.device, NULL, 1, &info, NULL, &linked.pipeline));
+    render(app, "linked", linked);
+    destroy(app, &library);
+}
+
+static volatile sig_atomic_t is_stopped;
+
+static void stop(int number)
+{
+    is_stopped = number;
+}
+
+/* Dynamic rendering until SIGTERM. */
+void endless(const struct app *app)
+{
+    const struct target target = dynamic_target(app, 0);
+    signal(SIGTERM, stop);
+    while (!is_stopped) {
+        VkCommandBuffer commands = primary(app, "endless", ONCE);
+        begin(commands, &target, 0);
+        draw(commands, &target, 300);
+        end(commands, &target);
+        finish(app, commands);
+        vkFreeCommandBuffers(app->gpu.device, app->gpu.pool, 1, &commands);
+    }
+    destroy(app, &target);
 }
 
 void multiview(const struct app *app)

@@ -6,6 +6,9 @@
 #include <unistd.h>
 
 #include "app.h"
+#include "examples/vulkan/pipelines.h"
+
+extern const struct spirv nothing_comp;
 
 enum {
     THREADS = 4,
@@ -191,6 +194,35 @@ void families(const struct app *app)
         }
         app_leave_queue(&own);
     }
+    gpu_free_buffer(&app->gpu, buffer);
+}
+
+static VkCommandBuffer uploading(const struct app *app, struct buffer buffer)
+{
+    VkCommandBuffer commands = primary(app, "", ONCE);
+    vkCmdCopyBuffer(commands, buffer.handle, buffer.handle, 1,
+                    &(VkBufferCopy){.dstOffset = COPIED_BYTES, .size = COPIED_BYTES});
+    gpu_barrier(commands);
+    return commands;
+}
+
+/* Three frames as wgpu makes them: nothing has a name, and each submit begins with a transfer. */
+void steps(const struct app *app)
+{
+    struct buffer buffer =
+        gpu_buffer(&app->gpu, 2 * COPIED_BYTES,
+                   VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT, 0);
+    struct app kernels[] = {*app, *app};
+    for (uint32_t i = 0; i < 2; i++)
+        kernels[i].compute = pipeline_compute(&app->gpu, app->layout, "", nothing_comp, i);
+    for (uint32_t i = 0; i < 3 * 4; i++) {
+        VkCommandBuffer commands = uploading(app, buffer);
+        if (i % 4 < 2)
+            dispatch(&kernels[i % 4], commands, 1 + i % 4);
+        finish(app, commands);
+    }
+    for (uint32_t i = 0; i < 2; i++)
+        vkDestroyPipeline(app->gpu.device, kernels[i].compute, NULL);
     gpu_free_buffer(&app->gpu, buffer);
 }
 
