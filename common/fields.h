@@ -35,6 +35,11 @@ enum field {
 #define FIELD_TAG_KEY "tag"
 #define FIELD_CONDITION_PREFIX "condition."
 
+/* The condition that says, with this value, that another program computed on the run's GPU. */
+#define FIELD_SHARED_GPU "shared_gpu"
+#define FIELD_SHARED_GPU_KEY FIELD_CONDITION_PREFIX FIELD_SHARED_GPU
+#define FIELD_SHARED_GPU_YES "yes"
+
 /* With an id after it, the tag on the runs that one `samegear ab` took in rounds. */
 #define FIELD_ROUNDS_TAG_PREFIX "ab:"
 

@@ -59,6 +59,7 @@ static unsigned remedies_for(const struct row *row)
         [DOUBT_OUTLIERS] = BIT(RECORD_LONGER),
         [DOUBT_ORDER] = BIT(SHUFFLE),
         [DOUBT_DISTURBED] = BIT(QUIET_GPU) | BIT(INTERLEAVE),
+        [DOUBT_SHARED_GPU] = BIT(QUIET_GPU) | BIT(INTERLEAVE) | BIT(TAKE_TURNS),
         [DOUBT_STATE_UNSEEN] = BIT(INTERLEAVE) | BIT(ADD_PROBE) | BIT(TAKE_TURNS) | BIT(LOCK),
         [DOUBT_NO_SHARED_STATE] = BIT(INTERLEAVE) | BIT(SHARE_STATE),
         [DOUBT_SCENE] = BIT(INTERLEAVE) | BIT(SAME_REPLAY) | BIT(TAKE_TURNS),
@@ -94,7 +95,10 @@ static void advise_on_mismatch(const struct comparison *comparison, struct buffe
                             "run with a live run.",
         [MISMATCH_LOCK] = "Lock both runs in the same state, or add the probe to both.",
     };
-    WORDS_ITEM(list, "%s", TEXTS[comparison->fairness.mismatch]);
+    const struct fairness *fairness = &comparison->fairness;
+    WORDS_ITEM(list, "%s",
+               fairness_differs_in_sharing(fairness) ? REMEDIES[QUIET_GPU]
+                                                     : TEXTS[fairness->mismatch]);
     WORDS_ITEM(list, "To get a verdict all the same, use the force option.");
 }
 

@@ -37,6 +37,12 @@ void words_mismatch(const struct comparison *comparison, struct buffer *text)
     else if (fairness->mismatch == MISMATCH_BENCHMARK)
         buffer_print(text, "The runs are of different benchmarks: %.100s and %.100s.",
                      heads[0]->fields[FIELD_BENCHMARK], heads[1]->fields[FIELD_BENCHMARK]);
+    else if (fairness_differs_in_sharing(fairness))
+        buffer_print(text,
+                     "Another program used the GPU during run %s (its condition " FIELD_SHARED_GPU
+                     "), which lengthens passes. None was noticed during run %s.",
+                     heads[!fairness_is_shared(heads[0])]->id,
+                     heads[fairness_is_shared(heads[0])]->id);
     else if (fairness->mismatch == MISMATCH_CONDITION)
         buffer_print(
             text, "The condition %.100s differs: it is %.100s in one run and %.100s in the other.",

@@ -98,6 +98,7 @@ static const char *doubt_text(enum doubt doubt)
         [DOUBT_ORDER] =
             " Some work comes in step with the fixed order of the arms, and may belong to either.",
         [DOUBT_DISTURBED] = " Its spikes may come from another program on the GPU.",
+        [DOUBT_SHARED_GPU] = "Its times may hold those of another program on the GPU.",
         [DOUBT_STATE_UNSEEN] = "",
         [DOUBT_NO_SHARED_STATE] = "",
         [DOUBT_SCENE] = " Its cost wanders within the runs, and they are not the same replay.",

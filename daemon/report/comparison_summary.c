@@ -79,6 +79,7 @@ static const char *doubt_in_brief(enum doubt doubt)
         [DOUBT_OUTLIERS] = "a few stray outliers move its mean",
         [DOUBT_ORDER] = "other work comes in step with the order of the arms",
         [DOUBT_DISTURBED] = "another program seems to have used the GPU",
+        [DOUBT_SHARED_GPU] = "another program used the GPU",
         [DOUBT_STATE_UNSEEN] = "nothing shows what state the device was in",
         [DOUBT_NO_SHARED_STATE] = "the runs were in different states",
         [DOUBT_SCENE] = "its cost wanders within the runs",

@@ -66,6 +66,9 @@ static void warn_of_state(const struct comparison *comparison, struct buffer *li
     if (comparison->probes_unusable)
         WORDS_ITEM(list, "The probes say little here: they are missing from a run, differ in name, "
                          "or are too few or too short for the timer.");
+    if (comparison->shared[BASELINE] && comparison->shared[CANDIDATE])
+        WORDS_ITEM(list, "Another program used the GPU on both sides. Its time is part of the "
+                         "costs, and can make a change look larger or smaller than it is.");
     for (enum side side = 0; side < SIDES; side++) {
         if (comparison->disturbed[side])
             WORDS_ITEM(

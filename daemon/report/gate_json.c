@@ -40,8 +40,9 @@ static void say_budget(const struct row *row, struct buffer *text)
                  row->ignored_ns > 0 && row->kind != KIND_FRAME ? " without ignored passes" : "",
                  budget->status == BUDGET_OVER     ? "over"
                  : budget->status == BUDGET_WITHIN ? "within"
-                 : budget->has_hole                ? "but lost readings may put it over"
-                                                   : "too close to tell from",
+                 : budget->has_rival ? "but another program on the GPU may be what puts it over"
+                 : budget->has_hole  ? "but lost readings may put it over"
+                                     : "too close to tell from",
                  limit.text);
 }
 

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "daemon/analysis/verdict/judge.h"
 #include "daemon/analysis/verdict/sequential.h"
 
 #define UNSEEN_TICKS 3 /* in all, of a series that never spanned one: see judge_zero */
@@ -33,6 +34,7 @@ static void judge_budget(const struct comparison *comparison, double budgets, st
     struct row alone = {.sides = {*side, *side}};
     struct range cost =
         cost_interval(side, sequential_risk(comparison, &alone, ESTIMATE_RISK / budgets));
+    cost.low /= exp(judge_doubted_spikes(comparison, row, CANDIDATE));
     /* Without the ignored work, a frame might last just as long. */
     double saved_ns = row->kind == KIND_FRAME ? 0 : row->ignored_ns;
     budget->cost_ns = fmax(side->mean_ns - saved_ns, 0);
@@ -41,7 +43,9 @@ static void judge_budget(const struct comparison *comparison, double budgets, st
     budget->has_hole = row == &comparison->total && comparison->unread &&
                        !comparison->unread->ignored &&
                        comparison->unread->sides[CANDIDATE].runs_unread > 0;
-    if (budget->low_ns > budget->limit_ns)
+    bool is_over = budget->low_ns > budget->limit_ns;
+    budget->has_rival = is_over && comparison->shared[CANDIDATE] && kind_follows_state(row->kind);
+    if (is_over && !budget->has_rival)
         budget->status = BUDGET_OVER;
     else if (budget->high_ns <= budget->limit_ns && !budget->has_hole)
         budget->status = BUDGET_WITHIN;

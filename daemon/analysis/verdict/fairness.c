@@ -25,6 +25,20 @@ const char *fairness_condition(const struct run_head *head, const char *name)
     return NULL;
 }
 
+bool fairness_is_shared(const struct run_head *head)
+{
+    const char *value = fairness_condition(head, FIELD_SHARED_GPU);
+    return value && strcmp(value, FIELD_SHARED_GPU_YES) == 0;
+}
+
+bool fairness_differs_in_sharing(const struct fairness *fairness)
+{
+    return fairness->mismatch == MISMATCH_CONDITION &&
+           strcmp(fairness->condition, FIELD_SHARED_GPU) == 0 &&
+           fairness_is_shared(&fairness->runs[0]->head) !=
+               fairness_is_shared(&fairness->runs[1]->head);
+}
+
 static const char *condition_unmet(const struct run_head *wanted, const struct run_head *other)
 {
     for (size_t i = 0; i < wanted->condition_count; i++) {

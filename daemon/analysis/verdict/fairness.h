@@ -33,11 +33,15 @@ struct fairness {
 /* Different locks are reported only in `locks_differ`, since a probe can make up for them. */
 struct fairness fairness_examine(const struct take *const *takes, size_t count);
 
+/* Whether the mismatch is that only one of the two runs shared its GPU. */
+bool fairness_differs_in_sharing(const struct fairness *fairness);
+
 /* Whether two runs have equal conditions and the same kind of timing. */
 bool fairness_is_alike(const struct run_head *a, const struct run_head *b);
 
 const char *fairness_condition(const struct run_head *head, const char *name); /* or NULL */
 bool fairness_is_capture(const struct run_head *head);
+bool fairness_is_shared(const struct run_head *head); /* its GPU, with another program */
 
 /* The highest value of a field in the run's readings, or NAN. */
 double fairness_highest(const struct run *run, enum state_field field);

@@ -2,6 +2,7 @@
 
 #include "daemon/analysis/stats.h"
 #include "daemon/analysis/verdict/judge.h"
+#include "daemon/analysis/verdict/repeats.h"
 #include "daemon/analysis/verdict/sequential.h"
 
 #define WIDEST_INTERVAL 1e4 /* its upper end over its lower one, beyond which it says nothing */
@@ -11,14 +12,23 @@ static bool is_within(struct range interval, double shift, double tolerance)
     return expm1(interval.low + shift) >= -tolerance && expm1(interval.high + shift) <= tolerance;
 }
 
+/* Even those in a rhythm, since the other program may keep one. And what is a spike in a pass
+ * lengthens the frame too, though perhaps by too little to stand out there. */
+double judge_doubted_spikes(const struct comparison *comparison, const struct row *row,
+                            enum side side)
+{
+    if (!comparison->disturbed[side] || !kind_follows_state(row->kind))
+        return 0;
+    double in_passes = row->kind == KIND_FRAME ? comparison->total.sides[side].recurring : 0;
+    return fmax(row->sides[side].recurring, in_passes);
+}
+
 /* Spikes that may be another program's doing may count for anything from nothing to all. */
 static bool allow_for_disturbance(const struct comparison *comparison, struct row *row)
 {
     double doubted[SIDES];
-    for (int side = 0; side < SIDES; side++)
-        doubted[side] = comparison->disturbed[side] && kind_follows_state(row->kind)
-                            ? row->sides[side].irregular
-                            : 0;
+    for (enum side side = 0; side < SIDES; side++)
+        doubted[side] = judge_doubted_spikes(comparison, row, side);
     row->estimate.range.low -= doubted[CANDIDATE];
     row->estimate.range.high += doubted[BASELINE];
     return doubted[BASELINE] + doubted[CANDIDATE] > row->threshold;
@@ -72,6 +82,23 @@ static bool is_lone_on_cpu(const struct row *row)
            fmin(row->sides[BASELINE].frames, row->sides[CANDIDATE].frames) < 2;
 }
 
+/* Nothing bounds what a rival took from each side, unless the sides took turns in meeting it. */
+static bool is_spoilt_by_rival(const struct comparison *comparison, const struct row *row)
+{
+    bool repeated = comparison->in_turns && row->sides[BASELINE].runs >= REPEATS_LEAST_RUNS &&
+                    row->sides[CANDIDATE].runs >= REPEATS_LEAST_RUNS;
+    return (comparison->shared[BASELINE] || comparison->shared[CANDIDATE]) &&
+           kind_follows_state(row->kind) && row->evidence != EVIDENCE_INTERLEAVED && !repeated &&
+           !comparison->forced;
+}
+
+static void withhold_estimate(struct row *row, enum doubt doubt)
+{
+    row->estimated = false;
+    row->state_count = 0;
+    row->doubt = doubt;
+}
+
 static void judge_estimate(const struct comparison *comparison, struct row *row)
 {
     if (is_lone_on_cpu(row)) {
@@ -83,9 +110,7 @@ static void judge_estimate(const struct comparison *comparison, struct row *row)
     struct range interval = sequential_interval(comparison, row, ESTIMATE_RISK);
     if (sequential_is_early(comparison) ||
         (comparison->sequential && !(range_width(interval) < log(WIDEST_INTERVAL)))) {
-        row->estimated = false;
-        row->state_count = 0;
-        row->doubt = DOUBT_EARLY;
+        withhold_estimate(row, DOUBT_EARLY);
         return;
     }
     if (comparison->sequential && row->state_count > 0)
@@ -147,6 +172,8 @@ void judge_row(const struct comparison *comparison, struct row *row)
         row->doubt = DOUBT_REGROUPED;
     else if (row->kind == KIND_PROBE)
         row->verdict = VERDICT_SAME; /* its work is fixed; its time is what defines equal state */
+    else if (is_spoilt_by_rival(comparison, row))
+        withhold_estimate(row, DOUBT_SHARED_GPU);
     else if (row->estimated)
         judge_estimate(comparison, row);
     else

@@ -32,6 +32,10 @@ static bool is_disturbed(const struct comparison *comparison, enum side side)
 
 void judge_disturbance(struct comparison *comparison)
 {
+    for (enum side side = 0; side < SIDES; side++) {
+        for (size_t i = 0; i < comparison->run_counts[side]; i++)
+            comparison->shared[side] |= fairness_is_shared(&comparison->runs[side][i].head);
+    }
     /* Whatever disturbs an interleaved run disturbs both of its arms. */
     for (enum side side = 0; side < SIDES && comparison->evidence != EVIDENCE_INTERLEAVED; side++)
         comparison->disturbed[side] = is_disturbed(comparison, side);
@@ -55,7 +59,8 @@ static enum rank rank_of(const struct row *row)
 }
 
 /* Returns how many tests they make. The total is none of its own: where nothing changed, it only
- * repeats its parts. A frame time that changed always counts. */
+ * repeats its parts. A frame time that changed always counts, and so does one whose change
+ * may be another program's doing. */
 static double choose_deciding_rows(struct comparison *comparison)
 {
     enum rank best = RANK_CPU;
@@ -67,7 +72,8 @@ static double choose_deciding_rows(struct comparison *comparison)
         enum rank rank = rank_of(row);
         if (row->ignored)
             continue;
-        row->decides = !row->excused && (rank == best || (rank == RANK_FRAME && row_changed(row)));
+        bool moved = row_changed(row) || row->doubt == DOUBT_DISTURBED;
+        row->decides = !row->excused && (rank == best || (rank == RANK_FRAME && moved));
         tests += row != &comparison->total && (rank == best || rank == RANK_FRAME);
     }
     return fmax(tests, 1);

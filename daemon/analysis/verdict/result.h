@@ -47,6 +47,7 @@ enum doubt {
     DOUBT_OUTLIERS,    /* the same without them, but not with them */
     DOUBT_ORDER,       /* work that comes in step with a fixed order of the arms */
     DOUBT_DISTURBED,
+    DOUBT_SHARED_GPU, /* the runs say so themselves */
     DOUBT_STATE_UNSEEN,
     DOUBT_NO_SHARED_STATE,
     DOUBT_SCENE,
@@ -82,6 +83,7 @@ struct budget {
     double limit_ns;
     double cost_ns, low_ns, high_ns; /* the candidate's, as run, without its ignored parts */
     bool has_hole;                   /* the cost lacks a part whose readings were lost */
+    bool has_rival;                  /* it is over, but holds another program's time */
 };
 
 enum rule_use {
@@ -177,6 +179,7 @@ struct comparison {
     bool arms_in_stretches, fixed_order, arms_ignored, excerpt_ignored;
     bool excerpt_empty;    /* some run has frames, but none in the part asked for */
     bool disturbed[SIDES]; /* something else seems to have used the GPU */
+    bool shared[SIDES];    /* a run's conditions say that something did */
 
     struct config config;     /* the first candidate's */
     enum rule_use *rule_uses; /* for each of its rules */
