@@ -15,6 +15,7 @@
 struct feed {
     const struct sampler *sampler;
     struct gear_run *run;
+    struct rivals *rivals;
     struct sieve sieve;
     int stop[2]; /* a pipe, as macOS has no timed wait on a steady clock for a condition */
     pthread_t thread;
@@ -29,14 +30,23 @@ static void take_reading(struct feed *feed)
         gear_state(feed->run, (enum gear_state_field)one->field, one->start_ns, one->value);
 }
 
+static void watch_rivals(struct feed *feed, bool is_last_chance)
+{
+    int64_t now_ns = system_unix_ns();
+    if (feed->rivals && (is_last_chance || rivals_are_due(feed->rivals, now_ns)))
+        rivals_look(feed->rivals, feed->sampler, now_ns);
+}
+
 static void *run_feed(void *context)
 {
     struct feed *feed = context;
     struct pollfd stop = {.fd = feed->stop[0], .events = POLLIN};
-    do
+    do {
         take_reading(feed);
-    while (poll(&stop, 1, feed->sampler->period_ms) <= 0);
+        watch_rivals(feed, false);
+    } while (poll(&stop, 1, feed->sampler->period_ms) <= 0);
     take_reading(feed);
+    watch_rivals(feed, true);
     return NULL;
 }
 
@@ -64,14 +74,17 @@ static void free_feed(struct feed *feed)
     free(feed);
 }
 
-bool feed_start(const struct sampler *sampler, struct gear_run *run, struct feed **out,
-                struct error *err)
+bool feed_start(const struct sampler *sampler, struct gear_run *run, struct rivals *rivals,
+                struct feed **out, struct error *err)
 {
     struct feed *feed = malloc(sizeof *feed);
     if (!feed)
         return error_memory(err);
-    *feed = (struct feed){
-        .sampler = sampler, .run = run, .sieve = sieve_for(sampler), .stop = {-1, -1}};
+    *feed = (struct feed){.sampler = sampler,
+                          .run = run,
+                          .rivals = rivals,
+                          .sieve = sieve_for(sampler),
+                          .stop = {-1, -1}};
     int failure = start_thread(feed);
     if (failure) {
         free_feed(feed);

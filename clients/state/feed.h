@@ -3,15 +3,15 @@
 #ifndef GEAR_FEED_H
 #define GEAR_FEED_H
 #include "clients/lib/samegear.h"
-#include "clients/state/sampler.h"
+#include "clients/state/rivals.h"
 #include "common/error.h"
 
 struct feed;
 
 /* The sampler is the feed's alone until feed_stop, and the run must stay open that long. The run
- * must be on the default clock. */
-bool feed_start(const struct sampler *sampler, struct gear_run *run, struct feed **out,
-                struct error *err);
+ * must be on the default clock. `rivals` is kept up to date until then too, and may be NULL. */
+bool feed_start(const struct sampler *sampler, struct gear_run *run, struct rivals *rivals,
+                struct feed **out, struct error *err);
 
 /* Takes a last reading, and frees the feed. Accepts NULL. */
 void feed_stop(struct feed *feed);

@@ -9,6 +9,7 @@
 #include "clients/state/cuda_visible.h"
 #include "clients/state/finders.h"
 #include "common/throttle.h"
+#include "common/units.h"
 
 /* As in nvml.h. */
 enum {
@@ -23,6 +24,18 @@ struct nvml_pci_info {
     char legacy_bus_id[16];
     unsigned domain, bus, device, device_id, subsystem_id;
     char bus_id[32];
+};
+
+struct nvml_process {
+    unsigned pid;
+    unsigned long long memory_bytes;
+    unsigned gpu_instance, compute_instance;
+};
+
+struct nvml_usage {
+    unsigned pid;
+    unsigned long long unix_us;
+    unsigned sm_percent, memory_percent, encoder_percent, decoder_percent;
 };
 
 struct nvml {
@@ -40,6 +53,10 @@ struct nvml {
     int (*temperature)(void *device, int sensor, unsigned *celsius);
     int (*power)(void *device, unsigned *milliwatts);
     int (*reasons)(void *device, unsigned long long *bits);
+    int (*computing)(void *device, unsigned *count, struct nvml_process *processes);
+    int (*drawing)(void *device, unsigned *count, struct nvml_process *processes);
+    int (*usage)(void *device, struct nvml_usage *usages, unsigned *count,
+                 unsigned long long since_us);
 };
 
 struct gpu {
@@ -67,6 +84,9 @@ static bool find_functions(void *library, struct nvml *nvml)
     nvml->reasons = dlsym(library, "nvmlDeviceGetCurrentClocksEventReasons");
     if (!nvml->reasons) /* its name before driver 535 */
         nvml->reasons = dlsym(library, "nvmlDeviceGetCurrentClocksThrottleReasons");
+    nvml->computing = dlsym(library, "nvmlDeviceGetComputeRunningProcesses_v3");
+    nvml->drawing = dlsym(library, "nvmlDeviceGetGraphicsRunningProcesses_v3");
+    nvml->usage = dlsym(library, "nvmlDeviceGetProcessUtilization");
     return nvml->init && nvml->shutdown && nvml->error_string && nvml->count && nvml->handle &&
            nvml->name && nvml->uuid && nvml->pci_info && nvml->clock;
 }
@@ -109,6 +129,55 @@ static void read_gpu(void *context, struct sampler_reading *reading)
     }
     if (gpu->device)
         read_device(&gpu->nvml, gpu->device, reading->values);
+}
+
+static void add_user(struct gpu_users *users, struct gpu_user news)
+{
+    struct gpu_user *user = users->items;
+    while (user < users->items + users->count && user->pid != news.pid)
+        user++;
+    if (user < users->items + users->count) {
+        user->computes |= news.computes;
+        user->draws |= news.draws;
+        user->share = fmax(user->share, news.share);
+    } else if (users->count < SAMPLER_MAX_USERS) {
+        users->items[users->count++] = news;
+    }
+}
+
+/* Without the list of those that draw, they would pass for programs that only compute. */
+static bool add_processes(const struct gpu *gpu, struct gpu_users *users)
+{
+    struct nvml_process computing[SAMPLER_MAX_USERS], drawing[SAMPLER_MAX_USERS];
+    unsigned computing_count = SAMPLER_MAX_USERS, drawing_count = SAMPLER_MAX_USERS;
+    if (gpu->nvml.computing(gpu->device, &computing_count, computing) != NVML_SUCCESS ||
+        gpu->nvml.drawing(gpu->device, &drawing_count, drawing) != NVML_SUCCESS)
+        return false;
+    for (unsigned i = 0; i < drawing_count; i++)
+        add_user(users, (struct gpu_user){.pid = drawing[i].pid, .draws = true});
+    for (unsigned i = 0; i < computing_count; i++)
+        add_user(users, (struct gpu_user){.pid = computing[i].pid, .computes = true});
+    return true;
+}
+
+/* Asking for the usage also fails when the driver has taken no sample since then. */
+static void list_users(void *context, int64_t since_ns, struct gpu_users *users)
+{
+    const struct gpu *gpu = context;
+    struct nvml_usage usages[SAMPLER_MAX_USERS];
+    unsigned count = SAMPLER_MAX_USERS;
+    unsigned long long since_us = (unsigned long long)(since_ns / NS_PER_US);
+    if (!gpu->device || attribute_device_sleeps(gpu->folder) || !add_processes(gpu, users) ||
+        gpu->nvml.usage(gpu->device, usages, &count, since_us) != NVML_SUCCESS)
+        return;
+    for (const struct nvml_usage *one = usages; one < usages + count; one++) {
+        if (one->unix_us <= since_us || one->unix_us > INT64_MAX / NS_PER_US ||
+            one->sm_percent > 100)
+            continue;
+        add_user(users, (struct gpu_user){.pid = one->pid, .share = one->sm_percent / 100.0});
+        if ((int64_t)one->unix_us * NS_PER_US > users->until_ns)
+            users->until_ns = (int64_t)one->unix_us * NS_PER_US;
+    }
 }
 
 static void close_gpu(void *context)
@@ -156,6 +225,8 @@ static void add_gpu(struct survey *survey, const struct nvml *nvml, unsigned ind
     sampler.fields = read_device(nvml, device, (double[STATE_FIELD_COUNT]){0});
     if (!(sampler.fields & SAMPLER_FIELD(STATE_CLOCK_MHZ)))
         snprintf(sampler.caveat, sizeof sampler.caveat, "the driver does not tell its clock");
+    if (nvml->computing && nvml->drawing && nvml->usage)
+        sampler.list_users = list_users;
     sampler.close = close_gpu;
     sampler.context = gpu;
     survey_add(survey, &sampler);

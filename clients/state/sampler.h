@@ -2,6 +2,8 @@
  * Samplers only read. survey.h finds them, and feed.h records them. One thread at a time. */
 #ifndef GEAR_SAMPLER_H
 #define GEAR_SAMPLER_H
+#include <stddef.h>
+
 #include "common/model.h"
 
 #define SAMPLER_FIELD(field) (1u << (field))
@@ -9,6 +11,21 @@
 struct sampler_reading {
     double values[STATE_FIELD_COUNT]; /* NAN is unknown, as is the clock of an idle GPU */
     bool clock_gated;                 /* the GPU was between two pieces of work, or asleep */
+};
+
+enum {
+    SAMPLER_MAX_USERS = 256,
+};
+
+/* The processes on a GPU. One that neither computes nor draws has left it. */
+struct gpu_users {
+    struct gpu_user {
+        unsigned pid; /* the driver's, which in a container may not be ours */
+        bool computes, draws;
+        double share; /* of the GPU's time, from 0 to 1 */
+    } items[SAMPLER_MAX_USERS];
+    size_t count;
+    int64_t until_ns; /* the end of the time that the shares are of, by the wall clock */
 };
 
 struct sampler {
@@ -24,6 +41,8 @@ struct sampler {
 
     /* `read` finds every value unknown, and fills in what it learns. */
     void (*read)(void *context, struct sampler_reading *reading);
+    /* May be NULL. It finds no users, and `until_ns` at `since_ns`, and fills in what it learns. */
+    void (*list_users)(void *context, int64_t since_ns, struct gpu_users *users);
     void (*close)(void *context);
     void *context;
 };

@@ -6,7 +6,7 @@ import { after, before, test } from "node:test";
 
 import { output, refused, saved } from "../support/cli.js";
 import { BUILD, Daemon, launch, run, scratch, until } from "../support/daemon.js";
-import { intelSysfs, onlyLinux } from "../support/machine.js";
+import { intelSysfs, onlyLinux, rivalOnNvidia } from "../support/machine.js";
 
 const RECORDER = `'${join(BUILD, "tests/programs/recorder")}' blur 0`;
 const SHORT = ["--rounds", "3", "--warmup", "0"];
@@ -102,6 +102,18 @@ test("a file gets this machine's readings, unless it is from another GPU", onlyL
   };
   assert.deepEqual(await clocks(baseline), new Set([1300]));
   assert.deepEqual(await clocks(candidate), new Set());
+});
+
+test("runs in turns beside another program say so, and are judged", onlyLinux, async () => {
+  const importing = `'${join(BUILD, "samegear")}' import '${runFile(2)}'`;
+  const commands = [writes(1), importing].map((command) => `sleep 0.1; ${command}`);
+  const flags = ["--json", "--benchmark", "shared", "--gpu", "NVIDIA H100", ...SHORT];
+  const { stdout } = await ab([...flags, ...commands], { env: rivalOnNvidia() });
+  const { series, warnings } = JSON.parse(stdout);
+  assert.doesNotMatch(series[0].reason, /another program/i);
+  assert.match(warnings.join(), /Another program used the GPU on both sides/);
+  const sharing = (await runsOf("shared")).map(({ conditions }) => conditions.shared_gpu);
+  assert.deepEqual(sharing, Array(6).fill("yes"));
 });
 
 test("incomparable runs end it after one round", async () => {

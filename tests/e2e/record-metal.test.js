@@ -5,7 +5,7 @@ import { after, before, test } from "node:test";
 
 import { output, saved } from "../support/cli.js";
 import { Daemon, launch, until } from "../support/daemon.js";
-import { intelSysfs } from "../support/machine.js";
+import { intelSysfs, onlyLinux, rivalOnNvidia } from "../support/machine.js";
 import { APP, HOOK, ON_MOCK, SHADERS } from "../support/metal.js";
 
 let daemon;
@@ -71,3 +71,26 @@ test("each save of a swapped shader gets a verdict, or its compile error", ON_MO
   const { states } = await daemon.get(`/runs/${id}/export`);
   assert.deepEqual(states.map((state) => state.clock_mhz).filter(Boolean), [1100]);
 });
+
+test(
+  "a swap beside another program is marked, and still judged",
+  { skip: ON_MOCK.skip || onlyLinux.skip },
+  async () => {
+    const source = readFileSync(SHADERS, "utf8");
+    const file = saved("game.metal", source);
+    const flags = ["--swap", file, "--tag", "shared", "--sampler", "nvml:0"];
+    const env = { SAMEGEAR_URL: daemon.url, ...rivalOnNvidia() };
+    const { child, output: seen, finished } = launch("samegear", game(flags, "0", file), { env });
+    await until(async () => (await daemon.get("/runs?tag=shared")).runs[0]?.samples > 0);
+    writeFileSync(file, source.replace("3000us", "1500us"));
+    const [, id] = await until(() => seen.stderr.match(/Edit 1 .* run (\w+)[^]*is settled/));
+    child.kill("SIGINT");
+    await finished;
+    const { runs } = await daemon.get("/runs?tag=shared");
+    assert.deepEqual(
+      runs.map(({ conditions }) => conditions.shared_gpu),
+      ["yes", "yes"],
+    );
+    assert.equal((await daemon.get(`/compare?run=${id}`)).verdict, "faster");
+  },
+);

@@ -6,7 +6,7 @@ import { after, before, test } from "node:test";
 
 import { output, refused, saved } from "../support/cli.js";
 import { BUILD, Daemon, launch, run, scratch, until } from "../support/daemon.js";
-import { intelSysfs, onlyLinux } from "../support/machine.js";
+import { intelSysfs, onlyLinux, rivalOnNvidia } from "../support/machine.js";
 
 const RECORDER = [join(BUILD, "tests/programs/recorder"), "blur", "0"];
 const FRAMES = "record 100\nclose\n";
@@ -220,4 +220,19 @@ test("a run that names no GPU takes the sampler's name for it", onlyLinux, async
     (await stored(await output(record([], program, options)))).device.gpu;
   assert.match(await gpuOf(RECORDER), /Intel/);
   assert.equal(await gpuOf(shell('SAMEGEAR_GPU="Intel Own" "$@"')), "Intel Own");
+});
+
+test("another program on the GPU is named, unless the user knows better", onlyLinux, async () => {
+  const options = { env: rivalOnNvidia(), input: FRAMES };
+  const program = shell('sleep 0.1; exec "$@"');
+  const { stdout, stderr } = await record([], program, options);
+  const shared = await stored(stdout);
+  assert.deepEqual(shared.conditions, { shared_gpu: "yes" });
+  assert.match(shared.warnings.join(), new RegExp(`% of the GPU's time.*pid ${process.pid}`));
+  assert.match(stderr, /other\s+programs\s+had/);
+
+  const declared = await stored(
+    await output(record(["--condition", "shared_gpu=no"], program, options)),
+  );
+  assert.deepEqual([declared.conditions, declared.warnings], [{ shared_gpu: "no" }, []]);
 });

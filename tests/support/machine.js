@@ -2,10 +2,17 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 
-import { scratch } from "./daemon.js";
+import { BUILD, scratch } from "./daemon.js";
 
 /** The options of a test that needs Linux's loader or its files. */
 export const onlyLinux = { skip: process.platform !== "linux" && "it needs Linux" };
+
+/** The environment of a machine with one NVIDIA GPU, half of whose time goes to this process. */
+export const rivalOnNvidia = () => ({
+  SAMEGEAR_SYSFS: scratch(),
+  SAMEGEAR_NVML: join(BUILD, "tests/unit/state/nvml_test.so"),
+  FAKE_NVML_RIVAL: `${process.pid}`,
+});
 
 /** A tree for SAMEGEAR_SYSFS, with one Intel GPU at this clock. */
 export function intelSysfs(clockMhz) {

@@ -100,6 +100,18 @@ static bool add_readings(const struct harvest *harvest, const json_t *live, uint
     return ok;
 }
 
+static const char *sharing_of(const json_t *head)
+{
+    return reply_string(json_object_get(json_object_get(head, "conditions"), FIELD_SHARED_GPU));
+}
+
+/* A rival is noticed only beside a process of the command, so the file is of that GPU. */
+static bool inherit_sharing(const struct harvest *harvest, const json_t *live, struct error *err)
+{
+    return !*sharing_of(live) ||
+           run_settings_add(harvest->settings, FIELD_SHARED_GPU_KEY, sharing_of(live), err);
+}
+
 static bool gather_file(const struct harvest *harvest, uint64_t *run, struct error *err)
 {
     struct buffer path = {0};
@@ -107,7 +119,7 @@ static bool gather_file(const struct harvest *harvest, uint64_t *run, struct err
     api_path_run(&path, wire_id_text(*run).text);
     buffer_print(&path, "/export");
     bool ok = api_call(api_of(harvest), "GET", &path, &live, err) &&
-              import_dated(harvest, live, run, &head, err);
+              inherit_sharing(harvest, live, err) && import_dated(harvest, live, run, &head, err);
     if (ok && json_array_size(json_object_get(live, "states")) > 0 &&
         is_sampled_gpu(harvest, head, live))
         ok = add_readings(harvest, live, *run, err);
@@ -133,10 +145,17 @@ static bool adopt(const struct harvest *harvest, const json_t *runs, uint64_t *r
 {
     size_t found = 0;
     uint64_t other = 0;
+    const char *own_sharing = "", *seen_sharing = "";
     for (size_t i = 0; i < json_array_size(runs); i++) {
         uint64_t id;
-        if (wire_id_parse(reply_text(json_array_get(runs, i), "id"), &id) && id != *run) {
+        const json_t *head = json_array_get(runs, i);
+        if (!wire_id_parse(reply_text(head, "id"), &id))
+            continue;
+        if (id == *run) {
+            seen_sharing = sharing_of(head);
+        } else {
             other = id;
+            own_sharing = sharing_of(head);
             found++;
         }
     }
@@ -148,6 +167,7 @@ static bool adopt(const struct harvest *harvest, const json_t *runs, uint64_t *r
     struct import_setting marks[] = {
         {FIELD_TAG_KEY, harvest->turn->setup->tag},
         {field_name(FIELD_VARIANT), harvest->turn->contestant->variant},
+        {FIELD_SHARED_GPU_KEY, *own_sharing ? own_sharing : seen_sharing},
         {field_name(FIELD_CONFIG), config}, /* a variable cannot say "none" */
     };
     const struct run_settings settings = {marks, COUNT_OF(marks) - (config == NULL)};

@@ -19,6 +19,7 @@ enum {
 struct station {
     const struct sampler *source; /* NULL when idle */
     struct feed *feed;
+    struct rivals rivals;
 };
 
 struct sampling {
@@ -38,7 +39,9 @@ bool sampling_choose(const struct arguments *arguments, const struct run_setting
 {
     const char *level = arguments_value(arguments, "locked");
     *out = (struct sampling_choice){.sampler = arguments_value(arguments, "sampler"),
-                                    .locked = level != NULL};
+                                    .locked = level != NULL,
+                                    .sharing_declared =
+                                        run_settings_value(settings, FIELD_SHARED_GPU_KEY) != NULL};
     for (const struct import_setting *at = settings->items; at < settings->items + settings->count;
          at++) {
         if (strcmp(at->key, field_name(FIELD_GPU)) == 0)
@@ -51,8 +54,9 @@ bool sampling_choose(const struct arguments *arguments, const struct run_setting
 static void staff(struct sampling *sampling, struct station *station, const struct sampler *source)
 {
     struct error err;
+    struct rivals *rivals = sampling->choice.sharing_declared ? NULL : &station->rivals;
     station->source = source;
-    if (source && !feed_start(source, sampling->run, &station->feed, &err))
+    if (source && !feed_start(source, sampling->run, rivals, &station->feed, &err))
         gear_warn(sampling->run, err.message);
 }
 
@@ -64,7 +68,21 @@ static void dismiss(struct sampling *sampling, struct station *station)
         if (station->source && station->source->fields & SAMPLER_FIELD(field))
             gear_state(sampling->run, (enum gear_state_field)field, gear_now(), NAN);
     }
+    rivals_free(&station->rivals);
     *station = (struct station){0};
+}
+
+/* Only at a run's end, since until then another GPU may turn out to be the program's. */
+static void report_rivals(struct sampling *sampling)
+{
+    char warning[256];
+    feed_stop(sampling->gpu.feed);
+    sampling->gpu.feed = NULL;
+    if (rivals_found(&sampling->gpu.rivals, warning, sizeof warning)) {
+        gear_set(sampling->run, FIELD_SHARED_GPU_KEY, FIELD_SHARED_GPU_YES);
+        gear_warn(sampling->run, warning);
+    }
+    rivals_free(&sampling->gpu.rivals);
 }
 
 static const struct sampler *pick(struct sampling *sampling, const char *gpu)
@@ -208,6 +226,7 @@ void sampling_move(struct sampling *sampling, uint64_t run)
     if (!next)
         return;
     const struct sampler *machine = sampling->machine.source, *gpu = sampling->gpu.source;
+    report_rivals(sampling);
     dismiss(sampling, &sampling->machine);
     dismiss(sampling, &sampling->gpu);
     sampling->run = next;
@@ -222,7 +241,7 @@ void sampling_close(struct sampling *sampling)
     if (!sampling)
         return;
     feed_stop(sampling->machine.feed);
-    feed_stop(sampling->gpu.feed);
+    report_rivals(sampling);
     close_writer(sampling, sampling->run);
     survey_close(sampling->survey);
     free(sampling);

@@ -10,6 +10,7 @@ struct sampling_choice {
     bool machine_only;   /* the work is not on a GPU, so read none unless `sampler` names it */
     bool locked;         /* the user holds the GPU at `level` */
     double level;
+    bool sharing_declared; /* the user has said whether the GPU is shared, so do not look */
 };
 
 /* From --sampler, --locked and the run's fields, which must outlive *out. */
@@ -45,7 +46,9 @@ void sampling_name_gpu(struct sampling *sampling);
 /* The program's frames now go to another run, so the readings and the declared level do too. */
 void sampling_move(struct sampling *sampling, uint64_t run);
 
-/* If no sampler could be chosen among several, the run gets a warning. Accepts NULL. */
+/* If no sampler could be chosen among several, the run gets a warning. If other programs computed
+ * on the GPU it gets one too, and the condition FIELD_SHARED_GPU; so does each run that we move on
+ * from. Accepts NULL. */
 void sampling_close(struct sampling *sampling);
 
 #endif

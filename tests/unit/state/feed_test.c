@@ -100,7 +100,7 @@ static void a_feed_records_the_changes_in_its_run(void **state)
     struct gear_run *run = saved_open(saved, (struct gear_options){.clock = gear_now});
     struct feed *feed = NULL;
     struct error err;
-    assert_true(feed_start(&sampler, run, &feed, &err));
+    assert_true(feed_start(&sampler, run, NULL, &feed, &err));
     while (atomic_load(&reads) < 20)
         poll(NULL, 0, 1);
     feed_stop(feed);
@@ -119,7 +119,7 @@ static void stopping_does_not_wait_for_the_period(void **state)
     struct sampler sampler = {.period_ms = INT32_MAX, .read = read_slowing, .context = &reads};
     struct feed *feed = NULL;
     struct error err;
-    assert_true(feed_start(&sampler, NULL, &feed, &err));
+    assert_true(feed_start(&sampler, NULL, NULL, &feed, &err));
     feed_stop(feed);
     assert_int_equal(atomic_load(&reads), 2);
 }

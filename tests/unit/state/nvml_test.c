@@ -1,12 +1,17 @@
 #include <dlfcn.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
+#include "clients/state/rivals.h"
+#include "common/units.h"
 #include "tests/unit/state/nvml/fake.h"
 #include "tests/unit/state/rig.h"
 
 #define H100 "NVIDIA H100 80GB HBM3"
 #define GPU_IS_LOST 15
+#define NO_SUCH_PID 5000000 /* past the most that Linux allows */
 
 /* Three GPUs, whose order is not that of the bus. */
 static struct fake_nvml *install(struct rig *rig, unsigned count)
@@ -133,6 +138,110 @@ static void a_gpu_that_does_not_open_may_still_be_the_programs(void **state)
     assert_string_equal(pick_under(*state, "0"), "none");
 }
 
+struct watch {
+    struct fake_nvml *fake;
+    const struct sampler *sampler;
+    struct rivals rivals;
+    int64_t now_ns;
+    char warning[256];
+};
+
+/* We draw, and our parent computes. */
+static struct watch watch_parent(struct rig *rig, unsigned percent)
+{
+    struct watch watch = {.fake = install(rig, 1), .now_ns = 1700000000 * NS_PER_S};
+    watch.fake->processes[0] = (struct fake_process){(unsigned)getpid(), true, true, 60};
+    watch.fake->processes[1] = (struct fake_process){(unsigned)getppid(), true, false, percent};
+    watch.sampler = find(rig);
+    sampler_read(watch.sampler);
+    return watch;
+}
+
+/* Half a second apart. */
+static void look(struct watch *watch, int times)
+{
+    for (int i = 0; i < times; i++) {
+        watch->now_ns += 500 * NS_PER_MS;
+        watch->fake->unix_us = (unsigned long long)(watch->now_ns / NS_PER_US);
+        rivals_look(&watch->rivals, watch->sampler, watch->now_ns);
+    }
+}
+
+static bool finds_rival(struct watch *watch, int looks)
+{
+    look(watch, looks);
+    bool found = rivals_found(&watch->rivals, watch->warning, sizeof watch->warning);
+    rivals_free(&watch->rivals);
+    return found;
+}
+
+static void need_proc(void)
+{
+    if (access("/proc/self/status", R_OK) != 0)
+        skip(); /* only Linux has NVML */
+}
+
+static void a_rival_counts_by_its_share_of_the_whole_run(void **state)
+{
+    need_proc();
+    struct watch watch = watch_parent(*state, 33);
+    char pid[32];
+    snprintf(pid, sizeof pid, "(pid %d)", (int)getppid());
+    assert_true(finds_rival(&watch, 5));
+    assert_has(watch.warning, "about 33%");
+    assert_has(watch.warning, pid);
+
+    watch.fake->processes[1].percent = 99;
+    look(&watch, 1); /* what it did before the run */
+    watch.fake->processes[1].percent = 1;
+    assert_false(finds_rival(&watch, 4));
+
+    watch.fake->processes[1].percent = 80;
+    look(&watch, 2);
+    watch.fake->processes[1].pid = 0;
+    assert_true(finds_rival(&watch, 7));
+    assert_has(watch.warning, "about 10%");
+}
+
+static void what_draws_or_descends_from_us_is_no_rival(void **state)
+{
+    need_proc();
+    struct watch watch = watch_parent(*state, 40);
+    watch.fake->processes[1].draws = true;
+    assert_false(finds_rival(&watch, 3));
+    watch.fake->drawing_status = GPU_IS_LOST;
+    assert_false(finds_rival(&watch, 3));
+
+    pid_t child = fork();
+    if (child == 0)
+        _exit(0);
+    watch.fake->drawing_status = 0;
+    watch.fake->processes[1] = (struct fake_process){(unsigned)child, true, false, 40};
+    look(&watch, 2);
+    assert_int_equal(waitpid(child, NULL, 0), child);
+    assert_false(finds_rival(&watch, 3));
+}
+
+static void pids_count_only_once_one_of_ours_is_listed(void **state)
+{
+    need_proc();
+    struct watch watch = watch_parent(*state, 40);
+    watch.fake->processes[1].pid = NO_SUCH_PID;
+    assert_true(finds_rival(&watch, 3));
+    assert_has(watch.warning, "a hidden process");
+    watch.fake->processes[0].pid = NO_SUCH_PID + 1;
+    assert_false(finds_rival(&watch, 3));
+}
+
+static void a_driver_that_lists_no_processes_shows_no_rival(void **state)
+{
+    struct watch watch = watch_parent(*state, 40);
+    struct sampler older = *watch.sampler;
+    older.list_users = NULL;
+    watch.sampler = &older;
+    assert_false(finds_rival(&watch, 3));
+}
+
 int main(int argc, char **argv)
 {
     (void)argc;
@@ -148,6 +257,10 @@ int main(int argc, char **argv)
         RIG_TEST(a_reported_address_outranks_cuda_visible_devices),
         RIG_TEST(numbers_of_unlike_gpus_count_only_in_the_order_of_the_bus),
         RIG_TEST(a_gpu_that_does_not_open_may_still_be_the_programs),
+        RIG_TEST(a_rival_counts_by_its_share_of_the_whole_run),
+        RIG_TEST(what_draws_or_descends_from_us_is_no_rival),
+        RIG_TEST(pids_count_only_once_one_of_ours_is_listed),
+        RIG_TEST(a_driver_that_lists_no_processes_shows_no_rival),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,6 +1,9 @@
 #include "tests/unit/state/nvml/fake.h"
 
 #include <stdio.h>
+#include <stdlib.h>
+#include <time.h>
+#include <unistd.h>
 
 /* Declares a function for export, and begins its definition. */
 #define EXPORT(...)                                                                                \
@@ -11,6 +14,7 @@ enum {
     UNINITIALIZED = 1,
     INVALID_ARGUMENT = 2,
     NOT_SUPPORTED = 3,
+    NOT_FOUND = 6,
 };
 
 struct pci_info {
@@ -19,7 +23,30 @@ struct pci_info {
     char bus_id[32];
 };
 
+struct process_info {
+    unsigned pid;
+    unsigned long long memory;
+    unsigned instances[2];
+};
+
+struct usage {
+    unsigned pid;
+    unsigned long long unix_us;
+    unsigned percents[4];
+};
+
 __attribute__((visibility("default"))) struct fake_nvml fake_nvml;
+
+__attribute__((constructor)) static void read_environment(void)
+{
+    const char *rival = getenv("FAKE_NVML_RIVAL");
+    if (rival)
+        fake_nvml = (struct fake_nvml){
+            .count = 1,
+            .gpus = {{.name = "NVIDIA H100", .uuid = "GPU-aa11", .mhz = 1980}},
+            .processes = {{(unsigned)getpid(), true, true, 50},
+                          {(unsigned)strtoul(rival, NULL, 10), true, false, 50}}};
+}
 
 static int status_of(const struct fake_gpu *gpu)
 {
@@ -92,6 +119,47 @@ EXPORT(int nvmlDeviceGetTemperature(struct fake_gpu *gpu, int sensor, unsigned *
 EXPORT(int nvmlDeviceGetPowerUsage(struct fake_gpu *gpu, unsigned *milliwatts))
 {
     return answer(gpu, gpu->milliwatts, milliwatts);
+}
+
+static void list_processes(bool drawing, unsigned *count, struct process_info *out)
+{
+    *count = 0;
+    for (const struct fake_process *one = fake_nvml.processes; one->pid; one++) {
+        if (drawing ? one->draws : one->computes)
+            out[(*count)++] = (struct process_info){.pid = one->pid};
+    }
+}
+
+EXPORT(int nvmlDeviceGetComputeRunningProcesses_v3(struct fake_gpu *gpu, unsigned *count,
+                                                   struct process_info *out))
+{
+    list_processes(false, count, out);
+    return status_of(gpu);
+}
+
+EXPORT(int nvmlDeviceGetGraphicsRunningProcesses_v3(struct fake_gpu *gpu, unsigned *count,
+                                                    struct process_info *out))
+{
+    if (fake_nvml.drawing_status)
+        return fake_nvml.drawing_status;
+    list_processes(true, count, out);
+    return status_of(gpu);
+}
+
+EXPORT(int nvmlDeviceGetProcessUtilization(struct fake_gpu *gpu, struct usage *out, unsigned *count,
+                                           unsigned long long since_us))
+{
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    unsigned long long unix_us =
+        fake_nvml.unix_us ? fake_nvml.unix_us
+                          : (unsigned long long)(now.tv_sec * 1000000LL + now.tv_nsec / 1000);
+    *count = 0;
+    for (const struct fake_process *one = fake_nvml.processes; one->pid; one++) {
+        if (one->percent > 0 && unix_us > since_us)
+            out[(*count)++] = (struct usage){one->pid, unix_us, {one->percent}};
+    }
+    return *count ? status_of(gpu) : NOT_FOUND;
 }
 
 /* Under its older name. */
