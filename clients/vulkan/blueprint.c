@@ -218,14 +218,22 @@ static void copy_samples(struct copier *copier, VkGraphicsPipelineCreateInfo *in
         OWN(copier, state->pSampleMask, sets_mask ? 0 : (state->rasterizationSamples + 31U) / 32);
 }
 
+/* Versions of Vulkan differ on when attachments whose state is all dynamic may be left out. So the
+ * app's may dangle, and yet a driver or a layer may read the twin's. */
 static void copy_blending(struct copier *copier, VkGraphicsPipelineCreateInfo *info, bool draws)
 {
+    static const VkPipelineColorBlendAttachmentState BLANKS[32];
     VkPipelineColorBlendStateCreateInfo *state = OWN_STATE(copier, info->pColorBlendState, draws);
     bool sets_all = is_dynamic(info, VK_DYNAMIC_STATE_COLOR_BLEND_ENABLE_EXT) &&
                     is_dynamic(info, VK_DYNAMIC_STATE_COLOR_BLEND_EQUATION_EXT) &&
                     is_dynamic(info, VK_DYNAMIC_STATE_COLOR_WRITE_MASK_EXT);
-    if (state)
-        OWN(copier, state->pAttachments, sets_all ? 0 : state->attachmentCount);
+    if (state && sets_all) {
+        state->pAttachments = BLANKS;
+        if (state->attachmentCount > COUNT_OF(BLANKS))
+            state->attachmentCount = COUNT_OF(BLANKS);
+    } else if (state) {
+        OWN(copier, state->pAttachments, state->attachmentCount);
+    }
 }
 
 static struct attachments attachments_of_rendering(const VkGraphicsPipelineCreateInfo *info)

@@ -5,6 +5,7 @@
 #define MOST_DISTANCE 0.5
 #define LEAST_LEAD 2.0 /* how many times as far the second must be */
 #define CERTAIN (-1.0)
+#define ALL_BUT_CERTAIN (-0.5)
 
 #define ADVICE "Start with the very file that the app loads, and then compile your edit over it"
 
@@ -22,9 +23,10 @@ static void consider(const struct swap *swap, struct choice *choice, const struc
 {
     const struct spirv *own = shader->module->code, *edit = swap->edition.code;
     bool is_certain = own && own->hash == swap->found_hash;
-    if (!is_certain && (!own || !spirv_shares_stage(own, edit)))
+    bool is_alike = shader->module == swap->found_alike;
+    if (!is_certain && !is_alike && (!own || !spirv_shares_stage(own, edit)))
         return;
-    double distance = is_certain ? CERTAIN : spirv_distance(own, edit);
+    double distance = is_certain ? CERTAIN : is_alike ? ALL_BUT_CERTAIN : spirv_distance(own, edit);
     if (!choice->nearest || distance < choice->distance) {
         *choice =
             (struct choice){choice->seen, shader, choice->nearest, distance, choice->distance};
@@ -39,6 +41,11 @@ const struct shader *swap_choose(struct swap *swap, struct error *err)
     struct choice *choice = &swap->edition.choice;
     for (const struct shader *shader; (shader = next_unseen(swap, choice));)
         consider(swap, choice, shader);
+    /* SPIR-V that an engine printed, and the user assembled again, has other ids. */
+    bool is_alike =
+        choice->nearest && choice->distance == 0 && (!choice->rival || choice->rival_distance > 0);
+    if (swap->edition.was_found)
+        swap->found_alike = is_alike ? choice->nearest->module : NULL;
     if (!choice->nearest)
         error_format(err, ERROR_INPUT, "the app has no graphics or compute shader of its stage");
     else if (choice->distance > MOST_DISTANCE)

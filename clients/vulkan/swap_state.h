@@ -70,7 +70,8 @@ struct swap {
     struct watcher watcher;
     const char *name;
     struct edition edition;
-    uint64_t found_hash; /* of the file when the app began */
+    uint64_t found_hash;              /* of the file when the app began */
+    const struct module *found_alike; /* the one module that it then differed from in ids alone */
 
     pthread_mutex_t lock; /* guards the rest, and the originals' holds and twins */
     struct table originals, modules;

@@ -41,6 +41,27 @@ static double now_s(void)
 }
 
 /* The result lasts until the next call. */
+/* A driver may crash on anything else. */
+static bool is_whole_compute_shader(const uint32_t *words, size_t count)
+{
+    enum {
+        HEADER_WORDS = 5,
+        OP_ENTRY_POINT = 15,
+        OP_FUNCTION_END = 56,
+        MODEL_COMPUTE = 5
+    };
+    bool is_compute = false;
+    uint32_t code = 0;
+    for (size_t at = HEADER_WORDS, length; at < count; at += length) {
+        code = words[at] & 0xffff;
+        length = words[at] >> 16;
+        if (length == 0 || length > count - at)
+            return false;
+        is_compute |= code == OP_ENTRY_POINT && length > 1 && words[at + 1] == MODEL_COMPUTE;
+    }
+    return is_compute && code == OP_FUNCTION_END;
+}
+
 static struct spirv read_spirv(const char *path)
 {
     static uint32_t words[MAX_SHADER_BYTES / 4];
@@ -53,6 +74,8 @@ static struct spirv read_spirv(const char *path)
         die("%s is too large: a shader must be under %d bytes", path, MAX_SHADER_BYTES);
     if (size_bytes % 4 || words[0] != SPIRV_MAGIC)
         die("%s is not SPIR-V; compile GLSL with glslangValidator -V", path);
+    if (!is_whole_compute_shader(words, size_bytes / 4))
+        die("%s is cut short, damaged, or not a compute shader", path);
     return (struct spirv){words, size_bytes};
 }
 

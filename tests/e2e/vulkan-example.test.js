@@ -6,6 +6,7 @@ import { describe, it } from "node:test";
 
 import { output, refused, saved } from "../support/cli.js";
 import { BUILD, launch, ROOT, run, scratch, until } from "../support/daemon.js";
+import { compiled } from "../support/spirv.js";
 import { assertValid, EXAMPLE, lavapipe, ON_VULKAN, validated } from "../support/vulkan.js";
 
 const example = (args, env) => run(EXAMPLE, args, { env: lavapipe(env) });
@@ -65,6 +66,8 @@ describe("the Vulkan example", ON_VULKAN, () => {
       [["lighting"], /"lighting" is not an option/],
       [["--shader", join(scratch(), "absent.spv")], /cannot read .*absent.spv: No such file/],
       [["--shader", saved("lighting.comp", "#version 450")], /lighting.comp is not SPIR-V/],
+      [["--shader", saved("cut.spv", compiled("blur.comp").subarray(0, -4))], /is cut short/],
+      [["--shader", saved("tonemap.spv", compiled("tonemap.frag"))], /not a compute shader/],
       [["--gpu", "voodoo"], /0: llvmpipe[^]*--gpu names none of the devices/],
       [[], /found no Vulkan driver/, { VK_ICD_FILENAMES: join(scratch(), "absent.json") }],
     ])

@@ -128,6 +128,14 @@ describe("swapping a SPIR-V shader", ON_VULKAN, () => {
       assertDearer((await measured(await app.told("swap"), "lamps")).pass);
       await app.end();
     });
+
+    it("remembers which it began as, even if another tool wrote it", async () => {
+      const app = watch(EXAMPLE, args, Buffer.from(own).fill(7, 8, 12));
+      await app.told("swap");
+      app.save(blur("1 + size.y / 64", "1000"));
+      assertDearer((await measured(await app.told("swap", 1), "lamps")).pass);
+      await app.end();
+    });
   });
 
   it("says so if a program ends before its file could be tried", async () => {

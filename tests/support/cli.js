@@ -8,7 +8,10 @@ import { scratch } from "./daemon.js";
 /** Writes text, or an object as JSON, to a new file, and gives its path. */
 export function saved(name, content) {
   const path = join(scratch(), name);
-  writeFileSync(path, typeof content === "string" ? content : JSON.stringify(content));
+  writeFileSync(
+    path,
+    typeof content === "string" || Buffer.isBuffer(content) ? content : JSON.stringify(content),
+  );
   return path;
 }
 

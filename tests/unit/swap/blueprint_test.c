@@ -123,6 +123,23 @@ static void a_pipeline_that_draws_nothing_has_no_state_for_it(void **state)
     blueprint_free(blueprint);
 }
 
+static void attachments_that_are_all_dynamic_are_not_read_but_can_be(void **state)
+{
+    (void)state;
+    const VkDynamicState all[] = {
+        VK_DYNAMIC_STATE_VIEWPORT, VK_DYNAMIC_STATE_COLOR_BLEND_ENABLE_EXT,
+        VK_DYNAMIC_STATE_COLOR_BLEND_EQUATION_EXT, VK_DYNAMIC_STATE_COLOR_WRITE_MASK_EXT};
+    struct recipe recipe;
+    write_recipe(&recipe);
+    recipe.dynamic.dynamicStateCount = sizeof all / sizeof *all;
+    recipe.dynamic.pDynamicStates = all;
+    recipe.blend.pAttachments = DANGLING;
+    struct blueprint *blueprint = copy(&recipe, &(struct error){0});
+    assert_int_equal(blueprint->graphics.pColorBlendState->attachmentCount, 1);
+    assert_false(blueprint->graphics.pColorBlendState->pAttachments->blendEnable);
+    blueprint_free(blueprint);
+}
+
 static void flags_in_the_chain_override_the_others(void **state)
 {
     (void)state;
@@ -164,6 +181,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_blueprint_outlives_what_the_app_filled_in),
         cmocka_unit_test(a_pipeline_that_draws_nothing_has_no_state_for_it),
+        cmocka_unit_test(attachments_that_are_all_dynamic_are_not_read_but_can_be),
         cmocka_unit_test(flags_in_the_chain_override_the_others),
         cmocka_unit_test(what_cannot_be_copied_in_full_is_refused),
     };
