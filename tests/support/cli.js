@@ -5,7 +5,7 @@ import { join } from "node:path";
 
 import { scratch } from "./daemon.js";
 
-/** Writes text, or an object as JSON, to a new file, and gives its path. */
+/** Writes text or bytes, or an object as JSON, to a new file, and gives its path. */
 export function saved(name, content) {
   const path = join(scratch(), name);
   writeFileSync(
