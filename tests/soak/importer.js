@@ -36,13 +36,14 @@ function bomb(opening, filling) {
 }
 
 const RUN = '{"unit": "ns", "series": [{"name": "a", "durations": [';
+/** The quickest first. */
 const BOMBS = {
   Zeros: { body: bomb("", 0), status: 400 },
   "One string": { body: bomb('{"unit": "ns", "title": "', "x"), status: 413 },
   Nesting: { body: bomb('{"traceEvents": [{"args": ', "["), status: 413 },
-  Spaces: { body: bomb(RUN, " "), status: 413 },
   "Samples in JSON": { body: bomb(RUN, "1,"), status: 413 },
   "Samples in CSV": { body: bomb("a_ns\n", "1\n"), status: 413 },
+  Spaces: { body: bomb(RUN, " "), status: 413 },
 };
 
 async function setOff(what, { body, status }) {
@@ -62,7 +63,8 @@ const importMs = await timed(async () => assert.equal((await posted).status, 201
 counts.stored++;
 for (let kill = 0; kill < KILLS; kill++) await killOne(Math.ceil(importMs * 0.7));
 atLeast("Importers killed before they had finished", counts.killed, 1);
-for (const [what, upload] of Object.entries(BOMBS)) await setOff(what, upload);
+const bombs = Object.entries(BOMBS).slice(0, setting("BOMBS", Infinity));
+for (const [what, upload] of bombs) await setOff(what, upload);
 
 const { runs } = await daemon.get("/runs?limit=1000");
 atMost("Runs too many or too few", Math.abs(runs.length - counts.stored), 0);

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { setTimeout as sleep } from "node:timers/promises";
 import { gzipSync } from "node:zlib";
 import { lockedRun } from "../support/cli.js";
-import { Daemon } from "../support/daemon.js";
+import { Daemon, until } from "../support/daemon.js";
 import { commitFields, commitId } from "../support/history.js";
 import { dial, head } from "../support/stall.js";
 import { countSamples, expect, LiveRun, overHttp, overZmq, runFile } from "./clients.js";
@@ -12,6 +12,7 @@ import { fileMb, finish, openFiles, privateMb, threads } from "./vitals.js";
 
 const MINUTES = setting("MINUTES", 20);
 const KEPT_RUNS = 40;
+const RESTING_MB = 15;
 const daemon = await Daemon.start({ args: ["--client-timeout", "5"] });
 const deadline = Date.now() + MINUTES * 60_000;
 const counts = { requests: 0, samples: 0, runs: 0 };
@@ -119,6 +120,14 @@ function judgeFlatness({ what, values, slack, judge }) {
   note(`${what}: highest`, quantile(values, 1));
 }
 
+/** Under load the caches would hide a slow leak. They are emptied within 90 s. */
+async function judgeRest() {
+  const atRest = () => privateMb(daemon.child.pid);
+  if (!process.env.SANITIZE)
+    await until(() => atRest() <= RESTING_MB, "rest", 100_000).catch(() => {}); // judged next
+  costsAtMost("Memory, MB: at rest afterwards", atRest(), RESTING_MB);
+}
+
 async function repeat(work, pauseMs) {
   for (; Date.now() < deadline; await sleep(pauseMs)) await work();
 }
@@ -138,5 +147,6 @@ await Promise.all([
 note("Minutes", MINUTES);
 for (const [what, count] of Object.entries(counts)) note(`Load: ${what}`, count);
 VITALS.forEach(judgeFlatness);
+await judgeRest();
 note("Database at the end, MB", fileMb(daemon.db));
 await finish(daemon);
