@@ -90,6 +90,14 @@ describe("the run file", () => {
     assert.deepEqual(await daemon.get("/runs"), stored);
   });
 
+  test("a gzip bomb is refused long before the limit of size", async () => {
+    const spaces = Array(20).fill(gzipSync(Buffer.alloc(16 << 20, " ")));
+    const body = Buffer.concat([gzipSync('{"unit": "ms", "series": ['), ...spaces]);
+    const { status, json } = await daemon.request("POST", "/runs", { body });
+    assert.equal(status, 413);
+    assert.match(json.error.message, /unpacks to over 200 times its size.*unpack it first/);
+  });
+
   test("gzipped UTF-16 gives the same run, titled by the file's name", async () => {
     const saved = gzipSync(Buffer.from(`\ufeff${JSON.stringify(SMALLEST)}\r\n`, "utf16le"));
     const stored = await daemon.get(`/runs/${await daemon.post(saved, { name: "out/a.json.gz" })}`);

@@ -12,6 +12,8 @@
 enum {
     DEFAULT_STEP_BYTES = 256 << 10,
     MAGIC_BYTES = 16,
+    MOST_GROWTH = 200,        /* in unpacking; gzip's best is about 1,000, and a trace's 10 to 30 */
+    GROWTH_ALLOWED_MIB = 256, /* however little they came from */
 };
 
 /* Windows stack up: the lowest reads the source, and each other runs a layer over the one below. */
@@ -32,6 +34,11 @@ static struct place advance(struct place place, const char *at, const char *end)
         place = (struct place){place.line + 1, 1};
     place.column += end - at;
     return place;
+}
+
+static int64_t bytes_so_far(const struct window *window)
+{
+    return window->offset + (int64_t)window->memory.size;
 }
 
 static void drop_consumed(struct window *window)
@@ -66,7 +73,26 @@ static bool read_source(struct window *window, size_t size, struct error *err)
         return error_set(err, "cannot read the file: %s", strerror(errno));
     buffer_grew(&window->memory, (size_t)got);
     if (source->progress)
-        source->progress(source->context, window->offset + (int64_t)window->memory.size);
+        source->progress(source->context, bytes_so_far(window));
+    return true;
+}
+
+static bool check_size(const struct window *window, struct error *err)
+{
+    const struct window *source = window;
+    while (source->below)
+        source = source->below;
+    int64_t bytes = bytes_so_far(window);
+    if (bytes > INPUT_MAX_BYTES)
+        return error_limit(err,
+                           "the file holds more than %" PRId64 " GiB, which is the limit; "
+                           "record for a shorter time",
+                           INPUT_MAX_BYTES >> 30);
+    if (bytes >> 20 >= GROWTH_ALLOWED_MIB && bytes / MOST_GROWTH > bytes_so_far(source))
+        return error_limit(err,
+                           "the file unpacks to over %d times its size, which is the limit past "
+                           "%d MiB; if it is a real recording, unpack it first",
+                           MOST_GROWTH, GROWTH_ALLOWED_MIB);
     return true;
 }
 
@@ -84,12 +110,7 @@ static bool read_more(struct window *window, struct error *err)
     if (!padding)
         return error_memory(err);
     memset(padding, 0, INPUT_PADDING_BYTES);
-    if (ok && window->offset + (int64_t)memory->size > INPUT_MAX_BYTES)
-        return error_limit(err,
-                           "the file holds more than %" PRId64 " GiB, which is the limit; "
-                           "record for a shorter time",
-                           INPUT_MAX_BYTES >> 30);
-    return ok;
+    return ok && check_size(window, err);
 }
 
 bool input_need(struct input *input, size_t size, struct error *err)
