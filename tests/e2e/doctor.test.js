@@ -51,6 +51,17 @@ test("each broken part fails with its remedy, and the others are still checked",
   assert.match(checks.hook, /^failed: .*missing.so/);
 });
 
+test("a daemon that cannot serve is asked only once", async (t) => {
+  let requests = 0;
+  const server = createServer((_, reply) => (requests++, reply.writeHead(503).end()));
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  t.after(() => server.close());
+  const url = `http://127.0.0.1:${server.address().port}`;
+  const checks = await examine(2, { env: { SAMEGEAR_URL: url, SAMEGEAR_RETRIES: undefined } });
+  assert.match(checks.daemon, /^failed: .*503/);
+  assert.equal(requests, 1);
+});
+
 test("a daemon of another version fails, as does a ZeroMQ address that is not one", async (t) => {
   const server = createServer((_, reply) => reply.end('{"version": "0.0.0", "zmq": "nonsense"}'));
   await once(server.listen(0, "127.0.0.1"), "listening");

@@ -71,6 +71,7 @@ static void check_zeromq(struct checkup *checkup, const char *endpoint)
 void check_daemon(struct checkup *checkup, struct invocation *call)
 {
     struct error err;
+    setenv("SAMEGEAR_RETRIES", "0", false); /* an absent daemon is a finding, not a delay */
     if (!invocation_connect(call, &err)) {
         checkup_add(checkup, "daemon", CHECK_FAILED, "%s", err.message);
         return;
