@@ -1,5 +1,5 @@
 # Scores the verdicts on recorded runs whose true changes are known. SCENARIOS="probe clock" picks.
-# CORPUS names an archive in tests/data/.
+# CORPUS names an archive in tests/data/. OTHER_RULES=0 leaves out other tools' rules for pairs.
 
 CORPUS ?= h100
 

@@ -76,4 +76,11 @@ $(COMMON): $(call objects,$(call sources,common common/config))
 # The loops that every sample passes through. At -O2, gcc leaves those of unknown length scalar.
 $(call objects,common/blocks.c daemon/store/chunk.c): COMPILE += -ftree-vectorize
 
+# Under a sanitizer, optimising these takes longer than it saves the tests. Fuzzing still does it.
+RARELY_RUN := $(addsuffix /%,clients/cli clients/metal clients/state clients/vulkan daemon/http \
+    daemon/report daemon/service examples tests/vulkan) tests/unit/%_test
+ifneq ($(filter address% thread,$(SANITIZE)),)
+$(RARELY_RUN:%=$(OUT)/obj/%.o): COMPILE += -O0
+endif
+
 -include $(shell find $(OUT)/obj -name '*.d' 2>/dev/null)

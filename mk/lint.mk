@@ -30,11 +30,13 @@ format:
 lint-clang-format:
 	$(call over,clang-format --dry-run --Werror,$(call linted,%.c %.h %.m))
 
-# Each C file gets a stamp from gcc, then one from clang-tidy, which also gives clang's own warnings.
-# So only changed files are checked again. gcc has to optimise, since some of its warnings come from
-# the optimiser.
-C_STAMPS := $(patsubst %.c,build/lint/%.ok,$(filter-out $(FOREIGN_SOURCES),$(call linted,%.c)))
-lint-c: $(C_STAMPS)
+# Each C file gets a stamp from gcc, then each folder one from clang-tidy, which also gives clang's own
+# warnings. So only changed files are checked again. gcc has to optimise, since some of its warnings
+# come from the optimiser.
+GCC_STAMPS := $(patsubst %.c,build/lint/%.gcc,$(filter-out $(FOREIGN_SOURCES),$(call linted,%.c)))
+TIDY_STAMPS := $(addsuffix tidy.ok,$(sort $(dir $(GCC_STAMPS))))
+$(foreach stamp,$(GCC_STAMPS),$(eval $(dir $(stamp))tidy.ok: $(stamp)))
+lint-c: $(TIDY_STAMPS)
 	@:
 
 LINT_FLAGS = $(PROJECT_FLAGS) $(WARNINGS) $(CPPFLAGS) -Werror
@@ -49,12 +51,16 @@ note_for_lint = @mkdir -p build/lint/$(*D) && \
     sed '1s|^[^:]*|build/lint/$*.gcc|' $(@:.o=.d) >build/lint/$*.d && touch build/lint/$*.gcc
 endif
 
-build/lint/%.ok: build/lint/%.gcc .clang-tidy
-	@clang-tidy --quiet $*.c -- $(LINT_FLAGS) >$(@:.ok=.log) 2>&1 || \
-	    { grep -A2 'error:' $(@:.ok=.log); echo "In full: $(@:.ok=.log)"; exit 1; }
-	@touch $@
+# The files whose stamps are newer than their folder's, or all of them if the settings are.
+untidied = $(patsubst build/lint/%.gcc,%.c,$(filter %.gcc,$(if $(filter-out %.gcc,$?),$^,$?)))
 
--include $(wildcard $(C_STAMPS:.ok=.d))
+# ONLY may cover a part of a folder, so it leaves no stamp.
+$(TIDY_STAMPS): .clang-tidy scripts/tidy.sh
+	@scripts/tidy.sh '$(LINT_FLAGS)' $(untidied) >$(@:.ok=.log) 2>&1 || \
+	    { grep -A2 'error:' $(@:.ok=.log); echo "In full: $(@:.ok=.log)"; exit 1; }
+	@$(if $(ONLY),:,touch $@)
+
+-include $(wildcard $(GCC_STAMPS:.gcc=.d))
 
 lint-prettier lint-eslint lint-types lint-css lint-html: $(if $(PRETTIER_FILES),$(NPM_DEV))
 

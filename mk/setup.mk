@@ -50,3 +50,7 @@ $(NPM_RUNTIME): package-lock.json | require-packages
 	$(call npm_install,--omit=dev)
 $(NPM_DEV): package-lock.json | require-packages
 	$(call npm_install,--include=dev)
+
+# Much of what needs no package of the bundle group. CI builds it while those are installed.
+.PHONY: c-parts
+c-parts: $(OUT)/samegear $(OUT)/samegear-importer $(ANALYSIS) $(STORE) metal-hook

@@ -1,7 +1,8 @@
 #!/bin/sh
 # Installs what some groups in packages.txt lack, with apt or Homebrew. With --check it installs
-# nothing: it names what is missing, and fails.
-# usage: setup.sh [--check] GROUP...
+# nothing: it names what is missing, and fails. With --before-bundle, the build group comes
+# without the tools for the dashboard and the overlay.
+# usage: setup.sh [--check | --before-bundle] GROUP...
 set -eu
 
 TABLE=$(dirname "$0")/packages.txt
@@ -74,16 +75,18 @@ install_with_apt() {
 }
 
 only_check=false
-if [ "${1:-}" = --check ]; then
-    only_check=true
-    shift
-fi
-[ $# -gt 0 ] || fail "usage: setup.sh [--check] GROUP..."
+bundle=bundle
+case ${1:-} in
+--check) only_check=true && shift ;;
+--before-bundle) bundle='' && shift ;;
+esac
+[ $# -gt 0 ] || fail "usage: setup.sh [--check | --before-bundle] GROUP..."
 
 case " $* " in
-" build ") [ -d "$(dirname "$0")/../prebuilt" ] || set -- build bundle ;;
-*" build "*) set -- "$@" bundle ;;
+" build ") [ -d "$(dirname "$0")/../prebuilt" ] || set -- build "$bundle" ;;
+*" build "*) set -- "$@" "$bundle" ;;
 esac
+case " $* " in *" test "*) set -- "$@" harness ;; esac
 
 manager=none
 if [ "$(uname -s)" = Darwin ]; then
