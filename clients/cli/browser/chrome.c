@@ -44,6 +44,10 @@ static const char *const FLAGS[] = {
     "--disable-field-trial-config",
     "--password-store=basic",
     "--use-mock-keychain",
+
+    /* A new window would load pages for its own address bar, beside the page that we time. */
+    ("--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,WebUIOmniboxFullPopup,"
+     "PreloadTopChromeWebUI,InitialWebUI,WebUIReloadButton,SpareRendererForSitePerProcess"),
     NULL,
 };
 
