@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { webgpuTests, withOverlay } from "../support/webgpu.js";
 
-const test = webgpuTests();
+const test = webgpuTests({ width: 480, height: 480 });
 
 /** Opens a page that draws the shader "flat" in red. */
 async function openStage(page, daemon, { path = "/blank.html", panel = false } = {}) {

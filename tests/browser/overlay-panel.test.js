@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { assertAccessible, eventually } from "../support/browser.js";
 import { EXAMPLE, coarsenTimestamps, webgpuTests, withOverlay } from "../support/webgpu.js";
 
-const test = webgpuTests();
+const test = webgpuTests({ width: 480, height: 480 });
 const SCENE = `${EXAMPLE}&work=8`;
 const TALL = { viewport: { width: 400, height: 640 } };
 

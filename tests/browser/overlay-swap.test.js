@@ -39,7 +39,8 @@ async function tryEdit({ factor, frames = Infinity }) {
       if (comparison) looks.push(comparison.verdict);
       const row = comparison?.series.find(({ name }) => shader.passes.includes(name));
       const isDecided = comparison?.settled && row?.verdict !== "inconclusive";
-      if (isDecided || experiment.run.frames >= frames || !experiment.running) resolve(row);
+      const isLongEnough = comparison && experiment.run.frames >= frames;
+      if (isDecided || isLongEnough || !experiment.running) resolve(row);
     };
     samegear.swap(shader.name, edited, { onUpdate }).then((one) => (experiment = one), reject);
   });

@@ -51,7 +51,8 @@ function processesUsing(folder) {
 /** Starts a recording. `finished` also checks that it leaves no process, and only `kept` files. */
 function record(page, args = [], { env, software = true, kept = 0 } = {}) {
   const folder = scratch();
-  const flags = ["--headless", `--software=${software}`, "--warmup=0", "--timeout=60", ...args];
+  const browser = ["--headless", `--software=${software}`, "--chrome-flag=--window-size=200,200"];
+  const flags = [...browser, "--warmup=0", "--timeout=60", ...args];
   const command = launch(
     "samegear",
     ["record", "--page", page, `--chrome-flag=${LOOPBACK_ONLY}`, ...flags],

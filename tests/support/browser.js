@@ -14,7 +14,7 @@ if (process.argv[1]?.endsWith(".test.js")) NAMES.unshift("chromium-headless-shel
 const MAC_APPS = ["Google Chrome", "Chromium"].map(
   (name) => `/Applications/${name}.app/Contents/MacOS/${name}`,
 );
-const FLAGS = ["--disable-gpu", "--disable-quic"];
+const FLAGS = ["--disable-gpu", "--disable-software-rasterizer", "--disable-quic"];
 // Each new window would load pages for an address bar that nobody sees, at half a second of CPU.
 const UNSEEN = [
   "WebUIOmniboxPopup",

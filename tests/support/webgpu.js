@@ -88,18 +88,16 @@ export function coarsenTimestamps(page) {
  * Gives `test(name, body, options)` for a file of WebGPU tests. Each body gets {page, daemon, site,
  * browser}, and must leave a clean console, where Chromium prints validation errors too.
  * `options.expected` matches the messages that a test provokes; `options.daemon` starts its daemon.
+ * Software paints the whole viewport in every frame, so it is small unless a file needs more.
  */
-export function webgpuTests() {
+export function webgpuTests(viewport = { width: 80, height: 80 }) {
   let browser, site;
   before(async () => ([browser, site] = await Promise.all([launchWebgpu(), openSite()])));
   after(() => (site?.close(), browser?.close()));
   return (name, body, { expected, daemon: daemonOptions, ...options } = {}) =>
     test(name, () =>
       withDaemon(async (daemon) => {
-        const page = await openPage(browser, site, {
-          viewport: { width: 480, height: 480 },
-          ...options,
-        });
+        const page = await openPage(browser, site, { viewport, ...options });
         try {
           await body({ page, daemon, site, browser });
           const isFault = (text) => !expected?.test(text);
