@@ -60,7 +60,8 @@ function plan(sources, totals) {
     if (build) jobs.push(...threaded.map((source) => ({ source, build, daemon: usual })));
     else totals.skipped += threaded.length;
   }
-  return jobs;
+  const isBrief = (/** @type {Job} */ job) => UNIT.test(job.source) && job.build === usual;
+  return [...jobs.filter((job) => !isBrief(job)), ...jobs.filter(isBrief)];
 }
 
 /** @param {Job} job */
@@ -100,6 +101,7 @@ function program(job) {
       ...process.env,
       ...build.env,
       ...daemon.env,
+      NODE_EXTRA_CA_CERTS: undefined, // no test needs them, and each Node would parse them
       SAMEGEAR_BUILD: daemon.folder,
       SAMEGEAR_HOOK_BUILD: build.folder,
     },
@@ -124,6 +126,28 @@ async function runJob(job, totals) {
 }
 
 /**
+ * A file of browser tests keeps a core busy, and costs more if it is slowed, since its pages go on
+ * drawing. The others spend about half their time waiting, so two of them share a core.
+ * @param {Job[]} jobs
+ * @param {number} cores
+ * @param {Totals} totals
+ */
+async function runAll(jobs, cores, totals) {
+  const browsers = jobs.filter(({ source }) => BROWSER.test(source));
+  const others = jobs.filter(({ source }) => !BROWSER.test(source));
+  const drain = async (/** @type {Job[]} */ queue) => {
+    for (let job = queue.shift(); job; job = queue.shift()) await runJob(job, totals);
+  };
+  const browsing = Array.from({ length: cores }, () => drain(browsers));
+  const spare = () => Promise.all(Array.from({ length: cores / 2 }, () => drain(others)));
+  await Promise.all([
+    spare(),
+    ...browsing.map((worker) => worker.then(() => drain(others))),
+    Promise.all(browsing).then(spare),
+  ]);
+}
+
+/**
  * @param {string[]} paths
  * @param {number} cores
  * @returns {Promise<Totals>}
@@ -140,10 +164,7 @@ async function runTests(paths, cores) {
     console.log("The build failed, so no test ran.");
     return { ...totals, failed: 1 };
   }
-  const worker = async () => {
-    for (let job = queue.shift(); job; job = queue.shift()) await runJob(job, totals);
-  };
-  await Promise.all(Array.from({ length: cores }, worker));
+  await runAll(queue, cores, totals);
   return totals;
 }
 
