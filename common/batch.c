@@ -16,6 +16,7 @@ struct batch_reader {
     int64_t frames[WIRE_MAX_RECORD_SAMPLES];
     uint8_t arms[WIRE_MAX_RECORD_SAMPLES];
     char texts[MODEL_MAX_SOURCE_BYTES + 3 * MODEL_MAX_NAME_BYTES + 4]; /* the largest record's */
+    bool skims;
 };
 
 struct cursor {
@@ -170,6 +171,10 @@ static bool take_samples(struct cursor *in, struct batch_reader *reader, struct 
         return false;
     in->in_blocks = columns & BLOCKS_FLAG;
     struct samples *samples = &out->columns;
+    if (reader->skims) {
+        *samples = (struct samples){.count = count};
+        return true;
+    }
     *samples = (struct samples){
         .count = count,
         .durations_ns = reader->durations_ns,
@@ -346,8 +351,8 @@ void batch_reader_free(struct batch_reader *reader)
     free(reader);
 }
 
-bool batch_read(struct batch_reader *reader, const void *message, size_t size,
-                record_visitor *visit, void *context, struct error *err)
+static bool visit_records(struct batch_reader *reader, const void *message, size_t size,
+                          record_visitor *visit, void *context, struct error *err)
 {
     struct wire_header header;
     if (!batch_header(message, size, &header, err))
@@ -368,4 +373,18 @@ bool batch_read(struct batch_reader *reader, const void *message, size_t size,
                             record_name(record.type), offset);
     }
     return true;
+}
+
+bool batch_read(struct batch_reader *reader, const void *message, size_t size,
+                record_visitor *visit, void *context, struct error *err)
+{
+    reader->skims = false;
+    return visit_records(reader, message, size, visit, context, err);
+}
+
+bool batch_skim(struct batch_reader *reader, const void *message, size_t size,
+                record_visitor *visit, void *context, struct error *err)
+{
+    reader->skims = true;
+    return visit_records(reader, message, size, visit, context, err);
 }

@@ -22,4 +22,8 @@ typedef bool record_visitor(void *context, struct record *record, struct error *
 bool batch_read(struct batch_reader *reader, const void *message, size_t size,
                 record_visitor *visit, void *context, struct error *err);
 
+/* Likewise, for a message that batch_read has passed. Samples come with a count and no columns. */
+bool batch_skim(struct batch_reader *reader, const void *message, size_t size,
+                record_visitor *visit, void *context, struct error *err);
+
 #endif

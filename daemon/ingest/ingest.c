@@ -15,6 +15,7 @@
 #include "daemon/origins.h"
 #include "daemon/pulse.h"
 #include "daemon/service/intake.h"
+#include "daemon/worker.h"
 
 #define ZAP_DOMAIN "samegear"
 
@@ -29,6 +30,20 @@ enum {
     UPLOAD_PATIENCE_MS = 120000,
 };
 
+struct arrival {
+    zmq_msg_t sender, frame;
+    struct message message;            /* in the frame */
+    char origin[ORIGIN_MAX_BYTES + 1]; /* empty unless a page sent it */
+    int stray_frames;
+    bool turned_away;
+};
+
+struct group {
+    size_t count, bytes;
+    struct arrival arrivals[GROUP_MESSAGES];
+    struct receipt receipts[GROUP_MESSAGES];
+};
+
 struct ingest {
     void *context, *socket;
     char endpoint[256];
@@ -40,8 +55,9 @@ struct ingest {
     bool started, failing;
     atomic_uint_fast64_t replies[INGEST_STATUS_COUNT], bytes, commits, busy_ns;
 
-    zmq_msg_t senders[GROUP_MESSAGES];
-    struct receipt receipts[GROUP_MESSAGES];
+    /* While the worker stores one group, the other is received and prepacked. */
+    struct worker *worker;
+    struct group groups[2], *filling, *storing; /* `storing` is NULL while the worker rests */
 };
 
 /* ZeroMQ gives a peer outside the process some of these in its handshake. A stranger can leave out
@@ -82,31 +98,97 @@ static int take_frames(void *socket, zmq_msg_t *frame, char origin[ORIGIN_MAX_BY
     return strays;
 }
 
-/* Receives one message. Returns its size, or -1 if none is waiting. */
-static long take_message(struct ingest *ingest, zmq_msg_t *sender, struct receipt *receipt)
+/* Adds one message to the group that is filling. NULL if none is waiting. */
+static const struct arrival *take_message(struct ingest *ingest)
 {
-    zmq_msg_init(sender);
-    if (zmq_msg_recv(sender, ingest->socket, ZMQ_DONTWAIT) < 0) {
-        zmq_msg_close(sender);
-        return -1;
+    struct group *group = ingest->filling;
+    struct arrival *arrival = &group->arrivals[group->count];
+    zmq_msg_init(&arrival->sender);
+    if (zmq_msg_recv(&arrival->sender, ingest->socket, ZMQ_DONTWAIT) < 0) {
+        zmq_msg_close(&arrival->sender);
+        return NULL;
     }
-    zmq_msg_t frame;
-    zmq_msg_init(&frame);
-    char origin[ORIGIN_MAX_BYTES + 1] = "";
-    int frames = take_frames(ingest->socket, &frame, origin);
+    zmq_msg_t *frame = &arrival->frame;
+    zmq_msg_init(frame);
+    arrival->origin[0] = '\0';
+    arrival->stray_frames = take_frames(ingest->socket, frame, arrival->origin);
+    arrival->turned_away = turns_away(ingest, frame, &group->receipts[group->count]);
 
-    size_t size = frames == 0 ? zmq_msg_size(&frame) : 0;
-    if (!turns_away(ingest, &frame, receipt)) {
-        intake_take(ingest->intake, *origin ? origin : NULL, zmq_msg_data(&frame), size, receipt);
-        if (frames > 0)
-            error_input(&receipt->refusal,
-                        "the message has %d frames; send each batch as one frame from a DEALER "
-                        "socket",
-                        frames + 1);
-    }
+    size_t size = arrival->stray_frames == 0 ? zmq_msg_size(frame) : 0;
+    arrival->message = (struct message){.bytes = zmq_msg_data(frame), .size = size};
+    if (!arrival->turned_away)
+        arrival->message.prepack = prepack_batch(zmq_msg_data(frame), size);
+    group->count++;
+    group->bytes += zmq_msg_size(frame);
     ingest->bytes += size;
-    zmq_msg_close(&frame);
-    return (long)size;
+    return arrival;
+}
+
+static bool has_room(const struct group *group)
+{
+    return group->count < GROUP_MESSAGES && group->bytes < GROUP_BYTES;
+}
+
+/* Prepacking takes long enough for the worker to have finished, so it stops after one. */
+static void take_messages(struct ingest *ingest)
+{
+    if (ingest->doorman && ingest->filling->count == 0)
+        doorman_forget(ingest->doorman);
+    const struct arrival *arrival;
+    while (has_room(ingest->filling) && (arrival = take_message(ingest)) &&
+           arrival->message.prepack.count == 0)
+        continue;
+}
+
+static void empty_group(struct group *group)
+{
+    for (size_t i = 0; i < group->count; i++) {
+        zmq_msg_close(&group->arrivals[i].sender);
+        zmq_msg_close(&group->arrivals[i].frame);
+        prepack_free(&group->arrivals[i].message.prepack);
+    }
+    group->count = group->bytes = 0;
+}
+
+static void store_arrival(struct intake *intake, const struct arrival *arrival,
+                          struct receipt *receipt)
+{
+    if (arrival->turned_away)
+        return;
+    intake_take(intake, *arrival->origin ? arrival->origin : NULL, &arrival->message, receipt);
+    if (arrival->stray_frames > 0)
+        error_input(&receipt->refusal,
+                    "the message has %d frames; send each batch as one frame from a DEALER socket",
+                    arrival->stray_frames + 1);
+}
+
+/* The worker's job. */
+static void store_group(void *context)
+{
+    struct ingest *ingest = context;
+    struct group *group = ingest->storing;
+    size_t count = group->count;
+    int64_t began_ns = system_monotonic_ns();
+    intake_begin(ingest->intake);
+    for (size_t i = 0; i < count; i++)
+        store_arrival(ingest->intake, &group->arrivals[i], &group->receipts[i]);
+    struct error err;
+    bool ok = intake_commit(ingest->intake, group->receipts, count, &err);
+    if (!ok && !ingest->failing)
+        log_error("storing samples", &err);
+    if (ok && ingest->failing && count > 0)
+        log_notice("storing samples again");
+    if (!ok || count > 0)
+        ingest->failing = !ok;
+    ingest->commits += ok && count > 0;
+    ingest->busy_ns += (uint64_t)(system_monotonic_ns() - began_ns);
+}
+
+static void start_storing(struct ingest *ingest)
+{
+    ingest->storing = ingest->filling;
+    ingest->filling = &ingest->groups[ingest->filling == &ingest->groups[0]];
+    worker_start(ingest->worker);
 }
 
 /* A reply that cannot be delivered is dropped. The client's next ping makes up for it. */
@@ -119,51 +201,57 @@ static void reply(void *socket, zmq_msg_t *sender, struct receipt *receipt)
     memcpy(bytes + WIRE_HEADER_BYTES, receipt->refusal.message, text_size);
     if (zmq_msg_send(sender, socket, ZMQ_SNDMORE | ZMQ_DONTWAIT) >= 0)
         zmq_send(socket, bytes, receipt->header.size, ZMQ_DONTWAIT);
-    zmq_msg_close(sender);
 }
 
-static void take_group(struct ingest *ingest)
+static void finish_storing(struct ingest *ingest)
 {
-    size_t count = 0;
-    int64_t began_ns = system_monotonic_ns();
-    intake_begin(ingest->intake);
-    if (ingest->doorman)
-        doorman_forget(ingest->doorman);
-    for (long bytes = 0, size; count < GROUP_MESSAGES && bytes < GROUP_BYTES; bytes += size) {
-        size = take_message(ingest, &ingest->senders[count], &ingest->receipts[count]);
-        if (size < 0)
-            break;
-        count++;
+    worker_finish(ingest->worker);
+    struct group *group = ingest->storing;
+    for (size_t i = 0; i < group->count; i++) {
+        ingest->replies[group->receipts[i].header.flags]++;
+        reply(ingest->socket, &group->arrivals[i].sender, &group->receipts[i]);
     }
-    struct error err;
-    bool ok = intake_commit(ingest->intake, ingest->receipts, count, &err);
-    if (!ok && !ingest->failing)
-        log_error("storing samples", &err);
-    if (ok && ingest->failing && count > 0)
-        log_notice("storing samples again");
-    if (!ok || count > 0)
-        ingest->failing = !ok;
-    ingest->commits += ok && count > 0;
-    ingest->busy_ns += (uint64_t)(system_monotonic_ns() - began_ns);
-    for (size_t i = 0; i < count; i++) {
-        ingest->replies[ingest->receipts[i].header.flags]++;
-        reply(ingest->socket, &ingest->senders[i], &ingest->receipts[i]);
+    empty_group(group);
+    ingest->storing = NULL;
+    pulse_answer(ingest->pulse); /* only here, so that it vouches for the worker too */
+}
+
+/* Each of these two is one turn of the loop, and is false once the daemon is stopping. */
+static bool serve_while_storing(struct ingest *ingest)
+{
+    zmq_pollitem_t items[] = {{.fd = worker_fd(ingest->worker), .events = ZMQ_POLLIN},
+                              {.socket = ingest->socket, .events = ZMQ_POLLIN}};
+    if (zmq_poll(items, has_room(ingest->filling) ? 2 : 1, -1) < 0 && errno == ETERM)
+        return false;
+    if (!items[0].revents) {
+        take_messages(ingest);
+        return true;
     }
+    finish_storing(ingest);
+    if (ingest->filling->count > 0)
+        start_storing(ingest);
+    return true;
+}
+
+/* Even an empty group is stored, since that notices silent writers and answers the pulse. */
+static bool serve_at_rest(struct ingest *ingest)
+{
+    zmq_pollitem_t items[] = {{.socket = ingest->socket, .events = ZMQ_POLLIN},
+                              {.fd = pulse_fd(ingest->pulse), .events = ZMQ_POLLIN}};
+    long timeout_ms = intake_awaits_writers(ingest->intake) ? SILENCE_CHECK_MS : -1;
+    if (zmq_poll(items, COUNT_OF(items), timeout_ms) < 0 && errno == ETERM)
+        return false;
+    take_messages(ingest);
+    start_storing(ingest);
+    return true;
 }
 
 static void *serve(void *context)
 {
     struct ingest *ingest = context;
-    zmq_pollitem_t items[] = {{.socket = ingest->socket, .events = ZMQ_POLLIN},
-                              {.fd = pulse_fd(ingest->pulse), .events = ZMQ_POLLIN}};
-    for (;;) {
-        long timeout_ms = intake_awaits_writers(ingest->intake) ? SILENCE_CHECK_MS : -1;
-        if (zmq_poll(items, COUNT_OF(items), timeout_ms) < 0 && errno == ETERM)
-            return NULL;
-        take_group(ingest);
-        if (items[1].revents)
-            pulse_answer(ingest->pulse);
-    }
+    while (ingest->storing ? serve_while_storing(ingest) : serve_at_rest(ingest))
+        continue;
+    return NULL;
 }
 
 static bool post_doorman(struct ingest *ingest, const struct ingest_options *options,
@@ -205,9 +293,11 @@ bool ingest_open(const struct ingest_options *options, struct ingest **out, stru
     if (!ingest)
         return error_memory(err);
     ingest->passed_fd = options->passed_fd;
+    ingest->filling = &ingest->groups[0];
     ingest->started =
         pulse_open(&ingest->pulse, err) && open_socket(ingest, options, err) &&
         intake_open(options->service, options->client_timeout_ns, &ingest->intake, err) &&
+        worker_open(store_group, ingest, &ingest->worker, err) &&
         (pthread_create(&ingest->thread, NULL, serve, ingest) == 0 ||
          error_set(err, "cannot start a thread"));
     if (!ingest->started) {
@@ -226,6 +316,9 @@ void ingest_close(struct ingest *ingest)
         zmq_ctx_shutdown(ingest->context);
     if (ingest->started)
         pthread_join(ingest->thread, NULL);
+    worker_close(ingest->worker);
+    for (size_t i = 0; i < COUNT_OF(ingest->groups); i++)
+        empty_group(&ingest->groups[i]);
     if (ingest->socket)
         zmq_close(ingest->socket);
     doorman_close(ingest->doorman);

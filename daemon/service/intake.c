@@ -5,7 +5,6 @@
 #include "common/system.h"
 #include "common/units.h"
 #include "daemon/log.h"
-#include "daemon/store/apply.h"
 #include "daemon/store/purge.h"
 
 /* An importer may read for a long time between two batches. */
@@ -19,6 +18,7 @@ struct intake {
     bool awaits_writers;
 
     struct db *db; /* this and the rest describe the open group */
+    int64_t began_ns;
     bool stored, run_may_have_stopped, disk_is_full;
 };
 
@@ -61,6 +61,7 @@ void intake_close(struct intake *intake)
 
 void intake_begin(struct intake *intake)
 {
+    intake->began_ns = system_monotonic_ns();
     intake->db = store_write(intake->service->store);
     intake->stored = intake->run_may_have_stopped = false;
     struct error full;
@@ -74,14 +75,15 @@ static enum wire_status refusal_status(const struct error *refusal)
     return refusal->kind == ERROR_LIMIT ? WIRE_TOO_MUCH : WIRE_REFUSED;
 }
 
-static enum wire_status take_batch(struct intake *intake, uint32_t sequence, const void *message,
-                                   size_t size, struct writer *writer, struct error *refusal)
+static enum wire_status take_batch(struct intake *intake, uint32_t sequence,
+                                   const struct message *message, struct writer *writer,
+                                   struct error *refusal)
 {
     if (sequence == 0 || sequence - 1 > writer->sequence)
         return WIRE_RESEND;
     if (sequence <= writer->sequence)
         return WIRE_STORED;
-    if (!apply_batch(intake->db, intake->reader, intake->codec, message, size, writer, refusal))
+    if (!apply_batch(intake->db, intake->reader, intake->codec, message, writer, refusal))
         return refusal_status(refusal);
     intake->stored = true;
     intake->run_may_have_stopped |= writer->ended;
@@ -98,12 +100,12 @@ static bool admits_page(struct db *db, const char *origin, const struct wire_hea
                        wire_id_text(header->run).text, origin);
 }
 
-void intake_take(struct intake *intake, const char *origin, const void *message, size_t size,
+void intake_take(struct intake *intake, const char *origin, const struct message *message,
                  struct receipt *receipt)
 {
     struct wire_header header;
     receipt->refusal.message[0] = '\0';
-    bool readable = batch_header(message, size, &header, &receipt->refusal);
+    bool readable = batch_header(message->bytes, message->size, &header, &receipt->refusal);
     struct writer writer = writers_find(intake->db, &header);
     if (origin &&
         !(readable && admits_page(intake->db, origin, &header, writer.run, &receipt->refusal))) {
@@ -112,7 +114,7 @@ void intake_take(struct intake *intake, const char *origin, const void *message,
     }
     bool is_new = writer.run == 0;
     enum wire_status status =
-        readable ? take_batch(intake, header.sequence, message, size, &writer, &receipt->refusal)
+        readable ? take_batch(intake, header.sequence, message, &writer, &receipt->refusal)
                  : refusal_status(&receipt->refusal);
     if (origin && is_new && writer.run != 0)
         writers_note_origin(intake->db, writer.run, origin);
@@ -138,7 +140,8 @@ static void abandon_import(struct intake *intake, uint64_t run)
 
 bool intake_commit(struct intake *intake, struct receipt *receipts, size_t count, struct error *err)
 {
-    bool expired = writers_expire(intake->db, intake->codec, system_monotonic_ns()) > 0;
+    /* What has arrived since the group began is in the next one, however long this one took. */
+    bool expired = writers_expire(intake->db, intake->codec, intake->began_ns) > 0;
     intake->awaits_writers = writers_any_awaited(intake->db);
     if (store_commit(intake->service->store, err)) {
         if (intake->stored || expired)

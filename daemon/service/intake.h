@@ -1,9 +1,10 @@
 /* intake: decides what each message on the wire gets for an answer, and stores it. Messages are
- * taken in groups that share one commit. Use from one thread. */
+ * taken in groups that share one commit. Use from one thread at a time. */
 #ifndef GEAR_INTAKE_H
 #define GEAR_INTAKE_H
 #include "common/wire.h"
 #include "daemon/service/service.h"
+#include "daemon/store/apply.h"
 
 struct intake;
 
@@ -22,7 +23,7 @@ void intake_begin(struct intake *intake);
 
 /* `origin` names the web page that sent it, or is NULL. A page can add only to a run that its
  * origin created, and cannot import, since an import can attach to any run. */
-void intake_take(struct intake *intake, const char *origin, const void *message, size_t size,
+void intake_take(struct intake *intake, const char *origin, const struct message *message,
                  struct receipt *receipt);
 
 /* Notices writers that have gone silent, then commits. No receipt of the group may be sent before

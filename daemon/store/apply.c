@@ -12,6 +12,7 @@ struct applying {
     struct db *db;
     struct chunk_codec *codec;
     struct writer writer;
+    const struct packed_chunk *next_packed;  /* NULL unless the batch is only skimmed */
     int64_t samples, series, readings, lost; /* in the whole run */
 
     /* Why an end was refused. That is about the whole import, so it is told without a place. */
@@ -103,6 +104,10 @@ static bool apply_samples(struct applying *a, struct samples_record *record, str
         !count_within(&a->samples, (int64_t)samples->count, MODEL_MAX_SAMPLES, "samples", err))
         return false;
 
+    if (a->next_packed) {
+        chunks_append_packed(a->db, a->codec, series.row, a->next_packed++);
+        return true;
+    }
     int64_t offset_ns = series.flags & SERIES_OWN_CLOCK ? 0 : a->writer.offset_ns;
     for (size_t i = 0; offset_ns != 0 && samples->starts_ns && i < samples->count; i++) {
         if (!shift(&samples->starts_ns[i], offset_ns, err))
@@ -237,16 +242,26 @@ static void save_progress(struct applying *a)
         ARGS(sql_int(++a->writer.sequence), sql_int(a->writer.offset_ns), sql_int(a->writer.row)));
 }
 
+static bool apply_records(struct applying *a, struct batch_reader *reader,
+                          const struct message *message, struct error *err)
+{
+    /* Prepacked starts are as they were sent, so they serve only a writer on the run's clock. */
+    if (message->prepack.count == 0 || a->writer.offset_ns != 0)
+        return batch_read(reader, message->bytes, message->size, apply_record, a, err);
+    a->next_packed = message->prepack.chunks;
+    return batch_skim(reader, message->bytes, message->size, apply_record, a, err);
+}
+
 bool apply_batch(struct db *db, struct batch_reader *reader, struct chunk_codec *codec,
-                 const void *message, size_t size, struct writer *writer, struct error *err)
+                 const struct message *message, struct writer *writer, struct error *err)
 {
     struct applying a = {.db = db, .codec = codec, .writer = *writer};
     struct wire_header header;
     db_run(db, "SAVEPOINT batch", NULL);
     load_counts(&a);
-    bool ok = batch_header(message, size, &header, err) &&
+    bool ok = batch_header(message->bytes, message->size, &header, err) &&
               (a.writer.row != 0 || writers_add(db, &header, &a.writer, err)) &&
-              batch_read(reader, message, size, apply_record, &a, err);
+              apply_records(&a, reader, message, err);
     if (ok) {
         save_progress(&a);
         *writer = a.writer;

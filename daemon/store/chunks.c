@@ -10,15 +10,11 @@ enum {
     MAX_LOOSE_CHUNKS = 64,
 };
 
-struct frame_span {
-    int64_t first, last; /* TIME_UNKNOWN if no sample is in a frame */
-};
-
-static struct frame_span span_frames(const struct samples *samples, const struct buffer *packed)
+static struct extent span_frames(const struct samples *samples, const struct buffer *packed)
 {
     int64_t first = chunk_counts_from(packed->bytes, packed->size, samples->count);
     if (first != FRAME_NONE)
-        return (struct frame_span){first, first + (int64_t)samples->count - 1};
+        return (struct extent){first, first + (int64_t)samples->count - 1};
     int64_t last = FRAME_NONE;
     first = INT64_MAX;
     for (size_t i = 0; samples->frames && i < samples->count; i++) {
@@ -26,12 +22,11 @@ static struct frame_span span_frames(const struct samples *samples, const struct
         first = frame != FRAME_NONE && frame < first ? frame : first;
         last = frame > last ? frame : last;
     }
-    return last == FRAME_NONE ? (struct frame_span){TIME_UNKNOWN, TIME_UNKNOWN}
-                              : (struct frame_span){first, last};
+    return last == FRAME_NONE ? (struct extent){TIME_UNKNOWN, TIME_UNKNOWN}
+                              : (struct extent){first, last};
 }
 
-static void insert(struct db *db, struct chunk_codec *codec, int64_t series, int64_t first,
-                   const struct samples *samples)
+static struct extent span_times(const struct samples *samples)
 {
     int64_t start_ns = INT64_MAX, end_ns = TIME_UNKNOWN;
     for (size_t i = 0; samples->starts_ns && i < samples->count; i++) {
@@ -42,17 +37,45 @@ static void insert(struct db *db, struct chunk_codec *codec, int64_t series, int
         start_ns = at_ns < start_ns ? at_ns : start_ns;
         end_ns = until_ns > end_ns ? until_ns : end_ns;
     }
-    const struct buffer *packed = db_checked(db, (void *)chunk_pack(codec, samples));
+    return (struct extent){end_ns == TIME_UNKNOWN ? TIME_UNKNOWN : start_ns, end_ns};
+}
+
+bool chunks_pack(struct chunk_codec *codec, const struct samples *samples, struct packed_chunk *out)
+{
+    const struct buffer *packed = chunk_pack(codec, samples);
     if (!packed)
-        return;
-    struct frame_span frames = span_frames(samples, packed);
+        return false;
+    *out = (struct packed_chunk){
+        .count = samples->count,
+        .columns = samples_columns(samples),
+        .times_ns = span_times(samples),
+        .frames = span_frames(samples, packed),
+        .bytes = packed->bytes,
+        .size = packed->size,
+    };
+    return true;
+}
+
+static void insert_packed(struct db *db, int64_t series, int64_t first,
+                          const struct packed_chunk *chunk)
+{
     db_run(db,
            "INSERT INTO chunks (series, first_sample, sample_count, start_ns, end_ns, first_frame, "
            "last_frame, packed) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-           ARGS(sql_int(series), sql_int(first), sql_int((int64_t)samples->count),
-                sql_time(end_ns == TIME_UNKNOWN ? TIME_UNKNOWN : start_ns), sql_time(end_ns),
-                sql_time(frames.first), sql_time(frames.last),
-                sql_blob(packed->bytes, packed->size)));
+           ARGS(sql_int(series), sql_int(first), sql_int((int64_t)chunk->count),
+                sql_time(chunk->times_ns.first), sql_time(chunk->times_ns.last),
+                sql_time(chunk->frames.first), sql_time(chunk->frames.last),
+                sql_blob(chunk->bytes, chunk->size)));
+}
+
+static void insert(struct db *db, struct chunk_codec *codec, int64_t series, int64_t first,
+                   const struct samples *samples)
+{
+    struct packed_chunk chunk;
+    if (chunks_pack(codec, samples, &chunk))
+        insert_packed(db, series, first, &chunk);
+    else
+        db_checked(db, NULL);
 }
 
 static bool make_room(size_t count, unsigned columns, struct samples *out, struct error *err)
@@ -257,24 +280,37 @@ static int64_t merge(struct db *db, struct chunk_codec *codec, int64_t series, i
     return size < SMALL_CHUNK_SAMPLES;
 }
 
-void chunks_append(struct db *db, struct chunk_codec *codec, int64_t series,
-                   const struct samples *samples)
+/* Counts one more chunk in the series, and gives the number of its first sample. */
+static int64_t extend(struct db *db, struct chunk_codec *codec, int64_t series, size_t count,
+                      unsigned columns)
 {
     struct rows *row = db_query(db, "SELECT sample_count, loose_chunks FROM series WHERE id = ?",
                                 ARGS(sql_int(series)));
     if (!db_next(db, row))
-        return;
+        return 0;
     int64_t first = row_int(row, 0), loose = row_int(row, 1);
-    bool small = samples->count < SMALL_CHUNK_SAMPLES;
+    bool small = count < SMALL_CHUNK_SAMPLES;
     if (loose >= (small ? MAX_LOOSE_CHUNKS : 2))
         loose = merge(db, codec, series, find_tail(db, series, loose, false));
-
-    insert(db, codec, series, first, samples);
     db_run(db,
            "UPDATE series SET sample_count = ?, loose_chunks = ?, column_mask = column_mask | ? "
            "WHERE id = ?",
-           ARGS(sql_int(first + (int64_t)samples->count), sql_int(small ? loose + 1 : 0),
-                sql_int(samples_columns(samples)), sql_int(series)));
+           ARGS(sql_int(first + (int64_t)count), sql_int(small ? loose + 1 : 0), sql_int(columns),
+                sql_int(series)));
+    return first;
+}
+
+void chunks_append(struct db *db, struct chunk_codec *codec, int64_t series,
+                   const struct samples *samples)
+{
+    int64_t first = extend(db, codec, series, samples->count, samples_columns(samples));
+    insert(db, codec, series, first, samples);
+}
+
+void chunks_append_packed(struct db *db, struct chunk_codec *codec, int64_t series,
+                          const struct packed_chunk *chunk)
+{
+    insert_packed(db, series, extend(db, codec, series, chunk->count, chunk->columns), chunk);
 }
 
 void chunks_merge_run(struct db *db, struct chunk_codec *codec, int64_t run)

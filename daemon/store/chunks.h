@@ -5,8 +5,29 @@
 #include "daemon/store/chunk.h"
 #include "daemon/store/db.h"
 
+struct extent {
+    int64_t first, last; /* TIME_UNKNOWN if no sample has any */
+};
+
+/* All that a row holds, but for its place in a series. */
+struct packed_chunk {
+    size_t count;
+    unsigned columns;
+    struct extent times_ns, frames;
+    void *bytes;
+    size_t size;
+};
+
+/* The bytes last until the codec's next use. False when out of memory. */
+bool chunks_pack(struct chunk_codec *codec, const struct samples *samples,
+                 struct packed_chunk *out);
+
 void chunks_append(struct db *db, struct chunk_codec *codec, int64_t series,
                    const struct samples *samples);
+
+/* Likewise, for a chunk whose bytes are not those of this codec. */
+void chunks_append_packed(struct db *db, struct chunk_codec *codec, int64_t series,
+                          const struct packed_chunk *chunk);
 void chunks_merge_run(struct db *db, struct chunk_codec *codec, int64_t run);
 
 /* Consecutive whole chunks of one series. */

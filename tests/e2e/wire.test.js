@@ -145,6 +145,30 @@ describe("the wire protocol", () => {
     assert.deepEqual(file.states, [{ start: 1020, clock_mhz: 1980 }]);
   });
 
+  test("large batches, which are packed ahead, follow the same rules", async (t) => {
+    const durations = Array.from({ length: 16_384 }, (_, i) => (i * 7919) % 1009);
+    const starts = durations.map((_, i) => i * 1e6);
+    const large = w.samples(1, { durations, starts });
+    assert.ok(large.length > 64 << 10);
+    const first = connectWriter(t);
+    const later = connectWriter(t, { id: first.id });
+    await first.send(w.clock(ORIGIN), w.series(1, "a"));
+    await first.send(large, w.series(2, "b"), w.samples(2, { durations: [4], arms: [1] }));
+    await later.send(w.clock(ORIGIN + 1000n), w.series(1, "a"), large);
+    await later.send(large);
+    for (const [record, message] of [
+      [w.samples(1, { durations: [-2] }), /sample 0 is -2/],
+      [w.samples(9, { durations: [1] }), /series 9 has not been named/],
+    ])
+      assert.match((await first.offer(large, record)).text, message);
+
+    const [a, b] = (await exported(first.id)).series;
+    const shifted = starts.map((start) => start + 1000);
+    assert.deepEqual(a.starts, [...starts, ...shifted, ...shifted]);
+    assert.deepEqual(a.durations, [...durations, ...durations, ...durations]);
+    assert.deepEqual([b.durations, b.arms], [[4], [1]]);
+  });
+
   test("many small batches keep their order through merging", async (t) => {
     const writer = connectWriter(t);
     await writer.send(w.series(1, "a"));

@@ -41,7 +41,8 @@ static void send_one(const struct rig *rig, const uint8_t *bytes, size_t size)
     void *message = malloc(size);
     rig_require(message != NULL, "out of memory");
     intake_begin(rig->intake);
-    intake_take(rig->intake, NULL, memcpy(message, bytes, size), size, &receipt);
+    intake_take(rig->intake, NULL,
+                &(struct message){.bytes = memcpy(message, bytes, size), .size = size}, &receipt);
     rig_require(intake_commit(rig->intake, &receipt, 1, &err), err.message);
     rig_require(receipt.header.flags < WIRE_REFUSED || receipt.refusal.message[0],
                 "a batch was refused without a reason");
