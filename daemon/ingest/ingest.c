@@ -162,11 +162,8 @@ static void store_arrival(struct intake *intake, const struct arrival *arrival,
                     arrival->stray_frames + 1);
 }
 
-/* The worker's job. */
-static void store_group(void *context)
+static void store_group(struct ingest *ingest, struct group *group)
 {
-    struct ingest *ingest = context;
-    struct group *group = ingest->storing;
     size_t count = group->count;
     int64_t began_ns = system_monotonic_ns();
     intake_begin(ingest->intake);
@@ -182,6 +179,12 @@ static void store_group(void *context)
         ingest->failing = !ok;
     ingest->commits += ok && count > 0;
     ingest->busy_ns += (uint64_t)(system_monotonic_ns() - began_ns);
+}
+
+static void store_on_worker(void *context)
+{
+    struct ingest *ingest = context;
+    store_group(ingest, ingest->storing);
 }
 
 static void start_storing(struct ingest *ingest)
@@ -203,17 +206,14 @@ static void reply(void *socket, zmq_msg_t *sender, struct receipt *receipt)
         zmq_send(socket, bytes, receipt->header.size, ZMQ_DONTWAIT);
 }
 
-static void finish_storing(struct ingest *ingest)
+static void answer_group(struct ingest *ingest, struct group *group)
 {
-    worker_finish(ingest->worker);
-    struct group *group = ingest->storing;
     for (size_t i = 0; i < group->count; i++) {
         ingest->replies[group->receipts[i].header.flags]++;
         reply(ingest->socket, &group->arrivals[i].sender, &group->receipts[i]);
     }
     empty_group(group);
-    ingest->storing = NULL;
-    pulse_answer(ingest->pulse); /* only here, so that it vouches for the worker too */
+    pulse_answer(ingest->pulse); /* only here, so that it vouches for the store too */
 }
 
 /* Each of these two is one turn of the loop, and is false once the daemon is stopping. */
@@ -227,7 +227,9 @@ static bool serve_while_storing(struct ingest *ingest)
         take_messages(ingest);
         return true;
     }
-    finish_storing(ingest);
+    worker_finish(ingest->worker);
+    answer_group(ingest, ingest->storing);
+    ingest->storing = NULL;
     if (ingest->filling->count > 0)
         start_storing(ingest);
     return true;
@@ -242,7 +244,13 @@ static bool serve_at_rest(struct ingest *ingest)
     if (zmq_poll(items, COUNT_OF(items), timeout_ms) < 0 && errno == ETERM)
         return false;
     take_messages(ingest);
-    start_storing(ingest);
+    struct group *group = ingest->filling;
+    if (group->count > 1 || group->arrivals[0].message.prepack.count > 0) {
+        start_storing(ingest);
+    } else { /* with nothing to overlap, waking the worker would only cost */
+        store_group(ingest, group);
+        answer_group(ingest, group);
+    }
     return true;
 }
 
@@ -297,7 +305,7 @@ bool ingest_open(const struct ingest_options *options, struct ingest **out, stru
     ingest->started =
         pulse_open(&ingest->pulse, err) && open_socket(ingest, options, err) &&
         intake_open(options->service, options->client_timeout_ns, &ingest->intake, err) &&
-        worker_open(store_group, ingest, &ingest->worker, err) &&
+        worker_open(store_on_worker, ingest, &ingest->worker, err) &&
         (pthread_create(&ingest->thread, NULL, serve, ingest) == 0 ||
          error_set(err, "cannot start a thread"));
     if (!ingest->started) {
