@@ -188,17 +188,19 @@ stageTest(
     const pipeline = pipelineOf("flat", wgsl(RED));
     pipelineOf("unused", wgsl(RED));
     play((pass) => draw(pass, pipeline));
-    const verdicts = new Set();
-    const onUpdate = (comparison) => comparison && verdicts.add(comparison.verdict);
+    const verdicts = [];
+    const onUpdate = (comparison) => comparison && verdicts.push(comparison.verdict);
     const experiment = await samegear.swap("flat", wgsl(RED), { threshold: 0.9, onUpdate });
     await stage.colours(12);
     play(() => {});
+    for (let frame = 0; frame < 2; frame++) await new Promise(requestAnimationFrame);
+    const looksWhileDrawn = verdicts.length + 1; // the next one still covers frames that drew it
     const now = performance.now.bind(performance);
     performance.now = () => 5 * now(); // hurries the waits for a shader to come back
     await experiment.settled;
     const { problem, comparison } = experiment;
     return {
-      verdicts: [...verdicts],
+      verdicts: [...new Set([...verdicts.slice(looksWhileDrawn), comparison.verdict])],
       problem,
       comparison,
       never: await refusalOf("unused", wgsl(RED)),
