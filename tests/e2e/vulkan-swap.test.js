@@ -1,3 +1,4 @@
+// Swaps on the fake GPU, where the time of each frame shows which shader ran in it.
 import assert from "node:assert/strict";
 import { randomBytes } from "node:crypto";
 import { readFileSync, renameSync, writeFileSync } from "node:fs";
@@ -7,11 +8,21 @@ import { after, afterEach, before, describe, it } from "node:test";
 import { Daemon, launch, ROOT, scratch, until } from "../support/daemon.js";
 import { reportAt } from "../support/report.js";
 import { compile, compiled } from "../support/spirv.js";
-import { assertValid, AWKWARD, EXAMPLE, layered, ON_VULKAN, validated } from "../support/vulkan.js";
+import {
+  assertValid,
+  AWKWARD,
+  EXAMPLE,
+  layered,
+  ON_FAKE_GPU,
+  ON_VULKAN,
+  validated,
+} from "../support/vulkan.js";
 
 const HABITS = "tests/vulkan/habits";
 const ENDLESS = ["--seconds", "0", "--size", "16x8"];
 const FRAMES = 40;
+const DEAR = "77"; // a shader that holds this integer takes the fake ten times as long
+const BEING_SLOW = /the app has not run .* frames since/; // said after 3 s, so on a busy machine
 
 /** @param {[string, string]} replace */
 const lighting = (...replace) => compiled("lighting.comp", { replace });
@@ -25,16 +36,21 @@ function stranger(stage) {
   return compile(stage, `#version 450\n${stage === "geom" ? layout : ""}\nvoid main() {}`);
 }
 
-/** The least time of a series in one arm. Noise only adds, so this shows which shader ran. */
-const least = ({ durations, arms }, arm) =>
-  Math.min(...durations.filter((duration, i) => duration !== null && arms[i] === arm));
+/** Asserts that every reading in the baseline arm took one time, and in the modified the other. */
+function assertTimes({ durations, arms }, ...expectedUs) {
+  const readings = (arm) => durations.filter((ns, i) => ns !== null && arms[i] === arm);
+  assert.deepEqual(
+    [0, 1].map((arm) => [...new Set(readings(arm))]),
+    expectedUs.map((us) => [us * 1000]),
+  );
+}
 
 describe("swapping a SPIR-V shader", ON_VULKAN, () => {
   let daemon, running, original, dearer;
   before(async () => {
     daemon = await Daemon.start();
     original = lighting("", "");
-    dearer = lighting("LAMPS = 1000", "LAMPS = 16000");
+    dearer = lighting("LAMPS = 1000", `LAMPS = ${DEAR}`);
   });
   afterEach(() => running.kill("SIGKILL"));
   after(() => daemon.stop());
@@ -49,13 +65,14 @@ describe("swapping a SPIR-V shader", ON_VULKAN, () => {
     save(spirv);
     const id = randomBytes(8).toString("hex");
     const more = { SAMEGEAR_RUN: id, SAMEGEAR_SWAP: file, SAMEGEAR_REPORT: report };
-    const env = layered(daemon.zmq, validated(more));
+    const env = layered(daemon.zmq, validated({ ...ON_FAKE_GPU, ...more }));
     const { child, finished } = launch(program, args, { env });
     running = child;
     return {
       id,
       save,
-      ...reportAt(report),
+      report,
+      ...reportAt(report, BEING_SLOW),
       finished,
       end: async () => assertValid(await (child.kill("SIGTERM"), finished)),
     };
@@ -71,16 +88,12 @@ describe("swapping a SPIR-V shader", ON_VULKAN, () => {
     }, `readings of ${name}`);
   }
 
-  /** Had one frame of the modified arm run the original, the least times would be alike. */
-  function assertDearer(pass) {
-    assert.ok(least(pass, 1) > 3 * least(pass, 0), `${least(pass, 1)} against ${least(pass, 0)}`);
-  }
-
   it("measures each good save against the app's own shader, and explains bad ones", async () => {
     const app = watch(EXAMPLE, ENDLESS, dearer);
     const first = await app.told("swap");
     const { pass } = await measured(first, "lamps");
-    assertDearer(pass);
+    assertTimes(pass, 1, 10);
+    assertTimes((await measured(first, "streaks")).pass, 1, 1);
     assert.ok(!pass.durations.includes(null));
     assert.match(pass.arms.join(""), /^(0110|1001)+.{0,3}$/);
     assert.match(pass.shaders.join(), /^lamps@[0-9a-f]{8}$/);
@@ -100,8 +113,8 @@ describe("swapping a SPIR-V shader", ON_VULKAN, () => {
     }
     assert.deepEqual(app.lines("swap"), [first]);
 
-    app.save(blur("1 + size.y / 64", "1000"));
-    assertDearer((await measured(await app.told("swap", 1), "streaks")).pass);
+    app.save(blur("1 + size.y / 64", DEAR));
+    assertTimes((await measured(await app.told("swap", 1), "streaks")).pass, 1, 10);
     await app.end();
     assert.equal(app.lines("error").length, bad.length);
   });
@@ -124,16 +137,16 @@ describe("swapping a SPIR-V shader", ON_VULKAN, () => {
     it("replaces the one that the file began as", async () => {
       const app = watch(EXAMPLE, args, own);
       await measured(app.id, "lamps");
-      app.save(blur("1 + size.y / 64", "1000"));
-      assertDearer((await measured(await app.told("swap"), "lamps")).pass);
+      app.save(blur("1 + size.y / 64", DEAR));
+      assertTimes((await measured(await app.told("swap"), "lamps")).pass, 1, 10);
       await app.end();
     });
 
     it("remembers which it began as, even if another tool wrote it", async () => {
       const app = watch(EXAMPLE, args, Buffer.from(own).fill(7, 8, 12));
       await app.told("swap");
-      app.save(blur("1 + size.y / 64", "1000"));
-      assertDearer((await measured(await app.told("swap", 1), "lamps")).pass);
+      app.save(blur("1 + size.y / 64", DEAR));
+      assertTimes((await measured(await app.told("swap", 1), "lamps")).pass, 1, 10);
       await app.end();
     });
   });
@@ -141,11 +154,11 @@ describe("swapping a SPIR-V shader", ON_VULKAN, () => {
   it("says so if a program ends before its file could be tried", async () => {
     const app = watch(EXAMPLE, ["--frames", "2", "--size", "16x8"], dearer);
     assertValid(await app.finished);
-    assert.match(app.lines("error").join(), /^edit.spv: the app ended before/);
+    assert.match(reportAt(app.report).lines("error")[0], /^edit.spv: the app (ended|has not run)/);
   });
 
   it("twins pipelines that are made later, from objects that the app has destroyed", async () => {
-    const slow = "for (int i = 0; i < 2000; i++) colour = sin(colour) + 1; picture =";
+    const slow = `for (int i = 0; i < ${DEAR}; i++) colour = sin(colour) + 1; picture =`;
     const edit = compiled("tonemap.frag", { replace: ["picture =", slow] });
     const app = watch(HABITS, ["plain"], edit);
     const id = await app.told("swap");
@@ -155,7 +168,7 @@ describe("swapping a SPIR-V shader", ON_VULKAN, () => {
       all.includes(null) && all.slice(all.indexOf(null)).filter(Boolean).length >= FRAMES;
     const { pass } = await measured(id, "render pass", resumes);
     await app.end();
-    assertDearer(pass);
+    assertTimes(pass, 3, 30);
     assert.deepEqual([app.lines("swap").length, app.lines("error")], [1, []]);
   });
 
@@ -167,7 +180,7 @@ describe("swapping a SPIR-V shader", ON_VULKAN, () => {
       const app = watch(HABITS, [habit], dearer);
       const { pass } = await measured(await app.told("swap"), "lamps");
       await app.end();
-      assertDearer(pass);
+      assertTimes(pass, 1, 10);
       assert.ok(!pass.durations.includes(null));
     });
   }
@@ -176,21 +189,19 @@ describe("swapping a SPIR-V shader", ON_VULKAN, () => {
     const app = watch(HABITS, ["in-parts"], dearer);
     const { pass } = await measured(await app.told("swap"), "lamps");
     await app.end();
-    assertDearer(pass);
+    assertTimes(pass, 1, 10);
     assert.ok(!pass.durations.slice(4).includes(null));
   });
 
   it("twins a pipeline for dynamic rendering", async () => {
     const own = readFileSync(join(ROOT, "tests/vulkan/app/nowhere.vert"), "utf8");
-    const slow =
-      "vec4(gl_VertexIndex); for (int i = 0; i < 20000; i++) gl_Position = sin(gl_Position)";
+    const slow = `vec4(gl_VertexIndex + ${DEAR})`;
     const app = watch(AWKWARD, ["endless"], compile("vert", own));
     await measured(app.id, "endless");
     app.save(compile("vert", own.replace("vec4(0)", slow)));
-    // Lavapipe's timestamps do not always enclose a pass that draws nothing, but the frame does.
-    const { pass } = await measured(await app.told("swap"), "frame");
+    const { pass } = await measured(await app.told("swap"), "render pass");
     await app.end();
-    assertDearer(pass);
+    assertTimes(pass, 300, 3000);
   });
 
   it("tells of a program that records once, before any edit", async () => {

@@ -6,12 +6,13 @@ import { until } from "./daemon.js";
 /**
  * Gives `lines`, the rest of each line that begins with a word, and `told`, which waits for one.
  * @param {string} path
+ * @param {RegExp} [ignored] lines to leave out
  */
-export function reportAt(path) {
+export function reportAt(path, ignored) {
   const lines = (word) =>
     (existsSync(path) ? readFileSync(path, "utf8") : "")
       .split("\n")
-      .filter((line) => line.startsWith(`${word} `))
+      .filter((line) => line.startsWith(`${word} `) && !ignored?.test(line))
       .map((line) => line.slice(word.length + 1));
   return { lines, told: (word, index = 0) => until(() => lines(word)[index], `${word} ${index}`) };
 }

@@ -1,11 +1,8 @@
 /* Notes the commands that take or tell time, and plays them on the fake's counter. */
 #include <assert.h>
-#include <pthread.h>
-#include <search.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "common/buffer.h"
 #include "fake.h"
 
 struct command {
@@ -27,36 +24,6 @@ struct command {
 struct query {
     uint64_t ticks, is_available;
 };
-
-/* What is known of a handle. It is overwritten when the handle is used again. */
-struct object {
-    const void *handle;
-    struct buffer commands; /* of a command buffer */
-    struct query *queries;  /* of a query pool */
-    char *mapped;           /* of memory */
-    VkDeviceMemory memory;  /* of a buffer */
-    VkDeviceSize offset;
-};
-
-static int compare_objects(const void *a, const void *b)
-{
-    return memcmp(a, b, sizeof(void *));
-}
-
-static struct object *object_of(const void *handle)
-{
-    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-    static void *tree;
-    struct object *fresh = calloc(1, sizeof *fresh);
-    assert(fresh);
-    fresh->handle = handle;
-    pthread_mutex_lock(&lock);
-    struct object *found = *(struct object **)tsearch(fresh, &tree, compare_objects);
-    pthread_mutex_unlock(&lock);
-    if (found != fresh)
-        free(fresh);
-    return found;
-}
 
 static char *contents(VkBuffer buffer)
 {
@@ -110,6 +77,11 @@ static void note(VkCommandBuffer commands, struct command command)
     buffer_append(&object_of(commands)->commands, &command, sizeof command);
 }
 
+static void note_shading(VkCommandBuffer commands, VkPipelineBindPoint point, uint32_t count)
+{
+    note(commands, (struct command){WORK, .count = count * pipelines_cost_us(commands, point)});
+}
+
 static VkResult begin(VkCommandBuffer commands, const VkCommandBufferBeginInfo *info)
 {
     buffer_free(&object_of(commands)->commands);
@@ -119,27 +91,27 @@ static VkResult begin(VkCommandBuffer commands, const VkCommandBufferBeginInfo *
 static void dispatch_base(VkCommandBuffer commands, uint32_t from_x, uint32_t from_y,
                           uint32_t from_z, uint32_t x, uint32_t y, uint32_t z)
 {
-    note(commands, (struct command){WORK, .count = x * y * z});
+    note_shading(commands, VK_PIPELINE_BIND_POINT_COMPUTE, x * y * z);
     NEXT(CmdDispatchBase)(commands, from_x, from_y, from_z, x, y, z);
 }
 
 static void dispatch(VkCommandBuffer commands, uint32_t x, uint32_t y, uint32_t z)
 {
-    note(commands, (struct command){WORK, .count = x * y * z});
+    note_shading(commands, VK_PIPELINE_BIND_POINT_COMPUTE, x * y * z);
     NEXT(CmdDispatch)(commands, x, y, z);
 }
 
 static void dispatch_indirect(VkCommandBuffer commands, VkBuffer buffer, VkDeviceSize offset)
 {
     const VkDispatchIndirectCommand *groups = (const void *)(contents(buffer) + offset);
-    note(commands, (struct command){WORK, .count = groups->x * groups->y * groups->z});
+    note_shading(commands, VK_PIPELINE_BIND_POINT_COMPUTE, groups->x * groups->y * groups->z);
     NEXT(CmdDispatchIndirect)(commands, buffer, offset);
 }
 
 static void draw(VkCommandBuffer commands, uint32_t vertices, uint32_t instances,
                  uint32_t first_vertex, uint32_t first_instance)
 {
-    note(commands, (struct command){WORK, .count = vertices * instances});
+    note_shading(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, vertices * instances);
     NEXT(CmdDraw)(commands, vertices, instances, first_vertex, first_instance);
 }
 

@@ -74,8 +74,8 @@ static const struct override ENTRY_OVERRIDES[] = {
 
 static PFN_vkVoidFunction find_override(const char *name)
 {
-    const struct override *lists[] = {ENTRY_OVERRIDES, PROPERTY_OVERRIDES, QUEUE_OVERRIDES,
-                                      COMMAND_OVERRIDES, NULL};
+    const struct override *lists[] = {ENTRY_OVERRIDES,   PROPERTY_OVERRIDES, QUEUE_OVERRIDES,
+                                      COMMAND_OVERRIDES, PIPELINE_OVERRIDES, NULL};
     for (const struct override **list = lists; *list; list++)
         for (const struct override *each = *list; each->name; each++) {
             size_t size = strlen(each->name);

@@ -6,12 +6,15 @@
  * the CPU's clock.
  *
  * Lavapipe still runs the commands, but their times come from a rule: a group, a vertex, or a byte
- * that is copied or in a barrier takes a microsecond, and all else takes none. Each submit runs
- * whole before it returns. */
+ * that is copied or in a barrier takes a microsecond, and all else takes none. Groups and vertices
+ * take ten if a shader of the pipeline holds the integer 77, so a time shows which shader ran. Each
+ * submit runs whole before it returns. */
 #ifndef FAKE_GPU_H
 #define FAKE_GPU_H
 #include <stdbool.h>
 #include <vulkan/vk_layer.h>
+
+#include "common/buffer.h"
 
 #define TICK_NS 62.5
 enum {
@@ -31,7 +34,24 @@ struct override {
     {                                                                                              \
         "vk" #name, (PFN_vkVoidFunction)(1 ? (function) : (PFN_vk##name)0)                         \
     }
-extern const struct override PROPERTY_OVERRIDES[], QUEUE_OVERRIDES[], COMMAND_OVERRIDES[];
+extern const struct override PROPERTY_OVERRIDES[], QUEUE_OVERRIDES[], COMMAND_OVERRIDES[],
+    PIPELINE_OVERRIDES[];
+
+/* What is known of a handle. It is overwritten when the handle is used again. */
+struct object {
+    const void *handle;
+    struct buffer commands; /* of a command buffer */
+    bool has_dear_bound[2]; /* of a command buffer: for graphics, and for compute */
+    bool is_dear;           /* of a shader module or a pipeline */
+    struct query *queries;  /* of a query pool */
+    char *mapped;           /* of memory */
+    VkDeviceMemory memory;  /* of a buffer */
+    VkDeviceSize offset;
+};
+struct object *object_of(const void *handle);
+
+/* Of one group or vertex, with the pipeline that is bound now. */
+uint32_t pipelines_cost_us(VkCommandBuffer commands, VkPipelineBindPoint point);
 
 /* Call it while the instance is being made: later, `find` leads back to the top of the chain. */
 void properties_start(VkInstance instance, PFN_vkGetInstanceProcAddr find);
