@@ -13,7 +13,7 @@ import { after, before, describe, it } from "node:test";
 
 import { output, refused, saved } from "../support/cli.js";
 import { BUILD, Daemon, run, scratch } from "../support/daemon.js";
-import { EXAMPLE, LAYER, lavapipe, ON_VULKAN } from "../support/vulkan.js";
+import { EXAMPLE, LAYER, lavapipe, ON_FAKE_GPU, ON_VULKAN } from "../support/vulkan.js";
 
 const LINKED_EXAMPLE = join(BUILD, "tests/programs/vulkan-example-linked");
 const LIGHT = ["--frames", "12", "--work", "20"];
@@ -40,8 +40,9 @@ describe("the Vulkan layer", ON_VULKAN, () => {
     daemon.get(`/runs/${(await output(command)).trimEnd().split("\n").at(-1)}`);
   const lighting = ({ series }) => series.find(({ name }) => name === "lighting");
 
+  /** On the fake GPU, since on a busy CPU two timestamps in a row can be far apart. */
   async function examine(status, env, program = "samegear") {
-    const options = { env: lavapipe({ SAMEGEAR_URL: daemon.url, ...env }) };
+    const options = { env: lavapipe({ ...ON_FAKE_GPU, SAMEGEAR_URL: daemon.url, ...env }) };
     const { checks } = JSON.parse(
       await output(run(program, ["doctor", "--json"], options), status),
     );
@@ -110,9 +111,9 @@ describe("the Vulkan layer", ON_VULKAN, () => {
     const before = await daemon.get("/runs");
     const checks = await examine(0);
     assert.match(checks.loader, /^ok: version 1\.\d+\.\d+$/);
-    assert.match(checks.device, /^ok: llvmpipe.*timestamps of 64 bits, in steps of 1 ns/);
+    assert.match(checks.device, /^ok: llvmpipe.*timestamps of 36 bits, in steps of 62.5 ns/);
     assert.equal(checks.layer, `ok: ${realpathSync(LAYER)} loads`);
-    assert.match(checks.times, /^ok: llvmpipe.*: 30 of 30 passes arrived/);
+    assert.match(checks.times, /^ok: llvmpipe.*: 30 of 30 passes arrived, 30 within/);
     assert.deepEqual(await daemon.get("/runs"), before);
   });
 

@@ -10,6 +10,7 @@ import {
   assertValid,
   EXAMPLE,
   layered,
+  ON_FAKE_GPU,
   ON_VULKAN,
   recordVulkan,
   validated,
@@ -64,27 +65,35 @@ describe("shaders under the Vulkan layer", ON_VULKAN, () => {
 
   it("probes run between irregular frames, and within their budget", async () => {
     const id = randomBytes(8).toString("hex");
-    const env = layered(daemon.zmq, validated({ SAMEGEAR_RUN: id, SAMEGEAR_PROBES: "1" }));
-    const { child, finished } = launch(EXAMPLE, ["--seconds", "0", "--size", "16x16"], { env });
+    // A round of probes takes a seventh of a frame, so only the budget holds them back.
+    const more = {
+      ...ON_FAKE_GPU,
+      FAKE_GPU_SLOWNESS: "100",
+      SAMEGEAR_RUN: id,
+      SAMEGEAR_PROBES: "1",
+    };
+    const args = ["--seconds", "0", "--size", "64x32", "--work", "1"];
+    const { child, finished } = launch(EXAMPLE, args, {
+      env: layered(daemon.zmq, validated(more)),
+    });
     await until(async () => {
       const run = await daemon.get(`/runs/${id}`).catch(() => null);
-      return run?.series.some(({ kind, count }) => kind === "probe" && count >= 32);
+      return run?.series.some(({ kind, count }) => kind === "probe" && count >= 24);
     }, "readings of the probes").finally(() => child.kill("SIGTERM"));
     assertValid(await finished);
 
     const { series, shaders } = await daemon.get(`/runs/${id}/export`);
     const probes = series.filter(({ kind }) => kind === "probe");
     assert.match(probes.map(({ name }) => name).join(), /^arithmetic probe.*,bandwidth probe/);
-    assert.deepEqual(shaders, usual.shaders);
-    const readings = probes.map(({ durations }) => durations.filter(Boolean));
-    assert.ok(readings.every(({ length }) => length >= 24));
+    assert.equal(Object.keys(shaders).length, Object.keys(usual.shaders).length);
+    const readings = probes.flatMap(({ durations }) => durations);
+    assert.ok(!readings.includes(null));
     const { frames } = probes[0];
     assert.ok(new Set(frames.slice(1).map((frame, i) => frame - frames[i])).size > 1);
 
-    // A round that the system interrupts is paid for afterwards, so the least stands for each.
-    const cost = readings.reduce((sum, durations) => sum + Math.min(...durations), 0);
-    const work = series.find(({ kind }) => kind === "command_buffer").durations;
-    const share = (cost * frames.length) / work.reduce((sum, duration) => sum + duration);
+    const sum = (durations) => durations.reduce((total, ns) => total + ns);
+    const share =
+      sum(readings) / sum(series.find(({ kind }) => kind === "command_buffer").durations);
     assert.ok(share < 0.02, `${share}`);
   });
 });

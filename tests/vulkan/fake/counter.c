@@ -1,4 +1,5 @@
 /* The fake's timestamp counter. */
+#include <stdlib.h>
 #include <time.h>
 
 #include "fake.h"
@@ -10,6 +11,7 @@ enum {
 };
 
 static uint64_t wrap_tick, tick; /* counted on the CPU's clock; the GPU has reached `tick` */
+static uint64_t slowness;
 
 uint64_t cpu_now_ns(void)
 {
@@ -30,6 +32,8 @@ static uint64_t shown(uint64_t at_tick)
 
 void counter_start(void)
 {
+    const char *setting = getenv("FAKE_GPU_SLOWNESS");
+    slowness = setting ? strtoull(setting, NULL, 10) : 1;
     wrap_tick = tick_at(cpu_now_ns() + WRAP_AFTER_NS);
     tick = wrap_tick - WAKE_BEFORE_WRAP_US * TICKS_PER_US;
 }
@@ -47,7 +51,7 @@ void counter_wake(void)
 
 void counter_spend(uint32_t us)
 {
-    tick += (uint64_t)us * TICKS_PER_US;
+    tick += slowness * us * TICKS_PER_US;
 }
 
 uint64_t counter_read(void)

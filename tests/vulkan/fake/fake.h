@@ -7,8 +7,8 @@
  *
  * Lavapipe still runs the commands, but their times come from a rule: a group, a vertex, or a byte
  * that is copied or in a barrier takes a microsecond, and all else takes none. Groups and vertices
- * take ten if a shader of the pipeline holds the integer 77, so a time shows which shader ran. Each
- * submit runs whole before it returns. */
+ * take ten if a shader of the pipeline holds the integer 77, so a time shows which shader ran. With
+ * FAKE_GPU_SLOWNESS=N all takes N times as long. Each submit runs whole before it returns. */
 #ifndef FAKE_GPU_H
 #define FAKE_GPU_H
 #include <stdbool.h>
