@@ -40,7 +40,6 @@ static double now_s(void)
     return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
 }
 
-/* The result lasts until the next call. */
 /* A driver may crash on anything else. */
 static bool is_whole_compute_shader(const uint32_t *words, size_t count)
 {
@@ -62,6 +61,7 @@ static bool is_whole_compute_shader(const uint32_t *words, size_t count)
     return is_compute && code == OP_FUNCTION_END;
 }
 
+/* The result lasts until the next call. */
 static struct spirv read_spirv(const char *path)
 {
     static uint32_t words[MAX_SHADER_BYTES / 4];
