@@ -12,8 +12,11 @@
 enum {
     DEFAULT_STEP_BYTES = 256 << 10,
     MAGIC_BYTES = 16,
-    MOST_GROWTH = 200,        /* in unpacking; gzip's best is about 1,000, and a trace's 10 to 30 */
-    GROWTH_ALLOWED_MIB = 256, /* however little they came from */
+    MOST_GROWTH = 200, /* in unpacking; gzip's best is about 1,000, and a trace's 10 to 30 */
+    /* These are allowed however little they came from. The first is eleven hours of one constant
+     * frame time, and yet is soon read as the shortest rows there can be. */
+    FREE_MIB = 16,
+    FREE_MIB_OF_COLUMNS = 256,
 };
 
 /* Windows stack up: the lowest reads the source, and each other runs a layer over the one below. */
@@ -23,6 +26,8 @@ struct window {
     int64_t offset;     /* of the memory's first byte */
     struct place place; /* of the same */
     bool ended;
+    bool holds_columns;
+    int64_t inner_bytes; /* what the reader has unpacked from this content */
     struct input_options options;
     struct layer *layer;
     struct window *below;
@@ -77,23 +82,48 @@ static bool read_source(struct window *window, size_t size, struct error *err)
     return true;
 }
 
-static bool check_size(const struct window *window, struct error *err)
+/* What was read ahead from the source has not been unpacked yet, so it excuses nothing. */
+static bool check_growth(const struct window *window, const char *remedy, struct error *err)
 {
     const struct window *source = window;
     while (source->below)
         source = source->below;
-    int64_t bytes = bytes_so_far(window);
-    if (bytes > INPUT_MAX_BYTES)
+    int64_t bytes = window->inner_bytes + (window->layer ? bytes_so_far(window) : 0);
+    int free_mib = window->holds_columns ? FREE_MIB_OF_COLUMNS : FREE_MIB;
+    if (bytes >> 20 < free_mib || bytes / MOST_GROWTH <= input_offset(&source->input))
+        return true;
+    return error_limit(err,
+                       "the file unpacks to over %d times its size, which is the limit past "
+                       "%d MiB; if it is a real recording, %s",
+                       MOST_GROWTH, free_mib, remedy);
+}
+
+static bool check_size(const struct window *window, struct error *err)
+{
+    if (bytes_so_far(window) > INPUT_MAX_BYTES)
         return error_limit(err,
                            "the file holds more than %" PRId64 " GiB, which is the limit; "
                            "record for a shorter time",
                            INPUT_MAX_BYTES >> 30);
-    if (bytes >> 20 >= GROWTH_ALLOWED_MIB && bytes / MOST_GROWTH > bytes_so_far(source))
+    return check_growth(window, "unpack it first", err);
+}
+
+void input_expect_columns(struct input *input)
+{
+    for (struct window *window = (struct window *)input; window; window = window->below)
+        window->holds_columns = true;
+}
+
+bool input_count_unpacked(struct input *input, size_t size, struct error *err)
+{
+    struct window *window = (struct window *)input;
+    window->inner_bytes += (int64_t)size;
+    if (window->inner_bytes > INPUT_MAX_BYTES)
         return error_limit(err,
-                           "the file unpacks to over %d times its size, which is the limit past "
-                           "%d MiB; if it is a real recording, unpack it first",
-                           MOST_GROWTH, GROWTH_ALLOWED_MIB);
-    return true;
+                           "the compressed packets hold more than the limit of %" PRId64 " GiB; "
+                           "record for a shorter time",
+                           INPUT_MAX_BYTES >> 30);
+    return check_growth(window, "record without compression", err);
 }
 
 static bool read_more(struct window *window, struct error *err)

@@ -47,6 +47,13 @@ bool input_need(struct input *input, size_t size, struct error *err);
  * After the last line, its bytes are NULL. */
 bool input_line(struct input *input, struct view *line, struct error *err);
 
+/* A file that unpacks to hundreds of times its size is refused early. This puts that off, for a
+ * format in which a long column of equal values may come before all that varies. */
+void input_expect_columns(struct input *input);
+
+/* Holds what a reader has itself unpacked, from content that it has consumed, to the limits. */
+bool input_count_unpacked(struct input *input, size_t size, struct error *err);
+
 int64_t input_offset(const struct input *input); /* of `at`, in the content */
 
 struct place {

@@ -145,12 +145,7 @@ static bool spend_unpacked(struct perfetto *reader, size_t size, struct error *e
                            "compression, and gzip the file instead",
                            INPUT_MAX_WINDOW_BYTES >> 20);
     reader->unpacking_left_bytes -= size;
-    reader->unpacked_bytes += (int64_t)size;
-    return reader->unpacked_bytes <= INPUT_MAX_BYTES ||
-           error_limit(err,
-                       "the compressed packets hold more than the limit of %" PRId64 " GiB; "
-                       "record for a shorter time",
-                       INPUT_MAX_BYTES >> 30);
+    return input_count_unpacked(reader->trace.import->input, size, err);
 }
 
 static bool read_packet(struct perfetto *reader, struct view bytes, int depth, struct error *err);

@@ -31,7 +31,6 @@ struct perfetto {
 
     int64_t packet_count;
     uint64_t machine;            /* the first packet's */
-    int64_t unpacked_bytes;      /* from all compressed packets */
     size_t unpacking_left_bytes; /* for the outermost compressed packet, with all inside it */
 
     struct perfetto_queue *queues;

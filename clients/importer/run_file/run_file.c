@@ -245,6 +245,7 @@ bool run_file_read(struct import *import, struct error *err)
         .builder = import->builder,
         .unit = UNIT_UNKNOWN,
     };
+    input_expect_columns(import->input);
     bool ok = read_top_level(&document) && check_required(&document, import, err) &&
               document_link_series(&document, err) && document_send_samples(&document, err) &&
               document_send_states(&document, err);

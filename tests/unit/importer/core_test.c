@@ -1,22 +1,8 @@
-#define ZLIB_CONST
-#include <zlib.h>
-
 #include "clients/importer/core/decimal.h"
-#include "tests/unit/importer/imported.h"
+#include "tests/unit/importer/gzip.h"
 
 #define TABLE "blur (µs)\n1\n2\n"
 #define TABLE_RUN "pass |blur: 1000#0 2000#1\n"
-
-static void append_gzip(struct buffer *out, struct view content)
-{
-    z_stream stream = {.next_in = (const Bytef *)content.bytes, .avail_in = (uInt)content.size};
-    assert_int_equal(deflateInit2(&stream, 0, Z_DEFLATED, 16 + MAX_WBITS, 8, 0), Z_OK);
-    stream.avail_out = (uInt)content.size + 1000;
-    stream.next_out = (Bytef *)buffer_reserve(out, stream.avail_out);
-    assert_int_equal(deflate(&stream, Z_FINISH), Z_STREAM_END);
-    buffer_grew(out, stream.total_out);
-    deflateEnd(&stream);
-}
 
 static int64_t scaled(const char *text, int power)
 {
@@ -44,12 +30,12 @@ static void gzip_members_are_joined_and_padding_is_ignored(void **state)
 {
     (void)state;
     struct buffer file = {0}, twice = {0};
-    append_gzip(&file, view_of("blur (µs)\n1"));
-    append_gzip(&file, view_of(""));
-    append_gzip(&file, view_of("\n2\n"));
+    append_gzip(&file, view_of("blur (µs)\n1"), Z_NO_COMPRESSION);
+    append_gzip(&file, view_of(""), Z_NO_COMPRESSION);
+    append_gzip(&file, view_of("\n2\n"), Z_NO_COMPRESSION);
     buffer_append(&file, "\0\0\0", 3);
     assert_string_equal(imported_bytes(view_of_buffer(&file), NULL), TABLE_RUN);
-    append_gzip(&twice, view_of_buffer(&file));
+    append_gzip(&twice, view_of_buffer(&file), Z_NO_COMPRESSION);
     assert_string_equal(imported_bytes(view_of_buffer(&twice), NULL), TABLE_RUN);
     buffer_free(&file);
     buffer_free(&twice);
@@ -59,7 +45,7 @@ static void a_cut_gzip_stream_keeps_whole_rows_and_a_damaged_one_fails(void **st
 {
     (void)state;
     struct buffer file = {0};
-    append_gzip(&file, view_of(TABLE "345\n"));
+    append_gzip(&file, view_of(TABLE "345\n"), Z_NO_COMPRESSION);
     const char *run = imported_bytes((struct view){file.bytes, file.size - 10}, NULL);
     assert_has(run, TABLE_RUN "warning: The file is cut off");
     assert_has(run, "interrupted");
