@@ -1,5 +1,6 @@
 #include "clients/lib/samegear.h"
 
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -69,6 +70,23 @@ static uint64_t choose_id(struct catalog *catalog, const char *text)
     return system_random_id();
 }
 
+static int choose_close_timeout_ms(struct catalog *catalog, int given_ms)
+{
+    const char *text = setting(NULL, "SAMEGEAR_CLOSE_TIMEOUT_MS");
+    if (given_ms || !text)
+        return given_ms ? given_ms : DEFAULT_CLOSE_TIMEOUT_MS;
+    char *end;
+    long long ms = strtoll(text, &end, 10);
+    if (!*end && ms > 0 && ms <= INT_MAX)
+        return (int)ms;
+    struct error err;
+    error_format(&err, ERROR_INPUT,
+                 "SAMEGEAR_CLOSE_TIMEOUT_MS is \"%.80s\"; use a whole number from 1 to %d", text,
+                 INT_MAX);
+    catalog_complain(catalog, err.message);
+    return DEFAULT_CLOSE_TIMEOUT_MS;
+}
+
 /* Half holds entries as they were recorded, and half holds batches. */
 static size_t half_of_buffer(const struct gear_options *options)
 {
@@ -94,12 +112,11 @@ static bool start(struct gear_run *run, const struct gear_options *options)
     char usual[TRANSPORT_ENDPOINT_BYTES];
     transport_default_endpoint(run->id.text, usual);
     const char *endpoint = setting(options->endpoint, "SAMEGEAR_ENDPOINT");
-    int timeout_ms = options->close_timeout_ms;
     run->sender = sender_start(&(struct sender_options){
         .endpoint = endpoint ? endpoint : usual,
         .key = options->key,
         .window_bytes = half_of_buffer(options),
-        .close_timeout_ms = timeout_ms ? timeout_ms : DEFAULT_CLOSE_TIMEOUT_MS,
+        .close_timeout_ms = choose_close_timeout_ms(run->catalog, options->close_timeout_ms),
         .pump = pump,
     });
     return run->sender != NULL;

@@ -64,8 +64,11 @@ struct gear_options {
      * mark the run's start. The default is gear_now. */
     int64_t (*clock)(void);
 
-    size_t buffer_bytes;  /* kept for the daemon while it is slow or away: 16 MiB */
-    int close_timeout_ms; /* the longest gear_close waits for a daemon: 2,000 */
+    size_t buffer_bytes; /* kept for the daemon while it is slow or away: 16 MiB */
+
+    /* The longest that gear_close waits for a daemon. SAMEGEAR_CLOSE_TIMEOUT_MS, else 2,000. */
+    int close_timeout_ms;
+
     uint64_t reserved[8];
 };
 

@@ -86,7 +86,7 @@ static bool send_the_rest(struct sender *sender, struct pump_progress *progress,
         if (late)
             return error_set(err,
                              "the daemon at %s did not store the run within %d ms; see its log, "
-                             "or raise close_timeout_ms",
+                             "or raise close_timeout_ms (SAMEGEAR_CLOSE_TIMEOUT_MS)",
                              sender->endpoint, sender->close_timeout_ms);
         rest(sender, progress->rest_ms);
     }

@@ -253,9 +253,26 @@ static void closing_gives_up_on_a_daemon_that_never_answers(void **state)
 
     struct gear_stats stats;
     struct gear_options options = {.endpoint = endpoint, .close_timeout_ms = 50};
+    setenv("SAMEGEAR_CLOSE_TIMEOUT_MS", "7", 1);
     assert_false(gear_close(gear_open(&options), &stats));
     assert_has(stats.error, "within 50 ms");
+    options.close_timeout_ms = 0;
+    assert_false(gear_close(gear_open(&options), &stats));
+    assert_has(stats.error, "within 7 ms");
+    unsetenv("SAMEGEAR_CLOSE_TIMEOUT_MS");
     close(silent);
+}
+
+static void a_timeout_that_is_no_number_is_named(void **state)
+{
+    const char *const texts[] = {"5s", "0", "-1", "2147483648"};
+    for (size_t i = 0; i < COUNT_OF(texts); i++) {
+        struct gear_stats stats;
+        setenv("SAMEGEAR_CLOSE_TIMEOUT_MS", texts[i], 1);
+        assert_true(record_a_run(*state, 1, &stats));
+        assert_has(stats.error, "use a whole number from 1");
+    }
+    unsetenv("SAMEGEAR_CLOSE_TIMEOUT_MS");
 }
 
 static void a_forked_child_neither_hangs_nor_ends_its_parents_run(void **state)
@@ -308,6 +325,7 @@ int main(void)
         SAVED_TEST(a_write_that_fails_leaves_whole_batches_and_the_host_alive),
         cmocka_unit_test(an_endpoint_that_cannot_be_used_is_named_at_once),
         cmocka_unit_test(closing_gives_up_on_a_daemon_that_never_answers),
+        SAVED_TEST(a_timeout_that_is_no_number_is_named),
         SAVED_TEST(a_forked_child_neither_hangs_nor_ends_its_parents_run),
         SAVED_TEST(the_hosts_signals_never_reach_the_librarys_threads),
     };
