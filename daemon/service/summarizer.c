@@ -20,6 +20,11 @@
 #define QUIET_NS (2 * NS_PER_S)
 #define CATCH_UP_NS (200 * NS_PER_MS)
 
+enum {
+    /* However late it is, so that the runs just stored count on a slow machine too. */
+    LEAST_SWEPT_RUNS = 8,
+};
+
 /* A run that some thread is summarising. It lives on that thread's stack. */
 struct claim {
     int64_t run;
@@ -211,8 +216,10 @@ static int64_t next_stale(struct store *store, int64_t before, int64_t most_samp
 /* Goes from newest to oldest, so a run that fails is passed over until the next sweep. */
 static void sweep(struct summarizer *summarizer, int64_t most_samples, int64_t deadline_ns)
 {
-    for (int64_t run = INT64_MAX; !summarizer->stopping && system_monotonic_ns() < deadline_ns &&
-                                  (run = next_stale(summarizer->store, run, most_samples)) != 0;) {
+    int64_t run = INT64_MAX;
+    for (size_t done = 0; done < LEAST_SWEPT_RUNS || system_monotonic_ns() < deadline_ns; done++) {
+        if (summarizer->stopping || !(run = next_stale(summarizer->store, run, most_samples)))
+            return;
         summarizer_refresh(summarizer, run);
     }
 }
