@@ -6,7 +6,6 @@
 #include "clients/vulkan/layer.h"
 #include "clients/vulkan/probe_kernels.h"
 #include "clients/vulkan/readback.h"
-#include "common/system.h"
 
 enum {
     MOST_UNFIT_FRAMES = 256 /* in a row, before a warning */
@@ -40,7 +39,7 @@ struct probes *probes_new(struct device *device)
         return NULL;
     probes->device = device;
     probes->rounds.session = layer_session();
-    probes->rounds.plan.seed = system_random_id();
+    probes->rounds.plan.seed = session_seed(layer_session());
     return probes;
 }
 

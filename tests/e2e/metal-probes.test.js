@@ -1,8 +1,7 @@
 import assert from "node:assert/strict";
 import { after, before, describe, it } from "node:test";
-import { randomBytes } from "node:crypto";
-import { Daemon, until } from "../support/daemon.js";
-import { hooked, launchApp, ON_MOCK, recordApp } from "../support/metal.js";
+import { Daemon } from "../support/daemon.js";
+import { ON_MOCK, recordApp } from "../support/metal.js";
 
 const probesOf = (run) => run.series.filter(({ kind }) => kind === "probe");
 
@@ -14,19 +13,11 @@ describe("Metal probes", ON_MOCK, () => {
   });
   after(() => daemon.stop());
 
-  /** Draws until each probe has 100 readings. */
-  async function probed(env = {}) {
-    const id = randomBytes(8).toString("hex");
-    const more = { SAMEGEAR_RUN: id, SAMEGEAR_PROBES: "1", MOCK_METAL_JITTER: "0.002", ...env };
-    const app = launchApp("game", 0, { env: hooked(daemon.zmq, more) });
-    await until(async () => {
-      const run = await daemon.get(`/runs/${id}`).catch(() => null);
-      return run && probesOf(run)[1]?.count >= 100;
-    });
-    app.child.stdin.end();
-    const { status, stderr } = await app.finished;
-    assert.deepEqual({ status, stderr }, { status: 0, stderr: "" });
-    return daemon.get(`/runs/${id}`);
+  async function probed(more = {}) {
+    const env = { MOCK_METAL_JITTER: "0.002", ...more };
+    const run = await recordApp(daemon, "game", 500, { env, probes: true });
+    assert.ok(probesOf(run)[1].count >= 100, `${probesOf(run)[1].count} readings`);
+    return run;
   }
 
   it("run in irregular frames, outside the app's work, in under 2% of its time", async () => {

@@ -14,14 +14,13 @@ describe("replays on the mock of Metal", ON_MOCK, () => {
   after(() => daemon.stop());
 
   describe("a device that slows by 10% after 30 s", () => {
-    function play(seconds, slowAfterS, { shaders, probes = "1" } = {}) {
+    function play(seconds, slowAfterS, { shaders, probes = true } = {}) {
       const env = {
-        SAMEGEAR_PROBES: probes,
         MOCK_METAL_SLOWDOWN: "1.1",
         MOCK_METAL_SLOW_AFTER_S: String(slowAfterS),
         MOCK_METAL_JITTER: "0.003",
       };
-      return recordApp(daemon, "game", seconds * FRAMES_PER_S, { env, shaders });
+      return recordApp(daemon, "game", seconds * FRAMES_PER_S, { env, shaders, probes });
     }
 
     async function compareLighting(baseline, candidate) {
@@ -63,7 +62,10 @@ describe("replays on the mock of Metal", ON_MOCK, () => {
     });
 
     test("gives no verdict between a cool run and a warm one without probes", async () => {
-      const [cool, warm] = [await play(5, 30, { probes: "0" }), await play(5, 0, { probes: "0" })];
+      const [cool, warm] = [
+        await play(5, 30, { probes: false }),
+        await play(5, 0, { probes: false }),
+      ];
       const row = await compareLighting(cool, warm);
       assert.ok(Math.abs(row.raw_change - 0.1) < 0.002, `as run, the change is ${row.raw_change}`);
       assert.equal(row.verdict, "inconclusive");

@@ -1,7 +1,8 @@
 /* Usage: app SCENE FRAMES SHADERS.metal
  *
  * With FRAMES 0 it draws, a little more slowly, until its input ends. APP_LOADS says how it gets
- * its shaders: from "source" (the default), "async", "data" or "url". */
+ * its shaders: from "source" (the default), "async", "data" or "url". With APP_HOLDS it waits
+ * after its first frame until its input ends. */
 #include <poll.h>
 #include <semaphore.h>
 #include <stdio.h>
@@ -143,6 +144,8 @@ int main(int argc, char **argv)
         @autoreleasepool {
             scene->frame(&app, number);
         }
+        while (number == 0 && getenv("APP_HOLDS") && !input_ended())
+            continue;
     }
     close_app(&app);
     return 0;
