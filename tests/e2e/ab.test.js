@@ -9,7 +9,7 @@ import { BUILD, Daemon, launch, run, scratch, until } from "../support/daemon.js
 import { intelSysfs, onlyLinux, rivalOnNvidia } from "../support/machine.js";
 
 const RECORDER = `'${join(BUILD, "tests/programs/recorder")}' blur 0`;
-const SHORT = ["--rounds", "3", "--warmup", "0"];
+const SHORT = ["--rounds", "3", "--warmup", "0", "--seed", "1"];
 
 let daemon;
 before(async () => (daemon = await Daemon.start()));
@@ -161,8 +161,12 @@ test("Ctrl-C ends all that the command started, and gives the verdict so far", a
 
 test("a command that never ends is cut off by --seconds, and measured with --run-seconds", async () => {
   await refused(ab(["--seconds", "0.1", "sleep 600", "sleep 600"]), /time was up.*--run-seconds/);
-  const [a, b] = ["H100", "H200"].map((gpu) => `${writes(1, { device: { gpu } })}; sleep 600`);
-  const stdout = await output(ab(["--json", "--run-seconds", "1", ...SHORT, a, b]), 2);
+  await refused(ab(["--run-seconds", "0.1", "sleep 600", "sleep 600"]), /no timings/);
+
+  // The limit is an alarm, which these set off themselves once they have written.
+  const endless = (gpu) => `${writes(1, { device: { gpu } })}; kill -ALRM $PPID; exec sleep 600`;
+  const commands = ["H100", "H200"].map(endless);
+  const stdout = await output(ab(["--json", "--run-seconds", "150", ...SHORT, ...commands]), 2);
   assert.equal(JSON.parse(stdout).ab.rounds, 1);
 });
 

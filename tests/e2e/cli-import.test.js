@@ -1,9 +1,10 @@
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
 import { test } from "node:test";
 
 import { feed, lockedRun, output, refused, saved } from "../support/cli.js";
 import { Daemon, launch, scratch, until, withDaemon } from "../support/daemon.js";
+import { sql } from "../support/database.js";
+import { ownPlace } from "../support/ports.js";
 
 const file = saved(
   "run.json",
@@ -12,7 +13,7 @@ const file = saved(
 
 /** Counts hidden, unfinished imports too. */
 function rowsOfRuns(daemon) {
-  return Number(execFileSync("sqlite3", ["-readonly", daemon.db, "SELECT count(*) FROM runs"]));
+  return Number(sql(daemon.db, "SELECT count(*) FROM runs"));
 }
 
 async function startImport(daemon) {
@@ -89,7 +90,7 @@ for (const writerEnds of [false, true]) {
 }
 
 test("an import fails, and prints no id, when the daemon dies under it", async () => {
-  const daemon = await Daemon.start();
+  const daemon = await Daemon.start(await ownPlace());
   const { child, finished } = await startImport(daemon);
   await daemon.kill();
   child.stdin.end();

@@ -8,6 +8,7 @@ import { test } from "node:test";
 
 import { lockedRun, output, refused, saved } from "../support/cli.js";
 import { BUILD, run, scratch, withDaemon } from "../support/daemon.js";
+import { reserveAddress } from "../support/ports.js";
 
 const samegear = (...args) => run("samegear", args);
 
@@ -63,13 +64,11 @@ test("a slip is reported as JSON wherever --json stands", async () => {
 });
 
 test("a wrong address says what to do", async () => {
-  const closed = await withServer(
+  await withServer(
     (_, response) => response.end("<html>"),
-    async (url) => {
-      await refused(samegear("runs", "--url", url), /does not answer like samegeard/);
-      return url;
-    },
+    (url) => refused(samegear("runs", "--url", url), /does not answer like samegeard/),
   );
+  const closed = `http://${await reserveAddress()}`;
   await refused(samegear("--url", closed, "runs"), /Start one with `samegeard/);
   await refused(samegear("runs", "--url", "ftp://127.0.0.1:1"), /not a daemon's address/);
 });

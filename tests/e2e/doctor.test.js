@@ -10,6 +10,7 @@ import { output, saved } from "../support/cli.js";
 import { BUILD, Daemon, run, scratch } from "../support/daemon.js";
 import { intelSysfs, onlyLinux } from "../support/machine.js";
 import { HOOK, ON_MOCK } from "../support/metal.js";
+import { reserveAddress } from "../support/ports.js";
 
 // A preloaded hook comes before the sanitizer's own library.
 const ASAN_OPTIONS = `${process.env.ASAN_OPTIONS ?? ""}:verify_asan_link_order=0`;
@@ -39,11 +40,10 @@ test("a sound installation passes, though it lacks things, and nothing is stored
 });
 
 test("each broken part fails with its remedy, and the others are still checked", async () => {
-  const gone = await Daemon.start();
-  await gone.stop();
+  const gone = `http://${await reserveAddress()}`;
   const program = join(scratch(), "samegear");
   copyFileSync(join(BUILD, "samegear"), program);
-  const env = { SAMEGEAR_URL: gone.url, SAMEGEAR_CHROME: "/no/chrome" };
+  const env = { SAMEGEAR_URL: gone, SAMEGEAR_CHROME: "/no/chrome" };
   const checks = await examine(2, { hook: "missing.so", env, program });
   assert.match(checks.daemon, /^failed: no daemon answers.*samegeard &/);
   assert.match(checks.importer, /^failed: .*samegear-importer is missing; run make/);

@@ -6,6 +6,7 @@ import { connect, createServer } from "node:net";
 import { join } from "node:path";
 import { after, test } from "node:test";
 import { Daemon, scratch, until, withDaemon } from "../support/daemon.js";
+import { ownPlace } from "../support/ports.js";
 import { assertFrames, countSamples, killRecorders, Recorder } from "../support/recorder.js";
 
 after(killRecorders);
@@ -20,17 +21,18 @@ async function startDoomed(t, options) {
   return daemon;
 }
 
-/** A TCP address in front of `relay.daemon`. While `relay.mute` is set, it swallows the replies. */
-async function startRelay(daemon) {
-  const relay = { daemon, mute: false };
-  relay.server = createServer((client) => {
-    const upstream = connect(Number(new URL(relay.daemon.zmq).port), "127.0.0.1");
-    client.pipe(upstream).on("data", (bytes) => relay.mute || client.write(bytes));
+/** An address in front of `zmq`. While `deaf` it swallows batches, and while `mute` replies. */
+async function startRelay(zmq) {
+  const relay = { deaf: false, mute: false };
+  const server = createServer((client) => {
+    const upstream = connect(Number(new URL(zmq).port), "127.0.0.1");
+    client.on("data", (bytes) => relay.deaf || upstream.write(bytes));
+    upstream.on("data", (bytes) => relay.mute || client.write(bytes));
     client.on("error", () => {}).on("close", () => upstream.destroy());
     upstream.on("error", () => {}).on("close", () => client.destroy());
   });
-  await once(relay.server.listen(0, "127.0.0.1").unref(), "listening");
-  relay.endpoint = `tcp://127.0.0.1:${relay.server.address().port}`;
+  await once(server.listen(0, "127.0.0.1").unref(), "listening");
+  relay.endpoint = `tcp://127.0.0.1:${server.address().port}`;
   return relay;
 }
 
@@ -73,8 +75,8 @@ test("what a killed daemon left in the log is made durable before the next one a
 });
 
 test("a batch whose acknowledgement was lost is not stored again", async (t) => {
-  const first = await startDoomed(t);
-  const relay = await startRelay(first);
+  const first = await startDoomed(t, await ownPlace());
+  const relay = await startRelay(first.zmq);
   const recorder = await Recorder.start(relay.endpoint);
   await recorder.store(100);
 
@@ -87,25 +89,25 @@ test("a batch whose acknowledgement was lost is not stored again", async (t) => 
   relay.mute = false;
   await withDaemon(
     async (daemon) => {
-      relay.daemon = daemon;
       assert.equal((await recorder.store(50)).stored, 350);
       assert.ok((await recorder.close()).ok);
       await assertFrames(daemon, recorder.id, 350);
     },
-    { db: first.db },
+    { db: first.db, zmq: first.zmq },
   );
-  relay.server.close();
 });
 
 test("a batch that died with the daemon is sent again, though nothing follows it", async (t) => {
-  const first = await startDoomed(t, { zmq: privateEndpoint() });
-  const recorder = await Recorder.start(first.zmq);
+  const first = await startDoomed(t, await ownPlace());
+  const relay = await startRelay(first.zmq);
+  const recorder = await Recorder.start(relay.endpoint);
   await recorder.store(100);
 
-  first.child.kill("SIGSTOP");
+  relay.deaf = true;
   await recorder.ask("record 200");
   assert.equal((await recorder.ask("flush 200")).ok, false);
   await first.kill();
+  relay.deaf = false;
 
   await withDaemon(
     async (daemon) => {

@@ -80,7 +80,10 @@ test("several runs make one table, each once", async () => {
   );
   await refused(daemon.cli(["import", path]), /table of samples.*--format run/);
   await refused(daemon.cli(["export", ...ids]), /--format csv or ndjson/);
-  await refused(daemon.cli(["export", ids[0], "0000", "--format", "csv"]), /no run "0000"/);
+  await refused(
+    daemon.cli(["export", ids[0], "0".repeat(16), "--format", "csv"]),
+    /no run "0{16}"/,
+  );
 });
 
 /** Starts to export a live run that is more text than sockets hold, and reads none of it yet. */

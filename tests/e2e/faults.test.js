@@ -59,9 +59,9 @@ test("trickled bodies give way to a newcomer, and one that keeps pace does not",
     return socket;
   };
   const [steady] = closeAfter(t, [await start(1 << 30)]);
-  const pace = setInterval(() => steady.write(Buffer.alloc(32 << 10)), 100);
-  t.after(() => clearInterval(pace));
   const slow = closeAfter(t, await times(MAX_REQUESTS - 1, () => start(1e6))).map(trickle);
+  // More than sockets hold, so the daemon has read some of it since the last of the others began.
+  await new Promise((done) => steady.write(Buffer.alloc(16 << 20), done));
 
   await until(async () => {
     const { status, json } = await daemon.request("GET", "/health");

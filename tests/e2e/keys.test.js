@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { readFileSync, statSync, writeFileSync } from "node:fs";
+import { readFileSync, renameSync, statSync } from "node:fs";
 import { connect } from "node:net";
 import { join } from "node:path";
 import { after, before, test } from "node:test";
@@ -11,6 +11,7 @@ import { bearer, startSharedDaemon } from "../support/access.js";
 import { lockedRun, output, refused, saved } from "../support/cli.js";
 import { BUILD, Daemon, run, scratch, until } from "../support/daemon.js";
 import { load } from "../support/packages.js";
+import { ownPlace } from "../support/ports.js";
 import { Recorder, killRecorders } from "../support/recorder.js";
 import { Writer, readReplies, samples, series, z85 } from "../support/wire.js";
 
@@ -37,7 +38,7 @@ async function turnedAway(started) {
 }
 
 before(async () => {
-  daemon = await startSharedDaemon();
+  daemon = await startSharedDaemon(await ownPlace());
   secret = await printed(key(["create", "laptop"]));
   endpoint = await printed(key(["endpoint"]));
 });
@@ -119,10 +120,12 @@ test("a damaged access file lets nothing in, and nothing is lost once it is mend
   const recorder = await record(secret);
   await recorder.store(5);
   const whole = readFileSync(daemon.access);
-  writeFileSync(daemon.access, `${whole}what is this\n`);
+  // In one step, since a file that is empty for a moment revokes the key.
+  const replace = (content) => renameSync(saved("access", content), daemon.access);
+  replace(`${whole}what is this\n`);
   await recorder.ask("record 5");
   const { ok, stored } = await recorder.ask("flush 300");
-  writeFileSync(daemon.access, whole);
+  replace(whole);
   assert.deepEqual({ ok, stored }, { ok: false, stored: 5 });
   assert.equal((await recorder.close()).ok, true);
   assert.equal(await countStored(recorder.id), 10);

@@ -33,7 +33,7 @@ for (const version of VERSIONS) {
     before(async () => {
       writeFileSync(db, gunzipSync(readFileSync(join(FOLDER, `${version}.db.gz`))));
       await output(run("samegeard", ["--db", db, "--backup", `${db}.before-the-update`]));
-      daemon = await Daemon.start({ db, args: ["--client-timeout", "600"] });
+      daemon = await Daemon.start({ db });
     });
     after(() => daemon.stop());
 

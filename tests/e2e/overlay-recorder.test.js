@@ -6,6 +6,7 @@ import { join } from "node:path";
 import { test } from "node:test";
 import { Recorder } from "../../clients/overlay/src/recorder/recorder.js";
 import { Daemon, scratch, until, withDaemon } from "../support/daemon.js";
+import { ownPlace } from "../support/ports.js";
 
 globalThis.crypto ??= webcrypto; // Node 18 keeps it behind a flag
 
@@ -24,7 +25,7 @@ function newPage(daemon, options) {
 
 /** Runs `body` with a daemon that it may kill, and bring back at the same address. */
 async function withOutage(body) {
-  let daemon = await Daemon.start();
+  let daemon = await Daemon.start(await ownPlace());
   const back = async ({ db } = daemon) =>
     (daemon = await Daemon.start({ db, http: new URL(daemon.url).host }));
   try {

@@ -2,15 +2,14 @@
 import assert from "node:assert/strict";
 import { execFile, spawn, spawnSync } from "node:child_process";
 import { randomBytes } from "node:crypto";
-import { once } from "node:events";
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
-import { createServer } from "node:net";
 import { join } from "node:path";
 import { after, before, test } from "node:test";
 import { promisify } from "node:util";
 import { startSharedDaemon } from "../support/access.js";
 import { lockedRun, output, refused, saved } from "../support/cli.js";
 import { ROOT, scratch, until } from "../support/daemon.js";
+import { reservePort } from "../support/ports.js";
 
 const NGINX = ["nginx", "/usr/sbin/nginx"].find((name) => !spawnSync(name, ["-v"]).error);
 const needsNginx = { skip: !NGINX && "no nginx; make test-servers" };
@@ -36,14 +35,6 @@ function makeCertificate() {
   ]);
 }
 
-async function freePort() {
-  const server = createServer().listen(0, "127.0.0.1");
-  await once(server, "listening");
-  const { port } = server.address();
-  await once(server.close(), "close");
-  return port;
-}
-
 function configuration(port) {
   const block = readFileSync(join(ROOT, "docs/sharing.md"), "utf8")
     .match(/```nginx\n([^`]+)```/)[1]
@@ -58,21 +49,21 @@ function configuration(port) {
     http { access_log off; ${temporary.join(" ")} ${block} }`;
 }
 
-/** False if another test took the port first. nginx writes its pid once it listens. */
+/** nginx writes its pid once it listens. */
 async function startNginx() {
-  const [port, path] = [await freePort(), join(folder, "nginx.conf")];
+  const [port, path] = [await reservePort(), join(folder, "nginx.conf")];
   writeFileSync(path, configuration(port));
   nginx = spawn(NGINX, ["-c", path, "-e", "stderr"], { stdio: ["ignore", "ignore", "inherit"] });
   await until(() => existsSync(join(folder, "pid")) || nginx.exitCode !== null);
   site = `https://${HOST}:${port}`;
-  return nginx.exitCode === null;
+  assert.equal(nginx.exitCode, null, "nginx did not start");
 }
 
 before(async () => {
   if (!NGINX) return;
   daemon = await startSharedDaemon({ args: ["--allow-host", HOST] });
   await makeCertificate();
-  assert.ok((await startNginx()) || (await startNginx()), "nginx did not start");
+  await startNginx();
 });
 
 after(async () => {

@@ -5,7 +5,7 @@ import { after, before, test } from "node:test";
 
 import { output, saved } from "../support/cli.js";
 import { Daemon, launch, until } from "../support/daemon.js";
-import { intelSysfs, onlyLinux, rivalOnNvidia } from "../support/machine.js";
+import { clocksOf, intelSysfs, onlyLinux, rivalOnNvidia } from "../support/machine.js";
 import { APP, HOOK, ON_MOCK, SHADERS } from "../support/metal.js";
 
 let daemon;
@@ -68,8 +68,7 @@ test("each save of a swapped shader gets a verdict, or its compile error", ON_MO
     Array(3).fill("complete"),
   );
   assert.equal(runs.find((run) => run.id === id).state, "medium, locked");
-  const { states } = await daemon.get(`/runs/${id}/export`);
-  assert.deepEqual(states.map((state) => state.clock_mhz).filter(Boolean), [1100]);
+  assert.deepEqual(await clocksOf(daemon, id), [1100]);
 });
 
 test(

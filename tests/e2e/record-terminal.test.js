@@ -6,14 +6,21 @@ import { after, before, test } from "node:test";
 import { saved } from "../support/cli.js";
 import { BUILD, Daemon, launch, until } from "../support/daemon.js";
 
-// It takes signals one at a time and at once, so two in quick succession both show.
+// Each signal is a byte in a pipe, so two in quick succession both show, and none waits for a key.
 const ECHO = `
-import os, signal, sys
+import os, select, signal, sys
+signals, bell = os.pipe()
+os.set_blocking(bell, False)
+signal.set_wakeup_fd(bell)
 for number in signal.SIGINT, signal.SIGQUIT, signal.SIGTERM, signal.SIGUSR1, signal.SIGCONT:
-    signal.signal(number, lambda got, _: os.write(1, b"<%s>" % signal.Signals(got).name.encode()))
+    signal.signal(number, lambda *_: None)
 os.write(1, b"parent=%d\\n" % os.getppid())
-for line in sys.stdin:
-    os.write(1, b"<%s>" % line.strip().encode())
+while True:
+    if signals in select.select([signals, 0], [], [])[0]:
+        event = signal.Signals(os.read(signals, 1)[0]).name.encode()
+    elif not (event := os.read(0, 100)):
+        break
+    os.write(1, b"<%s>" % event.strip())
 sys.exit(5)
 `;
 const TERMINAL =

@@ -6,7 +6,8 @@ import { after, before, test } from "node:test";
 
 import { output, refused, saved } from "../support/cli.js";
 import { BUILD, Daemon, launch, run, scratch, until } from "../support/daemon.js";
-import { intelSysfs, onlyLinux, rivalOnNvidia } from "../support/machine.js";
+import { clocksOf, intelSysfs, onlyLinux, rivalOnNvidia } from "../support/machine.js";
+import { ownPlace, reserveAddress } from "../support/ports.js";
 
 const RECORDER = [join(BUILD, "tests/programs/recorder"), "blur", "0"];
 const FRAMES = "record 100\nclose\n";
@@ -108,8 +109,12 @@ test("a program that is killed leaves an interrupted run at once", async () => {
 });
 
 test("--seconds ends the program, by force if need be, which is no failure", async () => {
+  await refused(record(["--seconds", "0.1"], ["sleep", "600"]), /nothing was recorded/);
+
+  // The limit is an alarm, which is set off here once the programs have stored their samples.
   const programs = [RECORDER, shell('trap "" TERM; exec "$@"')];
-  const started = await Promise.all(programs.map((one) => recording(["--seconds", "3"], one)));
+  const started = await Promise.all(programs.map((one) => recording(["--seconds", "600"], one)));
+  for (const { child } of started) child.kill("SIGALRM");
   for (const { finished } of started) {
     const { status, stdout } = await finished;
     assert.deepEqual([status, (await stored(stdout)).status], [0, "complete"]);
@@ -149,10 +154,9 @@ test("a compile error is printed line by line, and stays text", async () => {
 
 test("a mistake is refused before the program starts", async () => {
   const mark = join(scratch(), "started");
-  const gone = await Daemon.start();
-  await gone.stop();
+  const gone = `http://${await reserveAddress()}`;
   const mistakes = [
-    [["--url", gone.url], /no daemon answers.*file:run.gear/],
+    [["--url", gone], /no daemon answers.*file:run.gear/],
     [["--locked", "high"], /--locked: .*medium/],
     [["--swap", "missing.metal"], /--swap is "missing.metal": No such file/],
     [["--swap", saved("a.metal", "")], /--swap needs a hook/],
@@ -189,7 +193,7 @@ test("SAMEGEAR_ENDPOINT=file: needs no daemon, and an empty run leaves the file 
 });
 
 test("a daemon that goes away costs the program nothing", async () => {
-  const own = await Daemon.start();
+  const own = await Daemon.start(await ownPlace());
   const { child, finished } = await recording([], RECORDER, { SAMEGEAR_URL: own.url });
   await own.kill();
   child.stdin.end("record 5\n");
@@ -206,8 +210,7 @@ test(
     const clocks = async (...flags) => {
       const env = { SAMEGEAR_SYSFS: intelSysfs(1100) };
       const id = lastLine(await output(record(flags, RECORDER, { input: FRAMES, env })));
-      const { states = [] } = await daemon.get(`/runs/${id}/export`);
-      return states.map((state) => state.clock_mhz).filter(Boolean);
+      return clocksOf(daemon, id);
     };
     assert.deepEqual(await clocks(), [1100]);
     assert.deepEqual(await clocks("--sampler", "none"), []);

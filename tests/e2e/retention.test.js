@@ -59,7 +59,7 @@ describe("by age", () => {
     backdate(db, [ancient, pinned, recording.id], 1000);
     daemon = await Daemon.start({
       db,
-      args: ["--keep-samples", "90d", "--keep-runs", "2y", "--client-timeout", "600"],
+      args: ["--keep-samples", "90d", "--keep-runs", "2y"],
     });
     await roundEnded(daemon);
   });

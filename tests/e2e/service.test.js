@@ -9,7 +9,8 @@ import { test } from "node:test";
 import { tokenCommand } from "../support/access.js";
 import { lockedRun, output, refused } from "../support/cli.js";
 import { BUILD, Daemon, launch, ROOT, run, scratch, until } from "../support/daemon.js";
-import { analyze, freeAddresses, NEEDS_SYSTEMD, verify } from "../support/service.js";
+import { reserveAddress } from "../support/ports.js";
+import { analyze, NEEDS_SYSTEMD, verify } from "../support/service.js";
 
 const DAEMON = join(fs.realpathSync(BUILD), "samegeard");
 const PYTHON = execFileSync("python3", ["-c", "import sys; print(sys.executable)"])
@@ -195,7 +196,7 @@ test("a wrong command is refused before anything is written", async () => {
 test("a LaunchAgent runs the daemon on the user's own database", async (t) => {
   const user = new User("launchctl");
   t.after(() => user.service(["uninstall"]));
-  const [http] = await freeAddresses(1);
+  const http = await reserveAddress();
   const flags = ["--http", http, "--zmq", "ipc://<a&b>"];
   await output(user.service(["install", ...flags]));
   const { file, state, log } = await user.status(0);

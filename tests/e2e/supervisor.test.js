@@ -11,7 +11,8 @@ import { after, before, describe, test } from "node:test";
 import { tokenCommand } from "../support/access.js";
 import { lockedRun } from "../support/cli.js";
 import { BUILD, Daemon, launch, ROOT, scratch, until } from "../support/daemon.js";
-import { findProgram, freeAddresses, NEEDS_SYSTEMD } from "../support/service.js";
+import { reserveAddress } from "../support/ports.js";
+import { findProgram, NEEDS_SYSTEMD } from "../support/service.js";
 import { end, samples, series, Writer } from "../support/wire.js";
 
 const DAEMON = join(BUILD, "samegeard");
@@ -63,7 +64,7 @@ describe("a daemon that systemd starts", NEEDS_SYSTEMD, () => {
   const moreBeats = (count, from = beats()) => until(() => beats() >= from + count);
 
   before(async () => {
-    [http, zmq] = await freeAddresses(2);
+    [http, zmq] = [await reserveAddress(), await reserveAddress()];
     manager = await listenAsManager(join(scratch(), "notify"));
     const env = { NOTIFY_SOCKET: manager.name, WATCHDOG_USEC: 200_000 };
     daemon = Object.assign(await activate([http, zmq], { env }), { url: `http://${http}` });
@@ -137,7 +138,7 @@ describe("a daemon that systemd starts", NEEDS_SYSTEMD, () => {
 test("names count before order, and ZeroMQ takes a Unix socket", NEEDS_SYSTEMD, async (t) => {
   const manager = await listenAsManager(`@samegear-test-${process.pid}`);
   t.after(() => manager.child.kill());
-  const [http] = await freeAddresses(1);
+  const http = await reserveAddress();
   const path = join(scratch(), "zmq");
   const env = { NOTIFY_SOCKET: manager.name, WATCHDOG_USEC: 1000, WATCHDOG_PID: 1 };
   const daemon = await activate([path, http], { flags: ["--fdname=zmq:http"], env });
@@ -168,8 +169,8 @@ test("a passed socket still listens for the next daemon", NEEDS_SYSTEMD, async (
 });
 
 test("passed sockets are held to the rules of --http and --zmq", NEEDS_SYSTEMD, async () => {
-  const [near, second, third] = await freeAddresses(3);
-  const [open] = await freeAddresses(1, "0.0.0.0");
+  const [near, second, third] = await Promise.all([1, 2, 3].map(reserveAddress));
+  const open = third.replace("127.0.0.1", "0.0.0.0");
   for (const [places, reason] of [
     [[open], /the socket for HTTP: 0\.0\.0\.0:\d+ is not a loopback address.*--access/],
     [[near, open], /the socket for ZeroMQ: 0\.0\.0\.0:\d+ is not a loopback address/],

@@ -1,10 +1,11 @@
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { connect } from "node:net";
 import { join } from "node:path";
 import { after, before, describe, test } from "node:test";
 import { Daemon, ROOT, until, withDaemon } from "../support/daemon.js";
+import { sql } from "../support/database.js";
+import { ownPlace } from "../support/ports.js";
 import * as w from "../support/wire.js";
 
 let daemon;
@@ -197,9 +198,9 @@ describe("the wire protocol", () => {
       records.push(w.samples(1, { durations: durations.slice(i, i + 40) }));
     await writer.send(w.series(1, "compacted"), ...records, w.end());
 
-    const sql = `SELECT c.sample_count FROM chunks c JOIN series s ON s.id = c.series
+    const query = `SELECT c.sample_count FROM chunks c JOIN series s ON s.id = c.series
       WHERE s.name = 'compacted' ORDER BY first_sample`;
-    assert.equal(String(execFileSync("sqlite3", ["-readonly", daemon.db, sql])), "12800\n3200\n");
+    assert.equal(sql(daemon.db, query), "12800\n3200");
     assert.deepEqual((await exported(writer.id)).series[0].durations, durations);
   });
 
@@ -331,7 +332,7 @@ describe("the wire protocol", () => {
   });
 
   test("a restart keeps what was acknowledged, and sweeps unfinished imports", async (t) => {
-    const first = await Daemon.start();
+    const first = await Daemon.start(await ownPlace());
     const live = connectWriter(t, {}, first);
     const partial = connectWriter(t, { isImport: true }, first);
     await live.send(w.series(1, "a"), w.samples(1, { durations: [1] }));

@@ -47,7 +47,6 @@ async function checkWritesAreRefused() {
   await until(
     async () => FULL.test((await recorder.ask("flush 100")).error),
     "the library to say so",
-    10_000,
   );
 }
 

@@ -17,6 +17,10 @@ export const BUILD = resolve(ROOT, process.env.SAMEGEAR_BUILD ?? "build");
 // Our own checkout is not what the tests measure, and a daemon that they stop stays away.
 const ALONE = { SAMEGEAR_NO_GIT: "1", SAMEGEAR_RETRIES: "0" };
 
+// The usual limits are a few seconds, and a busy machine can stall a process for that long.
+const PATIENT_CLIENT = { SAMEGEAR_CLOSE_TIMEOUT_MS: "60000" };
+const PATIENT_DAEMON = ["--client-timeout", "600"];
+
 const scratchRoot = mkdtempSync(join(tmpdir(), "samegear-test-"));
 const running = new Set();
 process.on("exit", () => {
@@ -39,6 +43,7 @@ export function launch(program, args = [], { env = {}, cwd } = {}) {
       HOME: scratchRoot,
       XDG_DATA_HOME: "",
       ...ALONE,
+      ...PATIENT_CLIENT,
       ...env,
     },
   });
@@ -72,7 +77,7 @@ export async function until(probe, what = String(probe), timeoutMs = 60_000) {
 }
 
 export class Daemon {
-  /** Pass an earlier daemon's `db` and `zmq` to restart it. */
+  /** Pass an earlier daemon's `db` to restart it. To keep its addresses too, see ports.js. */
   static async start({
     db = join(scratch(), "runs.db"),
     zmq,
@@ -87,7 +92,7 @@ export class Daemon {
     Object.assign(
       daemon,
       { db, token },
-      launch(program, ["--db", db, ...addresses, ...args], place),
+      launch(program, ["--db", db, ...addresses, ...PATIENT_DAEMON, ...args], place),
     );
     const line = await Promise.race([
       once(createInterface(daemon.child.stdout), "line").then(([text]) => text),

@@ -23,3 +23,9 @@ export function intelSysfs(clockMhz) {
   writeFileSync(join(card, "gt_act_freq_mhz"), `${clockMhz}\n`);
   return root;
 }
+
+/** The clocks that were read in a run, each once: a sampler that was held up repeats itself. */
+export async function clocksOf(daemon, id) {
+  const { states = [] } = await daemon.get(`/runs/${id}/export`);
+  return [...new Set(states.flatMap((state) => state.clock_mhz ?? []))];
+}

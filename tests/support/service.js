@@ -1,7 +1,5 @@
 // What the tests of the services share.
 import { spawnSync } from "node:child_process";
-import { once } from "node:events";
-import { createServer } from "node:net";
 import { delimiter, join } from "node:path";
 import { existsSync } from "node:fs";
 
@@ -16,21 +14,6 @@ export function findProgram(name) {
 
 /** Options for a test that needs systemd's tools. They work without a running systemd. */
 export const NEEDS_SYSTEMD = { skip: process.platform !== "linux" && "systemd is for Linux" };
-
-// On Linux every 127.x.x.x is loopback, so no other test can take a port that we have let go.
-const OWN_HOST =
-  process.platform === "linux"
-    ? `127.77.${(process.pid >> 8) & 255}.${process.pid & 255}`
-    : "127.0.0.1";
-
-/** Free HOST:PORT addresses, for what cannot take port 0. */
-export async function freeAddresses(count, host = OWN_HOST) {
-  const servers = Array.from({ length: count }, () => createServer().listen(0, host));
-  await Promise.all(servers.map((server) => once(server, "listening")));
-  const addresses = servers.map((server) => `${host}:${server.address().port}`);
-  await Promise.all(servers.map((server) => once(server.close(), "close")));
-  return addresses;
-}
 
 /** Runs systemd-analyze. Gives {status, text}. */
 export function analyze(args, env = {}) {

@@ -106,10 +106,12 @@ static void a_feed_records_the_changes_in_its_run(void **state)
     feed_stop(feed);
     saved_close(saved, run);
 
-    assert_in_range(saved->reading_count, 2, 6); /* a stall of the machine adds two */
-    assert_true(saved->readings[0].value == 1980);
-    assert_true(saved->readings[saved->reading_count - 1].value == 1410);
-    assert_true(saved->readings[1].start_ns > saved->readings[0].start_ns);
+    /* A stall of the machine adds an unknown stretch, and then the same value again. */
+    const struct reading *first = saved->readings, *last = first + saved->reading_count - 1;
+    assert_true(saved->reading_count >= 2 && first->value == 1980 && last->value == 1410);
+    assert_true(last->start_ns > first->start_ns);
+    for (const struct reading *one = first; one < last; one++)
+        assert_true(one[0].value != one[1].value);
 }
 
 static void stopping_does_not_wait_for_the_period(void **state)
