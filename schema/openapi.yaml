@@ -1349,6 +1349,7 @@ components:
         verdict: { $ref: "#/components/schemas/Verdict" }
         evidence: { enum: [interleaved, locked, probe, clock, repeats, none] }
         raw_change: { type: [number, "null"], description: What the plain means say }
+        swapped: { type: boolean, description: The run says that it ran the modified shader }
         threshold: { type: number, description: "Its own, which a rule may have set" }
         ignored: { type: boolean, description: "A rule ignores it, so it cannot fail the gate" }
         excused:

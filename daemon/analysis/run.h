@@ -26,9 +26,9 @@ struct series {
     unsigned flags; /* enum series_flag */
     size_t parent;  /* the index of an earlier series, or SERIES_NO_PARENT */
     struct samples samples;
-    bool shares_frames; /* that column points into the run's `counted_frames` */
-    bool is_packed;     /* its other columns point into the run's `packed_columns` */
-    struct shader_use *uses;
+    bool shares_frames;      /* that column points into the run's `counted_frames` */
+    bool is_packed;          /* its other columns point into the run's `packed_columns` */
+    struct shader_use *uses; /* sorted by arm, and then by name */
     size_t use_count;
 };
 

@@ -7,6 +7,7 @@
 #include "common/names.h"
 #include "daemon/report/comparison_words.h"
 #include "daemon/report/gate_json.h"
+#include "daemon/report/labels.h"
 #include "daemon/report/values.h"
 
 typedef void speaker(const struct comparison *comparison, struct buffer *text);
@@ -119,7 +120,7 @@ static json_t *report_series_ids(const struct comparison *comparison, const stru
 
 json_t *report_row_identity(const struct row *row)
 {
-    const char *name = words_row_name(row);
+    const char *name = LABEL_OF_TOTAL;
     return row->run ? value_series_identity(row->run, row->series)
                     : json_pack("{s:s, s:[s], s:s, s:s}", "name", name, "path", name, "kind",
                                 kind_name(row->kind), "track", "");
@@ -137,6 +138,7 @@ static json_t *report_row(const struct comparison *comparison, const struct row 
         {"verdict", json_string_nocheck(words_verdict(row->verdict))},
         {"evidence", json_string_nocheck(words_evidence(row->evidence))},
         {"decides", json_boolean(row->decides)},
+        {"swapped", json_boolean(row->tie == TIE_SWAPPED)},
         {"change", value_number(row->change)},
         {"low", value_number(row->low)},
         {"high", value_number(row->high)},
@@ -212,7 +214,7 @@ static struct top_item top_item_of(const struct comparison *comparison, const st
     struct top_item item = {.kind = row->kind,
                             .parent = row->parent == NO_ROW ? TOP_NONE : row->parent,
                             .weight = effect(row),
-                            .required = row->verdict == VERDICT_SLOWER};
+                            .required = row->verdict == VERDICT_SLOWER || row->tie == TIE_SWAPPED};
     for (enum side side = BASELINE; side < SIDES; side++) {
         for (size_t i = 0; i < comparison->run_counts[side]; i++)
             item.required |= top_keeps(top, stored_series(comparison, row, side, i));

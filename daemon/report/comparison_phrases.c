@@ -34,11 +34,6 @@ const char *words_side(enum side side)
     return side == BASELINE ? "baseline" : "candidate";
 }
 
-const char *words_row_name(const struct row *row)
-{
-    return row->run ? row->run->series[row->series].name : "Total GPU time";
-}
-
 static int decimals_for(double fraction)
 {
     return fabs(fraction) >= 0.0995 ? 0 : fabs(fraction) >= 0.00095 || fraction == 0 ? 1 : 2;

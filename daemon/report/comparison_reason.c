@@ -122,6 +122,9 @@ static void say_estimate(const struct comparison *comparison, const struct row *
     if (row->excused && !row->ignored)
         buffer_print(text, " Passes that are ignored or have a looser threshold account for this, "
                            "so it does not decide the whole.");
+    else if (row->side_effect)
+        buffer_print(text, " It was not swapped, and the total does not move with it. That is a "
+                           "side effect of the edit, or chance, so it does not decide the whole.");
     else if (row_changed(row) && row->decides && !row->confirmed && row_has_leeway(row))
         buffer_print(text,
                      " Passes that are ignored or have a looser threshold may account for this.");

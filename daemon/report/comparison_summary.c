@@ -2,6 +2,7 @@
 
 #include "daemon/analysis/verdict/leeway.h"
 #include "daemon/report/comparison_words.h"
+#include "daemon/report/labels.h"
 
 /* How much a row matters: the time that it may have gained or lost in a frame. */
 static double stake_ns(const struct row *row)
@@ -19,41 +20,80 @@ static bool carries_verdict(const struct comparison *comparison, const struct ro
     return row->decides && row->confirmed && row->verdict == comparison->verdict;
 }
 
-/* The row to speak of, or NULL. An innermost one says more than the parents that it moved. */
-static const struct row *leading_row(const struct comparison *comparison, size_t *others)
+/* A swapped row answers what was asked. An innermost one says more than the parents that it moved.
+ */
+static bool says_more(const struct row *row, const struct row *other)
 {
-    const struct row *lead = NULL;
-    size_t count = 0;
-    for (const struct row *row = comparison->rows; row < comparison->rows + comparison->row_count;
-         row++) {
-        if (!carries_verdict(comparison, row))
-            continue;
-        count++;
-        if (!lead ||
-            (lead->has_gpu_children == row->has_gpu_children ? stake_ns(row) > stake_ns(lead)
-                                                             : lead->has_gpu_children))
-            lead = row;
-    }
-    *others = count - (count > 0);
-    return lead || !carries_verdict(comparison, &comparison->total) ? lead : &comparison->total;
+    if (row->tie != other->tie)
+        return row->tie > other->tie;
+    return row->has_gpu_children == other->has_gpu_children ? stake_ns(row) > stake_ns(other)
+                                                            : other->has_gpu_children;
 }
 
-static void say_change(const struct row *row, struct buffer *text)
+typedef bool row_filter(const struct comparison *comparison, const struct row *row);
+
+/* The row that says most of those that pass, or NULL. */
+static const struct row *best_row(const struct comparison *comparison, row_filter *passes)
 {
-    if (row->estimated)
-        buffer_print(text, "%.100s is %s (%s)", words_row_name(row), words_change(row->change).text,
-                     words_interval(row).text);
+    const struct row *best = NULL;
+    for (const struct row *row = comparison->rows; row < comparison->rows + comparison->row_count;
+         row++) {
+        if (passes(comparison, row) && (!best || says_more(row, best)))
+            best = row;
+    }
+    return best;
+}
+
+/* The row that the verdict rests on, or NULL. */
+static const struct row *leading_row(const struct comparison *comparison)
+{
+    const struct row *lead = best_row(comparison, carries_verdict), *total = &comparison->total;
+    bool total_says_more =
+        !lead || (lead->tie == TIE_APART && comparison->verdict != VERDICT_INCONCLUSIVE);
+    return total_says_more && carries_verdict(comparison, total) ? total : lead;
+}
+
+/* How many more rows that pass are like this one. Those around a swapped row only repeat it. */
+static size_t count_others(const struct comparison *comparison, const struct row *one,
+                           row_filter *passes)
+{
+    size_t count = 0;
+    for (const struct row *row = comparison->rows; row < comparison->rows + comparison->row_count;
+         row++)
+        count +=
+            row != one && row->tie == one->tie && row->tie != TIE_NESTED && passes(comparison, row);
+    return count;
+}
+
+static void say_subject(const struct comparison *comparison, const struct row *row,
+                        struct buffer *text)
+{
+    bool opens = text->size == 0 || text->bytes[text->size - 1] != ' ';
+    if (!row->run && !opens)
+        buffer_print(text, "total GPU time");
     else
-        buffer_print(text, "%.100s went from %s to %s", words_row_name(row),
-                     duration_text(row->sides[BASELINE].mean_ns).text,
+        buffer_print(text, "%s%s", label_row(comparison, row).text,
+                     row->tie == TIE_APART && kind_is_gpu(row->kind) ? ", which was not swapped,"
+                                                                     : "");
+}
+
+static void say_change(const struct comparison *comparison, const struct row *row,
+                       struct buffer *text)
+{
+    say_subject(comparison, row, text);
+    if (row->estimated)
+        buffer_print(text, " is %s (%s)", words_change(row->change).text, words_interval(row).text);
+    else
+        buffer_print(text, " went from %s to %s", duration_text(row->sides[BASELINE].mean_ns).text,
                      duration_text(row->sides[CANDIDATE].mean_ns).text);
 }
 
-static void say_changed(const struct comparison *comparison, const struct row *lead, size_t others,
+static void say_changed(const struct comparison *comparison, const struct row *lead,
                         struct buffer *text)
 {
     const struct row *total = &comparison->total;
-    say_change(lead, text);
+    size_t others = count_others(comparison, lead, carries_verdict);
+    say_change(comparison, lead, text);
     if (others > 0)
         buffer_print(text, ", and %zu more series %s %s", others, others > 1 ? "are" : "is",
                      words_verdict(lead->verdict));
@@ -91,17 +131,19 @@ static const char *doubt_in_brief(enum doubt doubt)
     return TEXTS[doubt];
 }
 
-static void say_undecided(const struct row *lead, struct buffer *text)
+static void say_undecided(const struct comparison *comparison, const struct row *lead,
+                          struct buffer *text)
 {
+    say_subject(comparison, lead, text);
     /* The row itself has a verdict, so it is only the whole that is undecided. */
     if (lead->doubt == DOUBT_NONE && lead->estimated) {
-        buffer_print(text, "%.100s looks %s, but %s, so the whole is undecided.",
-                     words_row_name(lead), words_change(lead->change).text,
+        buffer_print(text, " looks %s, but %s, so the whole is undecided.",
+                     words_change(lead->change).text,
                      row_has_leeway(lead) ? "passes with other rules may account for that"
                                           : doubt_in_brief(lead->doubt));
         return;
     }
-    buffer_print(text, "%.100s is undecided", words_row_name(lead));
+    buffer_print(text, " is undecided");
     if (lead->doubt == DOUBT_STATE_MOVED)
         buffer_print(text, ": %s at equal state, but %s as run, because %s.",
                      words_change(lead->change).text, words_change(lead->raw_change).text,
@@ -115,7 +157,7 @@ static void say_undecided(const struct row *lead, struct buffer *text)
 static void say_moved(const struct comparison *comparison, const struct row *lead,
                       struct buffer *text)
 {
-    say_change(lead, text);
+    say_change(comparison, lead, text);
     if (comparison->total.estimated)
         buffer_print(text, ", but total GPU time does not show it (%s)",
                      words_interval(&comparison->total).text);
@@ -181,12 +223,12 @@ static void say_same(const struct comparison *comparison, struct buffer *text)
     buffer_print(text, found.capped ? ", but vsync would hide a change within the frame." : ".");
     if (found.changed) {
         buffer_print(text, " On the CPU, ");
-        say_change(found.changed, text);
+        say_change(comparison, found.changed, text);
         buffer_print(text, ".");
     }
     if (found.ignored) {
         buffer_print(text, " ");
-        say_change(found.ignored, text);
+        say_change(comparison, found.ignored, text);
         buffer_print(text, ", but is ignored.");
     } else if (comparison->has_total)
         words_plain_means(comparison, &comparison->total, text);
@@ -208,8 +250,9 @@ static void say_one_sided(const struct comparison *comparison, enum verdict verd
     }
     if (!costliest)
         return;
-    buffer_print(text, " The candidate %s %.100s (%s)", side == CANDIDATE ? "adds" : "lacks",
-                 words_row_name(costliest), duration_text(costliest->sides[side].mean_ns).text);
+    buffer_print(text, " The candidate %s %s (%s)", side == CANDIDATE ? "adds" : "lacks",
+                 label_row(comparison, costliest).text,
+                 duration_text(costliest->sides[side].mean_ns).text);
     if (count > 1)
         buffer_print(text, " and %zu more series", count - 1);
     buffer_print(text, ".");
@@ -224,17 +267,80 @@ static bool has_deciding_row(const struct comparison *comparison)
     return false;
 }
 
+static bool is_swapped(const struct comparison *comparison, const struct row *row)
+{
+    (void)comparison;
+    return row->tie == TIE_SWAPPED;
+}
+
+static bool is_swapped_and_open(const struct comparison *comparison, const struct row *row)
+{
+    return is_swapped(comparison, row) && row->verdict != VERDICT_SAME;
+}
+
+/* Where the verdict rests on another row, the swapped one still comes first. */
+static void say_swapped_first(const struct comparison *comparison, const struct row *lead,
+                              struct buffer *text)
+{
+    const struct row *row = best_row(comparison, is_swapped_and_open);
+    row = row ? row : best_row(comparison, is_swapped);
+    if (!row || lead->tie == TIE_SWAPPED)
+        return;
+    if (row_changed(row)) {
+        say_change(comparison, row, text);
+    } else {
+        say_subject(comparison, row, text);
+        buffer_print(text, row->verdict == VERDICT_SAME ? " is the same" : " is undecided");
+        if (row->verdict != VERDICT_SAME && row->estimated)
+            buffer_print(text, " (%s)", words_interval(row).text);
+    }
+    buffer_print(text, row->verdict == lead->verdict ? ", and " : ", but ");
+}
+
+static bool moved_unswapped(const struct comparison *comparison, const struct row *row)
+{
+    (void)comparison;
+    return row->tie == TIE_APART && kind_is_gpu(row->kind) && row_changed(row) && row->confirmed &&
+           !row->ignored;
+}
+
+static void say_side_effect(const struct comparison *comparison, const struct row *lead,
+                            struct buffer *text)
+{
+    const struct row *row = best_row(comparison, moved_unswapped);
+    if (!row || lead->tie == TIE_APART)
+        return;
+    buffer_print(text, " ");
+    say_change(comparison, row, text);
+    buffer_print(text, ", probably as a side effect.");
+}
+
+static void say_lead(const struct comparison *comparison, const struct row *lead,
+                     struct buffer *text)
+{
+    const struct row *total = &comparison->total;
+    say_swapped_first(comparison, lead, text);
+    if (comparison->verdict != VERDICT_INCONCLUSIVE)
+        say_changed(comparison, lead, text);
+    else if (comparison->work_moved)
+        say_moved(comparison, lead, text);
+    else if (total->doubt == DOUBT_STATE_MOVED && lead->doubt != DOUBT_STATE_MOVED)
+        say_undecided(comparison, total, text);
+    else
+        say_undecided(comparison, lead, text);
+    say_side_effect(comparison, lead, text);
+}
+
 static void say_verdict(const struct comparison *comparison, struct buffer *text)
 {
-    size_t others;
-    const struct row *lead = leading_row(comparison, &others);
+    const struct row *lead = leading_row(comparison);
     if (comparison->verdict == VERDICT_INCOMPARABLE)
         words_mismatch(comparison, text);
     else if (comparison->verdict == VERDICT_SAME)
         say_same(comparison, text);
     else if (comparison->verdict == VERDICT_INCONCLUSIVE && comparison->unread)
-        buffer_print(text, "%.100s is undecided, and so is the total: a run lost its readings.",
-                     words_row_name(comparison->unread));
+        buffer_print(text, "%s is undecided, and so is the total: a run lost its readings.",
+                     label_row(comparison, comparison->unread).text);
     else if (!lead && has_deciding_row(comparison))
         buffer_print(
             text, "The series that both runs have are the same, but there is no total to compare.");
@@ -243,16 +349,8 @@ static void say_verdict(const struct comparison *comparison, struct buffer *text
                            " ignores the series that the runs have in common.");
     else if (!lead)
         buffer_print(text, "The runs have too few measured series in common to be judged.");
-    else if (comparison->verdict != VERDICT_INCONCLUSIVE)
-        say_changed(comparison, lead, others, text);
-    else if (comparison->work_moved)
-        say_moved(comparison, lead, text);
     else
-        say_undecided(comparison->total.doubt == DOUBT_STATE_MOVED &&
-                              lead->doubt != DOUBT_STATE_MOVED
-                          ? &comparison->total
-                          : lead,
-                      text);
+        say_lead(comparison, lead, text);
 }
 
 void words_summary(const struct comparison *comparison, struct buffer *text)

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "daemon/report/comparison_words.h"
+#include "daemon/report/labels.h"
 
 #define COARSE_STEP 0.02 /* of a series' cost */
 #define COARSE_CLOCK_NS 1000
@@ -155,13 +156,13 @@ static void warn_of_rows(const struct comparison *comparison, struct buffer *lis
     }
     if (capped)
         WORDS_ITEM(list,
-                   "%.100s is capped by vsync at %.0f Hz, so it hides changes that fit within the "
+                   "%s is capped by vsync at %.0f Hz, so it hides changes that fit within the "
                    "frame. Compare GPU time, or turn vsync off.",
-                   words_row_name(capped), capped->refresh_hz);
+                   label_row(comparison, capped).text, capped->refresh_hz);
     if (silent)
-        WORDS_ITEM(
-            list, "%.100s measured as zero throughout one side. Check that its timer worked there.",
-            words_row_name(silent));
+        WORDS_ITEM(list,
+                   "%s measured as zero throughout one side. Check that its timer worked there.",
+                   label_row(comparison, silent).text);
     if (coarse)
         WORDS_ITEM(list,
                    "Timestamps come in steps of %s, so only means over many frames say anything.",

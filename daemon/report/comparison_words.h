@@ -22,7 +22,6 @@ void words_advice(const struct comparison *comparison, struct buffer *list);
 const char *words_verdict(enum verdict verdict);
 const char *words_evidence(enum evidence evidence);
 const char *words_side(enum side side);
-const char *words_row_name(const struct row *row);
 struct short_text words_percent(double fraction);        /* "5.0%", without a sign */
 struct short_text words_change(double change);           /* "5.0% faster" */
 struct short_text words_interval(const struct row *row); /* "4.6 to 5.4%", or "-1.0 to +2.5%" */

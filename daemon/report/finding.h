@@ -26,7 +26,8 @@ json_t *finding_odd_device(const char *name, const char *const *devices, const d
 void finding_add(json_t **list, const char *type, struct buffer *text, const struct run *run,
                  size_t series, json_t *data);
 
-/* A series' name, cut short if a sentence could not carry it, as with a templated kernel. */
+/* A series' name, cut short if a legend could not carry it, as with a templated kernel. Sentences
+ * use labels.h. */
 struct short_name {
     char text[128];
 };

@@ -1,4 +1,5 @@
 #include "daemon/report/finding.h"
+#include "daemon/report/labels.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -85,9 +86,9 @@ static void tell_group(struct buffer *text, const struct run *run, const struct 
         buffer_print(text, ", waiting on %s", WAITS[miss->wait].words);
     if (miss->culprit != NO_SERIES)
         buffer_print(text, ": %s in %s", duration_text(miss->culprit_ns).text,
-                     finding_name(run, miss->culprit).text);
+                     label_series(run, miss->culprit).text);
     if (miss->during != NO_SERIES)
-        buffer_print(text, ", during %s", finding_name(run, miss->during).text);
+        buffer_print(text, ", during %s", label_series(run, miss->during).text);
     if (miss->after_compile != NO_SERIES)
         buffer_print(text, ", just after a shader compiled");
     if (group->count > 1)

@@ -1,4 +1,5 @@
 #include "daemon/report/finding.h"
+#include "daemon/report/labels.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -96,7 +97,7 @@ static void tell_device_alone(struct buffer *text, const struct run *run, const 
         buffer_print(text, "None of the costliest work was seen to follow it.");
     else
         buffer_print(text, "That alone does not explain how %s varies, so its work changes too.",
-                     finding_name(run, drift->series).text);
+                     label_series(run, drift->series).text);
 }
 
 void finding_drift(const struct run *run, const struct summary *summary, json_t **list)
@@ -120,7 +121,7 @@ void finding_drift(const struct run *run, const struct summary *summary, json_t 
     if (drift->series == NO_SERIES || drift->cause == CAUSE_BOTH) {
         tell_device_alone(&text, run, drift);
     } else {
-        tell_movement(&text, drift, finding_name(run, drift->series).text, drift->change);
+        tell_movement(&text, drift, label_series(run, drift->series).text, drift->change);
         tell_cause(&text, drift, &summary->states);
     }
     finding_add(list, "drift", &text, run, drift->series,

@@ -1,4 +1,5 @@
 #include "daemon/report/finding.h"
+#include "daemon/report/labels.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -54,7 +55,7 @@ static void add_unaccounted(const struct run *run, const struct coverage *covera
     struct buffer text = {0};
     double count = with_children(coverage), share = coverage_unaccounted_share(coverage);
     buffer_print(&text, "%s takes %s%s, of which its parts explain %s; %.0f%% is unaccounted for",
-                 finding_name(run, series).text,
+                 label_series(run, series).text,
                  duration_text((coverage->total_ns - coverage->childless_ns) / count).text,
                  count > 1 ? " on average" : "", duration_text(coverage->children_ns / count).text,
                  100 * share);
@@ -78,7 +79,7 @@ void finding_unaccounted(const struct run *run, const struct summary *summary, j
     buffer_print(&text,
                  "Work inside %s is not measurable: this API cannot time it. To time a part, "
                  "give it a pass of its own.",
-                 finding_name(run, top[0]).text);
+                 label_series(run, top[0]).text);
     finding_add(list, "not_measurable", &text, run, top[0], json_object());
 }
 

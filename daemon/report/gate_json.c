@@ -4,6 +4,7 @@
 
 #include "daemon/report/comparison_json.h"
 #include "daemon/report/comparison_words.h"
+#include "daemon/report/labels.h"
 #include "daemon/report/values.h"
 
 enum {
@@ -25,11 +26,12 @@ struct findings {
     json_t *budgets;
 };
 
-static void say_budget(const struct row *row, struct buffer *text)
+static void say_budget(const struct comparison *comparison, const struct row *row,
+                       struct buffer *text)
 {
     const struct budget *budget = &row->budget;
     struct short_text limit = duration_text(budget->limit_ns);
-    buffer_print(text, "%.100s ", words_row_name(row));
+    buffer_print(text, "%s ", label_row(comparison, row).text);
     if (isnan(budget->cost_ns)) {
         buffer_print(text, "has no readings to hold against its budget of %s.", limit.text);
         return;
@@ -69,11 +71,15 @@ static size_t list_budgets(const struct comparison *comparison, enum budget_stat
             i < comparison->row_count ? &comparison->rows[i] : &comparison->total;
         if (row->budget.status != status)
             continue;
+        bool is_reason = ++count <= MOST_BUDGET_REASONS && reasons;
+        bool is_listed = json_array_size(*budgets) < MOST_BUDGETS;
+        if (!is_reason && !is_listed)
+            continue;
         struct buffer text = {0};
-        say_budget(row, &text);
-        if (++count <= MOST_BUDGET_REASONS && reasons)
+        say_budget(comparison, row, &text);
+        if (is_reason)
             WORDS_ITEM(reasons, "%s", buffer_text(&text));
-        if (json_array_size(*budgets) < MOST_BUDGETS)
+        if (is_listed)
             value_append(budgets, text.failed ? NULL : report_budget(row, text.bytes));
         buffer_free(&text);
     }

@@ -7,9 +7,8 @@
 #include "common/names.h"
 #include "daemon/analysis/history/causes.h"
 #include "daemon/report/history_warnings.h"
+#include "daemon/report/labels.h"
 #include "daemon/report/values.h"
-
-#define TOTAL_NAME "Total GPU time"
 
 enum {
     LINKED_RUNS = 20, /* of one commit, the newest */
@@ -23,19 +22,13 @@ static struct short_text strand_id(const struct strand *strand)
     return id;
 }
 
-const char *report_strand_name(const struct chronicle *chronicle, const struct strand *strand)
-{
-    return strand->series == CHRONICLE_TOTAL ? TOTAL_NAME
-                                             : chronicle->outline->series[strand->series].name;
-}
-
 bool report_strand_is_named(const struct chronicle *chronicle, const struct strand *strand,
                             const char *name)
 {
     if (strcmp(name, strand_id(strand).text) == 0)
         return true;
     if (strand->series == CHRONICLE_TOTAL)
-        return strcmp(name, TOTAL_NAME) == 0;
+        return strcmp(name, LABEL_OF_TOTAL) == 0;
     const char *names[MODEL_MAX_DEPTH];
     size_t left = strlen(name);
     for (size_t i = run_path(chronicle->outline, strand->series, names); i-- > 0; left--) {
@@ -52,8 +45,8 @@ static json_t *identity_value(const struct chronicle *chronicle, const struct st
 {
     if (strand->series != CHRONICLE_TOTAL)
         return value_series_identity(chronicle->outline, strand->series);
-    return json_pack("{s:s, s:[s], s:s, s:s}", "name", TOTAL_NAME, "path", TOTAL_NAME, "kind",
-                     kind_name(KIND_GROUP), "track", "");
+    return json_pack("{s:s, s:[s], s:s, s:s}", "name", LABEL_OF_TOTAL, "path", LABEL_OF_TOTAL,
+                     "kind", kind_name(KIND_GROUP), "track", "");
 }
 
 static json_t *cost_value(double level)

@@ -18,8 +18,6 @@ struct history_report {
 json_t *report_history(const struct history_report *report);
 json_t *report_history_lines(const struct lines_found *lines);
 
-const char *report_strand_name(const struct chronicle *chronicle, const struct strand *strand);
-
 /* Whether `name` is the strand's id, or its path with slashes, or the end of that path. */
 bool report_strand_is_named(const struct chronicle *chronicle, const struct strand *strand,
                             const char *name);

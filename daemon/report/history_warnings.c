@@ -4,7 +4,15 @@
 
 #include "common/commit.h"
 #include "daemon/analysis/history/causes.h"
+#include "daemon/report/labels.h"
 #include "daemon/report/values.h"
+
+static struct series_label label_strand(const struct chronicle *chronicle,
+                                        const struct strand *strand)
+{
+    return strand->series == CHRONICLE_TOTAL ? (struct series_label){LABEL_OF_TOTAL}
+                                             : label_series(chronicle->outline, strand->series);
+}
 
 static const enum field PLATFORM[] = {FIELD_DRIVER, FIELD_HOST, FIELD_OS, FIELD_API, FIELD_BROWSER};
 
@@ -54,11 +62,11 @@ static void warn_of_newcomers(const struct chronicle *chronicle, json_t **list)
     }
     const char *id = newest ? chronicle_commit(chronicle, newest, 0)->id : NULL;
     if (newest)
-        value_append(
-            list, json_sprintf("Not every series goes back to the first commit. The last "
-                               "to begin is \"%s\", at %.*s. A renamed pass starts afresh, "
-                               "so only its parents and the total can show a step there.",
-                               report_strand_name(chronicle, newest), commit_shown_size(id), id));
+        value_append(list,
+                     json_sprintf("Not every series goes back to the first commit. The last "
+                                  "to begin is \"%s\", at %.*s. A renamed pass starts afresh, "
+                                  "so only its parents and the total can show a step there.",
+                                  label_strand(chronicle, newest).text, commit_shown_size(id), id));
 }
 
 static void warn_of_last_spike(const struct chronicle *chronicle, json_t **list)
@@ -78,7 +86,7 @@ static void warn_of_last_spike(const struct chronicle *chronicle, json_t **list)
         value_append(
             list, json_sprintf("The newest commit is out of line in %zu series, most of all in "
                                "\"%s\", by %+.1f%%. The next commit will tell a step from a spike.",
-                               count, report_strand_name(chronicle, worst), 100 * expm1(most)));
+                               count, label_strand(chronicle, worst).text, 100 * expm1(most)));
 }
 
 static void warn_of_evidence(const struct history_report *report, json_t **list)

@@ -5,6 +5,7 @@
 
 #include "daemon/report/columns.h"
 #include "daemon/report/finding.h"
+#include "daemon/report/labels.h"
 #include "daemon/report/values.h"
 
 enum {
@@ -16,9 +17,9 @@ static json_t *device_id(const struct survey_device *device)
     return device->row ? value_id(device->row) : json_string("none");
 }
 
-static struct short_name pass_name(const struct survey *survey, size_t pass)
+static struct series_label pass_name(const struct survey *survey, size_t pass)
 {
-    return finding_name(survey->passes[pass].run, survey->passes[pass].series);
+    return label_series(survey->passes[pass].run, survey->passes[pass].series);
 }
 
 /* Two devices may share a GPU or a machine's name, but never both. */

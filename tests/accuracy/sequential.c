@@ -14,6 +14,7 @@ enum {
     NULL_FRAMES = 3000,
     CHANGED_RUNS = 30,
     CHANGED_FRAMES = 10000,
+    SIDE_EFFECT_RUNS = 100,
 };
 
 static void print_alarms(struct watch watch)
@@ -51,6 +52,24 @@ static void print_settling(const struct scene *scene, double change, enum verdic
         missed);
 }
 
+static void print_side_effects(double change, double side_effect, bool names_shader)
+{
+    const struct watch watch = {.scene = &SCENES[SCENE_STARVED],
+                                .change = change,
+                                .threshold = COMPARE_DEFAULT_THRESHOLD,
+                                .frames = NULL_FRAMES,
+                                .side_effect = side_effect,
+                                .names_shader = names_shader};
+    struct dice dice = {3};
+    int wrong = 0;
+    for (int i = 0; i < SIDE_EFFECT_RUNS; i++)
+        wrong += watch_run(&watch, &dice).wrong_way;
+    printf("%-9s %+4.0f%%, and %+4.0f%% on the next frame's other pass, shader %s: %d of %d go the "
+           "wrong way\n",
+           watch.scene->name, 100 * change, 100 * side_effect, names_shader ? "named" : "unnamed",
+           wrong, SIDE_EFFECT_RUNS);
+}
+
 /* Any threshold above 0 only takes alarms away. An argument picks one scene by its name. */
 int main(int argc, char **argv)
 {
@@ -64,6 +83,10 @@ int main(int argc, char **argv)
         print_settling(scene, -0.2, VERDICT_FASTER);
         print_settling(scene, 0.05, VERDICT_SLOWER);
         print_settling(scene, 0, VERDICT_SAME);
+        for (int named = 0; scene->starved > 0 && named < 2; named++) {
+            print_side_effects(0.5, 0.5, named);
+            print_side_effects(-0.3, -0.3, named);
+        }
     }
     return EXIT_SUCCESS;
 }

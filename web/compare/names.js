@@ -37,8 +37,9 @@ export function settingName(comparison) {
  */
 export function summaryParts({ verdict, summary, series }) {
   const masked = series
-    .filter(({ name }) => /\.( |$)/.test(name))
-    .reduce((text, { name }) => text.replace(name, "_".repeat(name.length)), summary);
+    .flatMap(({ name, track }) => [name, track])
+    .filter((name) => /\.( |$)/.test(name))
+    .reduce((text, name) => text.replaceAll(name, "_".repeat(name.length)), summary);
   const stop = verdict === "incomparable" ? -1 : masked.indexOf(". ");
   return stop < 0 ? [summary, ""] : [summary.slice(0, stop + 1), summary.slice(stop + 2)];
 }

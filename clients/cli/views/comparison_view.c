@@ -7,6 +7,7 @@
 #include "clients/cli/views/gate_view.h"
 #include "clients/cli/views/outline.h"
 #include "clients/cli/views/prose.h"
+#include "common/naming.h"
 
 enum {
     MOST_REASONS = 8,
@@ -47,7 +48,7 @@ static bool is_probe(const json_t *row)
     return reply_says(row, "kind", "probe");
 }
 
-/* By verdict, and then by cost. */
+/* What was swapped comes first; then by verdict, and then by cost. */
 static double weigh(const json_t *row)
 {
     if (is_probe(row))
@@ -56,6 +57,7 @@ static double weigh(const json_t *row)
         return 0.5;
     double ns = fmax(fmax(reply_number(row, "baseline_ns"), reply_number(row, "candidate_ns")), 0);
     size_t urgency = COUNT_OF(LOOKS) - (size_t)(look_of(row) - LOOKS);
+    urgency += reply_is_true(row, "swapped") ? COUNT_OF(LOOKS) : 0;
     return (double)urgency + ns / (ns + (double)NS_PER_MS);
 }
 
@@ -240,18 +242,29 @@ static void print_footnotes(struct printer *printer, const struct outline *outli
             "Times are means per frame, as run. \"change\" allows for the GPU's state.");
 }
 
-/* A pass and the compile of its shader may share a name, and then the track tells them apart. */
+static void identify(const json_t *row, struct identity *out)
+{
+    const json_t *path = json_object_get(row, "path");
+    out->kind = reply_text(row, "kind");
+    out->track = reply_text(row, "track");
+    for (out->depth = 0; out->depth + 1 < json_array_size(path) && out->depth + 1 < MODEL_MAX_DEPTH;
+         out->depth++)
+        out->path[out->depth] = reply_string(json_array_get(path, out->depth));
+    out->path[out->depth++] = reply_text(row, "name");
+}
+
 static void join_name(struct buffer *list, const struct outline *outline, const json_t *row)
 {
-    const char *name = reply_text(row, "name"), *track = reply_text(row, "track");
-    prose_join(list, name);
-    for (size_t i = 0; *track && i < outline->shown; i++) {
-        const json_t *other = outline->lines[i].series;
-        if (reply_says(other, "name", name) && !reply_says(other, "track", track)) {
-            buffer_print(list, " [%s]", track);
-            return;
-        }
+    struct naming naming = {0};
+    struct identity other;
+    identify(row, &naming.own);
+    for (size_t i = 0; i < outline->count; i++) {
+        if (!reply_says(outline->lines[i].series, "name", reply_text(row, "name")))
+            continue;
+        identify(outline->lines[i].series, &other);
+        naming_meet(&naming, &other);
     }
+    prose_join(list, naming_label(&naming).text);
 }
 
 /* Maps each reason to the series that it is given for, in the order of the table. */

@@ -10,6 +10,7 @@
 #include "daemon/analysis/verdict/rows.h"
 #include "daemon/analysis/verdict/rulebook.h"
 #include "daemon/analysis/verdict/sequential.h"
+#include "daemon/analysis/verdict/swapped.h"
 
 static bool has_arms(const struct run *run)
 {
@@ -59,6 +60,7 @@ static bool measure_all(const struct compare_request *request, struct comparison
 
 static void judge_all(struct comparison *comparison)
 {
+    swapped_find(comparison);
     judge_disturbance(comparison);
     for (size_t i = 0; i < comparison->row_count; i++)
         judge_row(comparison, &comparison->rows[i]);

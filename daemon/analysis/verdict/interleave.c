@@ -225,6 +225,10 @@ struct estimate interleave_scale_change(const struct blocks *blocks,
 {
     const struct sketch *a = pair[BASELINE], *b = pair[CANDIDATE];
     struct estimate change = sketch_scale_change(pair);
+    /* The arms share whatever makes spikes. If it recurs in one, the other's few may be no strays,
+     * and to leave them out would overstate the change. */
+    change.range.low -= b->recurring > 0 ? a->stray : 0;
+    change.range.high += a->recurring > 0 ? b->stray : 0;
     if (!(a->rate < 1 && b->rate < 1))
         return change;
     struct spread paired = spread_sum(paired_rate_error(blocks, &a->body, &b->body),

@@ -22,7 +22,8 @@ double interleave_order_effect(const struct blocks *blocks, const struct sketch 
 void interleave_wager(const struct blocks *blocks, const struct sketch *pair[SIDES],
                       double dearer[SIDES]);
 
-/* As sketch_scale_change, but a series that comes and goes in both arms at once adds no error. */
+/* As sketch_scale_change, but a series that comes and goes in both arms at once adds no error, and
+ * where one arm's spikes recur, the other's strays may count for anything from nothing to all. */
 struct estimate interleave_scale_change(const struct blocks *blocks,
                                         const struct sketch *pair[SIDES]);
 

@@ -110,6 +110,7 @@ static double extra_ns(const struct comparison *comparison, const struct row *ro
 {
     const struct row *parent = row->parent == NO_ROW ? NULL : &comparison->rows[row->parent];
     if (row->verdict != verdict || !kind_is_gpu(row->kind) || row->ignored || row->excused ||
+        row->side_effect ||
         (parent && kind_is_gpu(parent->kind) && !parent->ignored && !parent->excused &&
          (parent->verdict == verdict || parent->verdict == VERDICT_FASTER)))
         return 0;
@@ -120,19 +121,24 @@ static double extra_ns(const struct comparison *comparison, const struct row *ro
 }
 
 /* A pass also gets faster when its work moves to another. That is suspected if new series cost
- * half of the saving, or if the total rules out that half of it arrived. */
+ * half of the saving, if the total rules out that half of it arrived, or if a side effect is a
+ * loss. */
 static bool work_moved(const struct comparison *comparison)
 {
     const struct row *total = &comparison->total;
     double saved_ns = 0, new_ns = 0, gone_ns = 0;
+    bool lost_elsewhere = false;
     for (const struct row *row = comparison->rows; row < comparison->rows + comparison->row_count;
          row++) {
         saved_ns -= extra_ns(comparison, row, VERDICT_FASTER);
         new_ns += extra_ns(comparison, row, VERDICT_ADDED);
         gone_ns -= extra_ns(comparison, row, VERDICT_REMOVED);
+        lost_elsewhere |= row->side_effect && row->confirmed && row->verdict == VERDICT_SLOWER;
     }
     if (saved_ns <= 0 || total->verdict == VERDICT_FASTER)
         return false;
+    if (lost_elsewhere)
+        return true;
     /* Only a total can show that what was removed makes up for what is new. */
     if (!total->estimated)
         return new_ns > saved_ns / 2;
@@ -156,6 +162,23 @@ static void doubt_lagging_frames(struct comparison *comparison)
     }
 }
 
+/* A shader that takes longer also moves what runs after it, through caches, clocks and the
+ * scheduler, and often the other way, since the next frames are mostly of the other arm. That is no
+ * chance, so no test sees through it. Unless the swapped work takes as long as before, what was not
+ * swapped therefore has a say only where the total bears it out. */
+static void set_side_effects_aside(struct comparison *comparison)
+{
+    struct row *first = comparison->rows, *end = first + comparison->row_count;
+    bool may_disturb = false;
+    for (const struct row *row = first; row < end; row++)
+        may_disturb |= row->tie == TIE_SWAPPED && row->decides && row->verdict != VERDICT_SAME;
+    for (struct row *row = first; may_disturb && row < end; row++) {
+        row->side_effect = row->tie == TIE_APART && row->decides && row_changed(row) &&
+                           row->verdict != comparison->total.verdict;
+        row->decides &= !row->side_effect;
+    }
+}
+
 void judge_whole(struct comparison *comparison)
 {
     if (comparison->fairness.mismatch && !comparison->forced) {
@@ -164,6 +187,7 @@ void judge_whole(struct comparison *comparison)
     }
     doubt_lagging_frames(comparison);
     double tests = choose_deciding_rows(comparison);
+    set_side_effects_aside(comparison);
     double risk = fmax(ESTIMATE_RISK / tests, LEAST_FAMILY_RISK) / tests;
     size_t deciding = 0, same = 0, slower = 0, faster = 0;
     for (size_t i = 0; i <= comparison->row_count; i++) {

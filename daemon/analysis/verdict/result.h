@@ -57,6 +57,14 @@ enum doubt {
     DOUBT_LAG,   /* interleaved, it moves against the GPU's time */
 };
 
+/* What a row has to do with the shader that an interleaved run swapped; see swapped.h. */
+enum tie {
+    TIE_UNKNOWN,
+    TIE_APART,
+    TIE_NESTED, /* it holds a swapped row, or lies within one */
+    TIE_SWAPPED,
+};
+
 struct row_side {
     size_t runs;        /* that have the series */
     size_t runs_used;   /* in the estimate */
@@ -105,6 +113,7 @@ struct row {
     uint64_t key;
     size_t parent; /* an earlier row, or NO_ROW */
     bool has_gpu_children;
+    enum tie tie;
 
     enum verdict verdict;
     enum evidence evidence;
@@ -114,6 +123,7 @@ struct row {
     bool decides;     /* it has a say in the verdict on the whole */
     bool confirmed;   /* faster or slower even allowing for the number of series */
     bool firm;        /* confirmed by its interval too, and not by a wager alone */
+    bool side_effect; /* it changed though it was not swapped, and so has lost its say */
     struct row_side sides[SIDES];
     struct shared_state *states;
     size_t state_count;

@@ -61,6 +61,12 @@ struct series *run_add_series(struct run *run, const char *name, enum kind kind,
     return series;
 }
 
+void series_add_use(struct series *series, const char *shader, uint8_t arm)
+{
+    struct shader_use *use = must(ARRAY_PUSH(series->uses, series->use_count));
+    *use = (struct shader_use){must(strdup(shader)), arm};
+}
+
 void run_add_reading(struct run *run, int64_t start_ns, enum state_field field, double value)
 {
     struct reading *reading = must(ARRAY_PUSH(run->readings, run->reading_count));

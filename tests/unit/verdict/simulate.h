@@ -48,6 +48,7 @@ struct run simulate(const struct script *script, struct dice *dice);
 struct run run_empty(void);
 struct series *run_add_series(struct run *run, const char *name, enum kind kind, size_t capacity,
                               unsigned columns);
+void series_add_use(struct series *series, const char *shader, uint8_t arm); /* in their order */
 void run_add_reading(struct run *run, int64_t start_ns, enum state_field field, double value);
 void run_set(struct run *run, enum field field, const char *value);
 

@@ -11,6 +11,15 @@ enum {
     MOST_LATE_FRAMES = 20,
     LEAST_STEP_FRAMES = 11, /* not whole blocks */
     COLD_FRAMES = 3,
+    SPELL_FRAMES = 100, /* on average */
+};
+
+#define SLICE_NS 3e6
+
+/* What all the series of a frame share. */
+struct moment {
+    uint8_t arm;
+    bool starved;
 };
 
 const struct scene SCENES[SCENE_COUNT] = {
@@ -24,6 +33,8 @@ const struct scene SCENES[SCENE_COUNT] = {
                         .correlation = 0.5,
                         .stalls = 0.03,
                         .lost = 0.05},
+    [SCENE_STARVED] =
+        {.name = "starved", .pass_ns = 3e5, .noise = 0.2, .correlation = 0.8, .starved = 0.5},
 };
 
 static bool happens(double chance, struct dice *dice)
@@ -41,39 +52,66 @@ static int64_t take_reading(const struct scene *scene, double ns, struct dice *d
     return tick ? (int64_t)(ns + dice_uniform(dice, 0, (double)tick)) / tick * tick : (int64_t)ns;
 }
 
-static void add_series(struct run *run, const char *name, enum kind kind, const struct watch *watch,
-                       double change, const uint8_t *arms, struct dice *dice)
+/* The longer the work, the likelier it is to wait, so that a change keeps its size. A wait lasts
+ * from 1 to 300 slices, and the longest few make up much of the total. */
+static double wait_ns(double work_ns, struct dice *dice)
+{
+    if (!happens(work_ns / SLICE_NS, dice))
+        return 0;
+    return SLICE_NS * fmin(pow(dice_uniform(dice, 0, 1), -1 / 1.2), 300);
+}
+
+/* The effects are those of the modified arm, on its own frame and on the next. */
+struct part {
+    const char *name;
+    enum kind kind;
+    double change, side_effect;
+};
+
+static void add_series(struct run *run, struct part part, const struct watch *watch,
+                       const struct moment *moments, struct dice *dice)
 {
     const struct scene *scene = watch->scene;
     struct samples *samples =
-        &run_add_series(run, name, kind, watch->frames, COLUMN_FRAMES | COLUMN_ARMS)->samples;
+        &run_add_series(run, part.name, part.kind, watch->frames, COLUMN_FRAMES | COLUMN_ARMS)
+             ->samples;
     double level = dice_normal(dice), rho = scene->correlation;
     for (size_t frame = 0; frame < watch->frames; frame++) {
         level = rho * level + sqrt(1 - rho * rho) * dice_normal(dice);
         double cold = frame < COLD_FRAMES ? 1 + 0.5 / (double)(frame + 1) : 1;
-        double ns = scene->pass_ns * cold * exp(scene->noise * level) * (1 + arms[frame] * change);
+        double ns = scene->pass_ns * cold * exp(scene->noise * level) *
+                    (1 + moments[frame].arm * part.change);
+        ns *= frame > 0 && moments[frame - 1].arm ? 1 + part.side_effect : 1;
+        ns += moments[frame].starved ? wait_ns(ns, dice) : 0;
         samples->durations_ns[frame] = take_reading(scene, ns, dice);
         samples->frames[frame] = (int64_t)frame;
-        samples->arms[frame] = arms[frame];
+        samples->arms[frame] = moments[frame].arm;
     }
 }
 
 /* Every series is empty until `arrive`. */
 static struct run make_run(const struct watch *watch, struct dice *dice)
 {
-    uint8_t *arms = malloc(watch->frames);
-    if (!arms)
+    struct moment *moments = malloc(watch->frames * sizeof *moments);
+    if (!moments)
         abort();
+    bool starved = false;
     for (size_t frame = 0, first = 0; frame < watch->frames; frame++) {
         first = frame % 4 == 0 ? happens(0.5, dice) : first;
-        arms[frame] = (uint8_t)(first ^ (frame % 4 == 1 || frame % 4 == 2));
+        if (watch->scene->starved > 0 && (frame == 0 || happens(1.0 / SPELL_FRAMES, dice)))
+            starved = happens(watch->scene->starved, dice);
+        moments[frame] =
+            (struct moment){(uint8_t)(first ^ (frame % 4 == 1 || frame % 4 == 2)), starved};
     }
     struct run run = run_empty();
     run.head.status = RUN_RECORDING;
-    add_series(&run, "edited", KIND_PASS, watch, watch->change, arms, dice);
-    add_series(&run, "other", KIND_PASS, watch, 0, arms, dice);
-    add_series(&run, "frame", KIND_FRAME, watch, 0, arms, dice);
-    free(arms);
+    add_series(&run, (struct part){"edited", KIND_PASS, watch->change, 0}, watch, moments, dice);
+    add_series(&run, (struct part){"other", KIND_PASS, 0, watch->side_effect}, watch, moments,
+               dice);
+    add_series(&run, (struct part){"frame", KIND_FRAME, 0, 0}, watch, moments, dice);
+    if (watch->names_shader)
+        series_add_use(&run.series[0], "edit", 1);
+    free(moments);
     return run;
 }
 
@@ -90,6 +128,7 @@ static void note(const struct comparison *comparison, double truth, size_t frame
                  struct seen *seen)
 {
     seen->alarm |= comparison->verdict == VERDICT_FASTER || comparison->verdict == VERDICT_SLOWER;
+    seen->wrong_way |= comparison->verdict == (truth > 0 ? VERDICT_FASTER : VERDICT_SLOWER);
     const struct row *edited = comparison->rows;
     if (comparison->row_count > 0 && edited->series == 0) {
         seen->row_alarm |= row_changed(edited);

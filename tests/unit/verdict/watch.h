@@ -12,6 +12,7 @@ struct scene {
     double stalls;             /* the share of readings that are 2 to 100 times too long */
     double lost;               /* the share that is lost */
     int64_t tick_ns;
+    double starved; /* the share of frames in spells when work loses the CPU about every 3 ms */
 };
 
 enum {
@@ -19,6 +20,7 @@ enum {
     SCENE_DRIFTING,
     SCENE_COARSE,
     SCENE_SOFTWARE,
+    SCENE_STARVED,
     SCENE_COUNT,
 };
 extern const struct scene SCENES[SCENE_COUNT];
@@ -30,11 +32,14 @@ struct watch {
     size_t frames;
     bool plain; /* look without `sequential` */
     bool until_settled;
+    double side_effect; /* on the second pass, in the frame after a modified one */
+    bool names_shader;  /* the run says that the first pass was swapped */
 };
 
-/* The first three are about any look. */
+/* The first four are about any look. */
 struct seen {
     bool alarm;        /* the whole was faster or slower */
+    bool wrong_way;    /* the whole was, against the change */
     bool row_alarm;    /* the first pass was */
     bool missed;       /* the first pass's interval did not hold its true change */
     size_t settled_at; /* the frame of the first settled look, or 0 */
