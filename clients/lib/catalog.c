@@ -1,9 +1,9 @@
 #include "clients/lib/catalog.h"
 
-#include <pthread.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "clients/lib/guard.h"
 #include "clients/lib/keys.h"
 #include "common/buffer.h"
 #include "common/fields.h"
@@ -49,7 +49,7 @@ struct ancestry {
 };
 
 struct catalog {
-    pthread_mutex_t lock;
+    struct guard lock;
     struct keys keys[TOPIC_COUNT];
     struct buffer key; /* the one being looked up */
     struct ancestry *series;
@@ -62,7 +62,7 @@ struct catalog {
 struct catalog *catalog_new(void)
 {
     struct catalog *catalog = calloc(1, sizeof *catalog);
-    if (catalog && pthread_mutex_init(&catalog->lock, NULL) != 0) {
+    if (catalog && !guard_init(&catalog->lock)) {
         free(catalog);
         return NULL;
     }
@@ -78,7 +78,7 @@ void catalog_free(struct catalog *catalog)
     buffer_free(&catalog->key);
     free(catalog->series);
     notes_free(&catalog->waiting);
-    pthread_mutex_destroy(&catalog->lock);
+    guard_destroy(&catalog->lock);
     free(catalog);
 }
 
@@ -136,33 +136,33 @@ void catalog_warn(struct catalog *catalog, const char *text)
     if (!text || !*text)
         return;
     struct error ignored; /* there is nowhere to warn of too many warnings */
-    pthread_mutex_lock(&catalog->lock);
+    guard_lock(&catalog->lock);
     say_once(catalog, TOPIC_WARNING, text, 0,
              &(struct record){.type = RECORD_WARNING, .warning = text}, &ignored);
-    pthread_mutex_unlock(&catalog->lock);
+    guard_unlock(&catalog->lock);
 }
 
 void catalog_complain(struct catalog *catalog, const char *text)
 {
-    pthread_mutex_lock(&catalog->lock);
+    guard_lock(&catalog->lock);
     if (!catalog->first_complaint.message[0])
         error_format(&catalog->first_complaint, ERROR_INPUT, "%s", text);
-    pthread_mutex_unlock(&catalog->lock);
+    guard_unlock(&catalog->lock);
     catalog_warn(catalog, text);
 }
 
 void catalog_first_complaint(struct catalog *catalog, char *out, size_t capacity)
 {
-    pthread_mutex_lock(&catalog->lock);
+    guard_lock(&catalog->lock);
     const char *text = catalog->first_complaint.message;
     out[utf8_repair(text, strlen(text), out, capacity - 1)] = '\0';
-    pthread_mutex_unlock(&catalog->lock);
+    guard_unlock(&catalog->lock);
 }
 
 /* Ends a call that holds the lock. */
 static void finish(struct catalog *catalog, bool ok, const char *call, struct error *err)
 {
-    pthread_mutex_unlock(&catalog->lock);
+    guard_unlock(&catalog->lock);
     if (ok)
         return;
     error_prepend(err, "%s", call);
@@ -231,7 +231,7 @@ gear_series catalog_name(struct catalog *catalog, const struct gear_series_optio
 {
     gear_series series = GEAR_UNNAMED;
     struct error err;
-    pthread_mutex_lock(&catalog->lock);
+    guard_lock(&catalog->lock);
     bool ok = check_series(catalog, options, &err) && name_series(catalog, options, &series, &err);
     finish(catalog, ok, "gear_name", &err);
     return series;
@@ -260,7 +260,7 @@ void catalog_set(struct catalog *catalog, const char *key, const char *value)
     /* It is the repaired text that must pass the checks. */
     struct note *repaired = note_new(&(struct record){.type = RECORD_FIELD, .field = {key, value}});
     struct error err;
-    pthread_mutex_lock(&catalog->lock);
+    guard_lock(&catalog->lock);
     bool ok = repaired ? set_field(catalog, &repaired->record, &err) : error_memory(&err);
     finish(catalog, ok, "a field was left out", &err);
     free(repaired);
@@ -311,7 +311,7 @@ void catalog_shader(struct catalog *catalog, gear_series series,
     const char *source = options && options->source ? options->source : "";
     uint64_t source_hash = *source ? keys_hash(source, strlen(source)) : 0;
     struct error err;
-    pthread_mutex_lock(&catalog->lock);
+    guard_lock(&catalog->lock);
     bool ok = check_shader(catalog, series, options, &err) &&
               add_shader(catalog, options, source_hash, &err) &&
               add_uses(catalog, series, options, &err);
@@ -320,10 +320,10 @@ void catalog_shader(struct catalog *catalog, gear_series series,
 
 struct notes catalog_take(struct catalog *catalog)
 {
-    pthread_mutex_lock(&catalog->lock);
+    guard_lock(&catalog->lock);
     struct notes notes = catalog->waiting;
     catalog->waiting = (struct notes){0};
     catalog->notes_taken += notes.count;
-    pthread_mutex_unlock(&catalog->lock);
+    guard_unlock(&catalog->lock);
     return notes;
 }

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "clients/lib/mark.h"
+#include "clients/lib/run.h"
 #include "clients/lib/sender.h"
 #include "clients/lib/transport.h"
 #include "common/fields.h"
@@ -191,6 +192,11 @@ bool gear_close(struct gear_run *run, struct gear_stats *stats)
         *stats = last;
     free_run(run);
     return report.progress.ended && last.lost == 0;
+}
+
+int run_close_timeout_ms(const struct gear_run *run)
+{
+    return sender_close_timeout_ms(run->sender);
 }
 
 bool gear_flush(struct gear_run *run, int timeout_ms)

@@ -10,6 +10,7 @@
  * Threads.  Any thread may make any call. gear_span, gear_record, gear_frame and gear_state never
  *           wait, allocate or make a system call, so they are safe even in a signal handler. When
  *           the buffer is full they drop the sample, and the run shows that count as `lost`.
+ *           The other calls put off signals while they hold a lock.
  * Daemon.   It need not be running. A background thread keeps what it can, within a bound, until
  *           the daemon has it on disk, and resends after a restart without making duplicates.
  * Failure.  Every call accepts a NULL run and then does nothing, as it does in a forked child.

@@ -8,6 +8,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "clients/lib/guard.h"
 #include "common/system.h"
 #include "common/units.h"
 
@@ -24,7 +25,7 @@ struct sender {
      * on macOS, and that can be set back. */
     int bell[2];
 
-    pthread_mutex_t lock; /* over the rest */
+    struct guard lock; /* over the rest */
     struct pump_demand demand;
     struct sender_report report;
 };
@@ -46,10 +47,10 @@ static void rest(const struct sender *sender, int timeout_ms)
 /* Gives the thread's progress, and takes the host's demand. */
 static struct pump_demand exchange(struct sender *sender, const struct pump_progress *progress)
 {
-    pthread_mutex_lock(&sender->lock);
+    guard_lock(&sender->lock);
     sender->report.progress = *progress;
     struct pump_demand demand = sender->demand;
-    pthread_mutex_unlock(&sender->lock);
+    guard_unlock(&sender->lock);
     return demand;
 }
 
@@ -100,9 +101,9 @@ static void *run_thread(void *context)
     if (send_until_closed(sender, &last.progress, &last.failure))
         send_the_rest(sender, &last.progress, &last.failure);
     sender->transport.close(sender->transport.self);
-    pthread_mutex_lock(&sender->lock);
+    guard_lock(&sender->lock);
     sender->report = last;
-    pthread_mutex_unlock(&sender->lock);
+    guard_unlock(&sender->lock);
     return NULL;
 }
 
@@ -148,14 +149,14 @@ static void free_sender(struct sender *sender)
     }
     pump_free(sender->pump);
     free(sender->endpoint);
-    pthread_mutex_destroy(&sender->lock);
+    guard_destroy(&sender->lock);
     free(sender);
 }
 
 struct sender *sender_start(const struct sender_options *options)
 {
     struct sender *sender = calloc(1, sizeof *sender);
-    if (!sender || pthread_mutex_init(&sender->lock, NULL) != 0) {
+    if (!sender || !guard_init(&sender->lock)) {
         free(sender);
         return NULL;
     }
@@ -174,9 +175,9 @@ struct sender *sender_start(const struct sender_options *options)
 
 void sender_finish(struct sender *sender, struct sender_report *out)
 {
-    pthread_mutex_lock(&sender->lock);
+    guard_lock(&sender->lock);
     sender->demand.end = true;
-    pthread_mutex_unlock(&sender->lock);
+    guard_unlock(&sender->lock);
     ring_bell(sender);
     if (sender->has_thread)
         pthread_join(sender->thread, NULL);
@@ -184,12 +185,17 @@ void sender_finish(struct sender *sender, struct sender_report *out)
     free_sender(sender);
 }
 
+int sender_close_timeout_ms(const struct sender *sender)
+{
+    return sender->close_timeout_ms;
+}
+
 bool sender_flush(struct sender *sender, int timeout_ms)
 {
     int64_t deadline_ns = system_monotonic_ns() + timeout_ms * NS_PER_MS;
-    pthread_mutex_lock(&sender->lock);
+    guard_lock(&sender->lock);
     uint64_t ticket = ++sender->demand.flushes;
-    pthread_mutex_unlock(&sender->lock);
+    guard_unlock(&sender->lock);
     ring_bell(sender);
     for (struct sender_report report;; poll(NULL, 0, 1)) {
         sender_report(sender, &report);
@@ -202,7 +208,7 @@ bool sender_flush(struct sender *sender, int timeout_ms)
 
 void sender_report(struct sender *sender, struct sender_report *out)
 {
-    pthread_mutex_lock(&sender->lock);
+    guard_lock(&sender->lock);
     *out = sender->report;
-    pthread_mutex_unlock(&sender->lock);
+    guard_unlock(&sender->lock);
 }

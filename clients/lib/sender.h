@@ -26,6 +26,7 @@ struct sender *sender_start(const struct sender_options *options);
 /* Ends the run, waits for that as gear_close promises, and frees the sender. */
 void sender_finish(struct sender *sender, struct sender_report *out);
 
+int sender_close_timeout_ms(const struct sender *sender);
 bool sender_flush(struct sender *sender, int timeout_ms);
 void sender_report(struct sender *sender, struct sender_report *out);
 

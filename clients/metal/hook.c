@@ -6,6 +6,7 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "clients/hook/deputy.h"
 #include "clients/metal/conditions.h"
 #include "clients/metal/devices.h"
 #include "clients/metal/patch.h"
@@ -24,6 +25,7 @@ enum {
 };
 
 struct metal_hook metal;
+static struct deputy finisher;
 
 static void init_locks(void)
 {
@@ -79,9 +81,14 @@ void hook_warn(const char *text)
     lexicon_warn(&metal.lexicon, text);
 }
 
-static void finish_at_exit(void)
+static void finish(void)
 {
     gear_metal_finish(NULL);
+}
+
+static void finish_at_exit(void)
+{
+    deputy_run(&finisher, session_patience_ms(steer_session()));
 }
 
 static void start(struct device *device, const struct gear_options *options, bool injected)
@@ -96,6 +103,7 @@ static void start(struct device *device, const struct gear_options *options, boo
         conditions_watch_capture();
         frames_watch_layers();
         atomic_store(&metal.phase, steer_session() ? PHASE_RECORDING : PHASE_FINISHED);
+        deputy_start(&finisher, finish);
         atexit(finish_at_exit);
     }
     pthread_mutex_unlock(&metal.attach_lock);

@@ -4,10 +4,15 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "clients/hook/deputy.h"
 #include "clients/vulkan/aside.h"
 #include "clients/vulkan/physical.h"
 #include "clients/vulkan/readback.h"
 #include "clients/vulkan/steer.h"
+
+enum {
+    DRAIN_PATIENCE_MS = 2000
+};
 
 struct layer layer = {
     .frames.lock = PTHREAD_MUTEX_INITIALIZER,
@@ -18,6 +23,7 @@ static struct {
     pthread_mutex_t lock;
     pid_t process; /* 0 until the first device */
     char gpu[VK_MAX_PHYSICAL_DEVICE_NAME_SIZE], address[PHYSICAL_ADDRESS_BYTES];
+    struct deputy drainer, ender;
 } run = {.lock = PTHREAD_MUTEX_INITIALIZER};
 
 struct session *layer_session(void)
@@ -55,12 +61,8 @@ void *layer_take(struct table *table, const void *key)
 }
 
 /* Many programs exit without destroying their device. */
-static void finish(void)
+static void drain(void)
 {
-    /* A forked child has none of the threads, and its copies of the locks may be held. */
-    if (run.process != getpid())
-        return;
-    steer_finish();
     pthread_rwlock_rdlock(&layer.lock);
     for (size_t i = 0; i < layer.devices.capacity; i++) {
         struct device *device = layer.devices.slots[i].value;
@@ -68,7 +70,24 @@ static void finish(void)
             readback_drain(device);
     }
     pthread_rwlock_unlock(&layer.lock);
+}
+
+static void end_run(void)
+{
+    if (!run.drainer.is_done) {
+        layer_warn("The app exited in the middle of a Vulkan call, so its last readings are left "
+                   "out.");
+        session_end(layer_session(), NULL); /* first, since the worker may be stuck too */
+    }
+    steer_finish();
     session_end(layer_session(), NULL);
+}
+
+/* In two steps, so that the run ends even if the device's or the driver's lock is never freed. */
+static void finish(void)
+{
+    deputy_run(&run.drainer, DRAIN_PATIENCE_MS);
+    deputy_run(&run.ender, session_patience_ms(layer_session()));
 }
 
 static void start(const struct device *device)
@@ -81,6 +100,8 @@ static void start(const struct device *device)
     physical_address(device, run.address);
     physical_describe(device, layer_session());
     steer_start();
+    deputy_start(&run.drainer, drain);
+    deputy_start(&run.ender, end_run);
     atexit(finish);
 }
 

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "clients/hook/chance.h"
+#include "clients/hook/deputy.h"
 #include "clients/hook/probe_plan.h"
 #include "clients/hook/source_text.h"
 #include "clients/hook/table.h"
@@ -133,6 +134,26 @@ static void sources_are_matched_by_whole_words_and_shared_lines(void **state)
     assert_int_equal(source_text_likeness("one", NULL), 0);
 }
 
+static pthread_mutex_t contested = PTHREAD_MUTEX_INITIALIZER;
+
+static void pass_the_lock(void)
+{
+    pthread_mutex_lock(&contested);
+    pthread_mutex_unlock(&contested);
+}
+
+static void a_deputy_is_awaited_unless_it_needs_a_lock_that_its_caller_holds(void **state)
+{
+    (void)state;
+    static struct deputy unhindered, stuck;
+    deputy_start(&unhindered, pass_the_lock);
+    deputy_start(&stuck, pass_the_lock);
+    assert_true(deputy_run(&unhindered, 600000));
+    pthread_mutex_lock(&contested);
+    assert_false(deputy_run(&stuck, 10));
+    pthread_mutex_unlock(&contested);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -144,6 +165,7 @@ int main(void)
         cmocka_unit_test(a_probes_name_holds_the_size_for_that_gpu),
         cmocka_unit_test(a_source_loses_its_mark_and_utf16_is_refused),
         cmocka_unit_test(sources_are_matched_by_whole_words_and_shared_lines),
+        cmocka_unit_test(a_deputy_is_awaited_unless_it_needs_a_lock_that_its_caller_holds),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

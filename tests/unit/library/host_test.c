@@ -5,6 +5,7 @@
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
@@ -121,6 +122,53 @@ static void a_signal_handler_may_record_in_the_middle_of_a_span(void **state)
 
     assert_int_equal(saved_close(saved, interrupted_run).recorded, next_number);
     assert_whole_and_unrepeated(saved, (size_t)next_number);
+}
+
+static char *hidden_name;
+static sigjmp_buf way_out;
+
+/* Runs when the library reads the name, which it does with a lock held. */
+static void reveal_and_interrupt(int signal_number)
+{
+    (void)signal_number;
+    mprotect(hidden_name, 1, PROT_READ);
+    raise(SIGTERM);
+}
+
+/* Like exit(), it never goes back. A close in the handler itself would upset ThreadSanitizer. */
+static void leave_for_good(int signal_number)
+{
+    siglongjmp(way_out, signal_number);
+}
+
+static void be_interrupted_in_a_name(struct saved *saved)
+{
+    signal(SIGALRM, SIG_DFL);
+    alarm(60); /* ends a hang */
+    interrupted_run = saved_open(saved, (struct gear_options){0});
+    record(&(struct worker){.run = interrupted_run, .count = 10});
+    hidden_name = mmap(NULL, 1, PROT_NONE, MAP_PRIVATE | MAP_ANON, -1, 0);
+    sigaction(SIGSEGV, &(struct sigaction){.sa_handler = reveal_and_interrupt}, NULL);
+    sigaction(SIGBUS, &(struct sigaction){.sa_handler = reveal_and_interrupt}, NULL);
+    sigaction(SIGTERM, &(struct sigaction){.sa_handler = leave_for_good}, NULL);
+    if (sigsetjmp(way_out, 1))
+        _exit(!gear_close(interrupted_run, NULL));
+    name_pass(interrupted_run, hidden_name);
+    _exit(2);
+}
+
+static void a_run_closes_after_a_signal_in_the_middle_of_a_name(void **state)
+{
+    struct saved *saved = *state;
+    pid_t child = fork();
+    if (child == 0)
+        be_interrupted_in_a_name(saved);
+    int status;
+    assert_int_equal(waitpid(child, &status, 0), child);
+    assert_int_equal(status, 0);
+    saved_read(saved);
+    assert_int_equal(saved->sample_count, 10);
+    assert_int_equal(saved->records[RECORD_END], 1);
 }
 
 static void a_small_buffer_is_used_again_and_keeps_the_order(void **state)
@@ -318,6 +366,7 @@ int main(void)
         SAVED_TEST(threads_that_come_and_go_lose_nothing),
         SAVED_TEST(a_crowd_that_overruns_the_buffer_has_every_drop_counted),
         SAVED_TEST(a_signal_handler_may_record_in_the_middle_of_a_span),
+        SAVED_TEST(a_run_closes_after_a_signal_in_the_middle_of_a_name),
         SAVED_TEST(a_small_buffer_is_used_again_and_keeps_the_order),
         SAVED_TEST(writers_that_share_a_file_append_whole_batches),
         SAVED_TEST(the_stump_of_a_killed_writer_does_not_hide_the_next_run),
