@@ -11,6 +11,9 @@
 #define DROPPED_FLAGS                                                                              \
     (VK_PIPELINE_CREATE_DERIVATIVE_BIT | VK_PIPELINE_CREATE_FAIL_ON_PIPELINE_COMPILE_REQUIRED_BIT)
 
+/* The second is VK_PIPELINE_CREATE_2_INDIRECT_BINDABLE_BIT_EXT. */
+#define GPU_BINDS_FLAGS (VK_PIPELINE_CREATE_INDIRECT_BINDABLE_BIT_NV | UINT64_C(1) << 38)
+
 struct copy {
     struct copy *next;
     _Alignas(max_align_t) char bytes[];
@@ -286,6 +289,8 @@ static struct copier begin(const VkGraphicsPipelineCreateInfo *info, struct erro
     if ((blueprint_flags(info) & VK_PIPELINE_CREATE_LIBRARY_BIT_KHR) ||
         dispatch_chained(info->pNext, VK_STRUCTURE_TYPE_PIPELINE_LIBRARY_CREATE_INFO_KHR))
         copier.ok = error_input(err, "its pipeline is linked from pipeline libraries");
+    else if (blueprint_flags(info) & GPU_BINDS_FLAGS)
+        copier.ok = error_input(err, "its pipeline may be bound by device-generated commands");
     else
         copy->pNext = copy_chain(&copier, info->pNext);
     return copier;

@@ -1,5 +1,6 @@
 /* The commands that begin and end a command buffer, or take time on the GPU. */
 #include "clients/vulkan/recording.h"
+#include "clients/vulkan/steer.h"
 
 static VkResult begin_buffer(VkCommandBuffer commands, const VkCommandBufferBeginInfo *info)
 {
@@ -28,6 +29,10 @@ static void execute(VkCommandBuffer commands, uint32_t count, const VkCommandBuf
 #define RENDERING(flags) recording_begin_rendering(recording, flags), NOTHING
 #define RENDERED NOTHING, recording_end_rendering(recording)
 #define PASS(type) recording_begin(recording, type), recording_end(recording)
+/* If these bind a pipeline, the app must bind again after them. So the one before still stands. */
+#define GENERATED                                                                                  \
+    (steer_generated(recording), recording_begin(recording, PASS_GENERATED)),                      \
+        recording_end(recording)
 #define TRANSFER recording_begin(recording, PASS_TRANSFER), NOTHING
 #define BARRIER recording_barrier(recording), NOTHING
 
@@ -50,6 +55,10 @@ static void execute(VkCommandBuffer commands, uint32_t count, const VkCommandBuf
     X(CmdBuildAccelerationStructuresKHR, PASS(PASS_BUILD), (commands, a, b, c), \
       uint32_t a, const VkAccelerationStructureBuildGeometryInfoKHR *b, \
       const VkAccelerationStructureBuildRangeInfoKHR *const *c) \
+    X(CmdExecuteGeneratedCommandsEXT, GENERATED, (commands, a, b), \
+      VkBool32 a, const VkGeneratedCommandsInfoEXT *b) \
+    X(CmdExecuteGeneratedCommandsNV, GENERATED, (commands, a, b), \
+      VkBool32 a, const VkGeneratedCommandsInfoNV *b) \
     X(CmdPipelineBarrier, BARRIER, (commands, a, b, c, d, e, f, g, h, i), \
       VkPipelineStageFlags a, VkPipelineStageFlags b, VkDependencyFlags c, \
       uint32_t d, const VkMemoryBarrier *e, uint32_t f, const VkBufferMemoryBarrier *g, \

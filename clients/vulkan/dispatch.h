@@ -5,6 +5,8 @@
 #include <stdbool.h>
 #include <vulkan/vk_layer.h>
 
+#include "clients/vulkan/newer.h"
+
 /* clang-format off */
 #define INSTANCE_CALLS(X) \
     X(DestroyInstance) X(EnumerateDeviceExtensionProperties) \
@@ -39,6 +41,8 @@
     X(CmdUpdateBuffer) X(CmdFillBuffer) X(CmdClearColorImage) X(CmdClearDepthStencilImage) \
     LABEL_CALLS(X) \
     X(CreateShaderModule) X(DestroyShaderModule) X(CmdBindPipeline) \
+    X(CmdBindPipelineShaderGroupNV) X(CmdBindShadersEXT) \
+    X(CmdExecuteGeneratedCommandsEXT) X(CmdExecuteGeneratedCommandsNV) \
     X(CreateComputePipelines) X(CreateGraphicsPipelines) X(DestroyPipeline) \
     X(CreatePipelineLayout) X(DestroyPipelineLayout) X(CmdPushConstants) \
     X(CreateRenderPass) X(CreateRenderPass2) X(DestroyRenderPass) \

@@ -11,6 +11,7 @@ static const struct {
     [PASS_DISPATCH] = {"dispatch", GEAR_DRAW},
     [PASS_RAYS] = {"trace rays", GEAR_DRAW},
     [PASS_BUILD] = {"acceleration structure build", GEAR_PASS},
+    [PASS_GENERATED] = {"generated commands", GEAR_PASS},
     [PASS_TRANSFER] = {"transfer", GEAR_PASS},
 };
 

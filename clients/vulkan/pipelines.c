@@ -232,9 +232,10 @@ static void destroy_pipeline(VkDevice handle, VkPipeline pipeline,
     device->next.DestroyPipeline(handle, pipeline, allocator);
 }
 
-static void bind_pipeline(VkCommandBuffer handle, VkPipelineBindPoint point, VkPipeline pipeline)
+/* Gives the pipeline to bind, which may be a twin. */
+static VkPipeline will_bind(struct recording *recording, VkPipelineBindPoint point,
+                            VkPipeline pipeline)
 {
-    struct recording *recording = recording_of(handle);
     struct steering *steering = recording->device->steering;
     struct object known = recall(steering, &steering->pipelines, HANDLE_KEY(pipeline));
     const struct shading *shading = NULL;
@@ -244,7 +245,39 @@ static void bind_pipeline(VkCommandBuffer handle, VkPipelineBindPoint point, VkP
         shading = is_steered ? &known.program->steered.shading : &known.program->plain.shading;
     }
     recording_bind(recording, point, shading);
-    recording->device->next.CmdBindPipeline(handle, point, pipeline);
+    return pipeline;
+}
+
+static void bind_pipeline(VkCommandBuffer handle, VkPipelineBindPoint point, VkPipeline pipeline)
+{
+    struct recording *recording = recording_of(handle);
+    recording->device->next.CmdBindPipeline(handle, point, will_bind(recording, point, pipeline));
+}
+
+/* Group 0 is the pipeline's own stages. The others' shaders are not known. */
+static void bind_group(VkCommandBuffer handle, VkPipelineBindPoint point, VkPipeline pipeline,
+                       uint32_t group)
+{
+    struct recording *recording = recording_of(handle);
+    if (group == 0)
+        pipeline = will_bind(recording, point, pipeline);
+    else
+        recording_bind(recording, point, NULL);
+    recording->device->next.CmdBindPipelineShaderGroupNV(handle, point, pipeline, group);
+}
+
+/* A shader object for any stage, even a null one, unbinds the pipeline that has such stages. */
+static void bind_shaders(VkCommandBuffer handle, uint32_t count,
+                         const VkShaderStageFlagBits *stages, const VkShaderEXT *shaders)
+{
+    struct recording *recording = recording_of(handle);
+    for (uint32_t i = 0; i < count; i++) {
+        bool is_compute = stages[i] == VK_SHADER_STAGE_COMPUTE_BIT;
+        recording_bind(
+            recording,
+            is_compute ? VK_PIPELINE_BIND_POINT_COMPUTE : VK_PIPELINE_BIND_POINT_GRAPHICS, NULL);
+    }
+    recording->device->next.CmdBindShadersEXT(handle, count, stages, shaders);
 }
 
 void pipelines_name(struct device *device, const VkDebugUtilsObjectNameInfoEXT *info)
@@ -285,5 +318,7 @@ const struct intercept PIPELINE_INTERCEPTS[] = {
     INTERCEPT(CreateGraphicsPipelines, create_graphics),
     INTERCEPT(DestroyPipeline, destroy_pipeline),
     INTERCEPT(CmdBindPipeline, bind_pipeline),
+    INTERCEPT(CmdBindPipelineShaderGroupNV, bind_group),
+    INTERCEPT(CmdBindShadersEXT, bind_shaders),
     {0},
 };

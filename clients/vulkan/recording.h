@@ -24,7 +24,8 @@ enum pass_type {
     PASS_DISPATCH,
     PASS_RAYS,
     PASS_BUILD,
-    PASS_TRANSFER, /* copies, blits and clears that follow one another */
+    PASS_GENERATED, /* commands that the GPU wrote, and that may bind any shaders */
+    PASS_TRANSFER,  /* copies, blits and clears that follow one another */
     PASS_TYPES,
 };
 

@@ -90,6 +90,11 @@ void steer_name(struct device *device, const VkDebugUtilsObjectNameInfoEXT *info
     pipelines_name(device, info);
 }
 
+void steer_generated(struct recording *recording)
+{
+    swap_generated(steer.swap, recording);
+}
+
 bool steer_submit(const struct recording *recording, struct stamp frame)
 {
     return swap_submit(steer.swap, recording, frame);

@@ -7,13 +7,16 @@
 #include "clients/vulkan/recording.h"
 
 void steer_start(void);  /* once, when the run has begun */
-void steer_finish(void); /* once, at exit, before the last readings; the app may still be calling */
+void steer_finish(void); /* once, at exit, after the last readings; the app may still be calling */
 
 bool steer_open(struct device *device, const VkDeviceCreateInfo *info); /* false: out of memory */
 void steer_close(struct device *device); /* the device is idle, and its errands are done */
 
 /* The app has named an object that is neither a queue nor a command buffer. */
 void steer_name(struct device *device, const VkDebugUtilsObjectNameInfoEXT *info);
+
+/* The app is about to record device-generated commands. */
+void steer_generated(struct recording *recording);
 
 /* A primary buffer is being submitted in this frame. False if its readings must count as lost. */
 bool steer_submit(const struct recording *recording, struct stamp frame);

@@ -185,7 +185,12 @@ static enum standing advance(struct swap *swap)
     if (edition->is_refused)
         return BLOCKED;
     enum standing standing = BLOCKED;
-    if (target && trial.habit.reused_frames >= REUSED_FRAMES)
+    if (target && trial.is_generated)
+        error_format(&err, ERROR_INPUT,
+                     "the app runs %s through device-generated commands, where it cannot be "
+                     "replaced. Compare two builds with `samegear ab`",
+                     target->name);
+    else if (target && trial.habit.reused_frames >= REUSED_FRAMES)
         refuse_reuse(swap, target->name, &err);
     else if (target && edition->was_found && target->module->hash == edition->code->hash)
         standing = CLEAR; /* no edit yet */

@@ -31,6 +31,9 @@ void swap_forget(struct swap *swap, struct original *original);
 bool swap_bind(struct swap *swap, struct recording *recording, const struct program *program,
                struct original *original, VkPipeline *pipeline);
 
+/* The app runs generated commands. They name the bound pipeline, so no twin may stand in for it. */
+void swap_generated(struct swap *swap, struct recording *recording);
+
 /* False if the buffer's work is no fair sample of the frame's arm. */
 bool swap_submit(struct swap *swap, const struct recording *recording, struct stamp frame);
 

@@ -30,6 +30,20 @@ bool swap_bind(struct swap *swap, struct recording *recording, const struct prog
     return is_steered;
 }
 
+void swap_generated(struct swap *swap, struct recording *recording)
+{
+    const struct take *take = &recording->take;
+    const struct binding *bound =
+        shaders_binding(take->is_rendering ? take->graphics : take->compute);
+    if (!swap || !bound)
+        return;
+    pthread_mutex_lock(&swap->lock);
+    swap->trial.is_generated |= shaders_find(bound->program, swap->trial.target) != NULL;
+    pthread_mutex_unlock(&swap->lock);
+    if (bound->is_steered)
+        recording_steer(recording, true);
+}
+
 static void note_habit(struct habit *habit, int64_t frame, bool is_reused)
 {
     if (frame != habit->frame) {

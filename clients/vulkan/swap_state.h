@@ -40,6 +40,7 @@ struct trial {
     const struct module *target; /* NULL if there is no trial */
     uint32_t experiment;         /* 0 until it begins */
     size_t twin_count;           /* of the pipelines that the app has now */
+    bool is_generated;           /* device-generated commands have run the target */
     struct habit habit;
 };
 

@@ -1,10 +1,17 @@
 // The Vulkan layer under the habits of tests/vulkan/app: on the fake GPU, whose times are exact, and
-// on lavapipe itself. Validation watches every run.
+// on lavapipe itself. Validation watches every run but those of extensions that the fake only plays.
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { after, before, describe, it } from "node:test";
 
-import { Daemon } from "../support/daemon.js";
-import { AWKWARD, ON_FAKE_GPU, ON_VULKAN, recordVulkan } from "../support/vulkan.js";
+import { saved } from "../support/cli.js";
+import { Daemon, launch, ROOT, scratch } from "../support/daemon.js";
+import { reportAt } from "../support/report.js";
+import { compile } from "../support/spirv.js";
+import { AWKWARD, layered, ON_FAKE_GPU, ON_VULKAN, recordVulkan } from "../support/vulkan.js";
+
+const UNVALIDATED = { ...ON_FAKE_GPU, VK_INSTANCE_LAYERS: "VK_LAYER_SAMEGEAR_fake_gpu" };
 
 const times = (count, us) => Array(count).fill(us);
 const TO_TWELVE = Array.from({ length: 12 }, (_, i) => i + 1);
@@ -74,11 +81,15 @@ const HABITS = {
 };
 
 describe("the Vulkan layer under an awkward program", ON_VULKAN, () => {
-  let daemon, fake, real;
+  let daemon, fake, real, extended;
   before(async () => {
     daemon = await Daemon.start();
     const habits = [...Object.keys(HABITS), "two_queues"];
-    [fake, real] = await Promise.all([record(habits, ON_FAKE_GPU), record(habits)]);
+    [fake, real, extended] = await Promise.all([
+      record(habits, ON_FAKE_GPU),
+      record(habits),
+      record(["shader_objects", "rebinds", "generated"], UNVALIDATED),
+    ]);
   });
   after(() => daemon.stop());
 
@@ -128,6 +139,40 @@ describe("the Vulkan layer under an awkward program", ON_VULKAN, () => {
     assert.deepEqual(new Set([...durations, null, 14]), new Set([null, 14]));
     if (durations.includes(null)) assert.match(fake.warnings.join(), /on two queues at once/);
     assert.equal(real.at("on two queues")[0].count, 10);
+  });
+
+  it("credits a pipeline with no work once other shaders have taken its place", () => {
+    const shaders = (path) => extended.at(path)[0].shaders?.map((name) => name.split("@")[0]) ?? [];
+    assert.deepEqual(extended.us("objects > work"), [1, 2, 4]);
+    assert.deepEqual(extended.us("objects > dispatch"), [3]);
+    assert.deepEqual(shaders("objects > dispatch"), []);
+    const passes = ["pipeline", "object", "first group", "second group"];
+    assert.deepEqual(
+      passes.map((label) => shaders(`rebinds > ${label} > render pass`)),
+      [["nowhere"], [], ["nowhere"], []],
+    );
+  });
+
+  it("times generated commands apart from the pipeline that is bound", () => {
+    assert.deepEqual(extended.us("generates > generated commands"), [5]);
+    assert.deepEqual(extended.us("generates > work"), [6]);
+  });
+
+  it("refuses to swap a shader that generated commands run", async (t) => {
+    const own = compile("comp", readFileSync(join(ROOT, "tests/vulkan/app/nothing.comp"), "utf8"));
+    const report = join(scratch(), "report");
+    const swap = { SAMEGEAR_SWAP: saved("edit.spv", own), SAMEGEAR_REPORT: report };
+    const env = layered(daemon.zmq, { ...UNVALIDATED, ...swap });
+    const { child } = launch(AWKWARD, ["ever_generated"], { env });
+    t.after(() => child.kill("SIGKILL"));
+    assert.match(await reportAt(report).told("error"), /runs work@\w+ through .*generated/);
+  });
+
+  it("ends the run of a program that exits from a signal handler inside the layer", async () => {
+    const run = await record(["reuse", "interrupted"]);
+    assert.equal(run.status, "complete");
+    assert.equal(run.us("reused").length, 20);
+    assert.match(run.warnings.join(), /exited in the middle of a Vulkan call/);
   });
 
   it("says what it could not time", () => {

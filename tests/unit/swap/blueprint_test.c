@@ -159,6 +159,20 @@ static void flags_in_the_chain_override_the_others(void **state)
     assert_null(copy(&recipe, &(struct error){0}));
 }
 
+static void a_pipeline_that_the_gpu_may_bind_is_refused(void **state)
+{
+    (void)state;
+    const uint64_t flags[] = {VK_PIPELINE_CREATE_INDIRECT_BINDABLE_BIT_NV, UINT64_C(0x4000000000)};
+    for (size_t i = 0; i < sizeof flags / sizeof *flags; i++) {
+        struct recipe recipe;
+        struct error err;
+        write_recipe(&recipe);
+        recipe.info.pNext = &(struct wide_flags){BLUEPRINT_WIDE_FLAGS, &recipe.rendering, flags[i]};
+        assert_null(copy(&recipe, &err));
+        assert_non_null(strstr(err.message, "device-generated"));
+    }
+}
+
 static void what_cannot_be_copied_in_full_is_refused(void **state)
 {
     (void)state;
@@ -183,6 +197,7 @@ int main(void)
         cmocka_unit_test(a_pipeline_that_draws_nothing_has_no_state_for_it),
         cmocka_unit_test(attachments_that_are_all_dynamic_are_not_read_but_can_be),
         cmocka_unit_test(flags_in_the_chain_override_the_others),
+        cmocka_unit_test(a_pipeline_that_the_gpu_may_bind_is_refused),
         cmocka_unit_test(what_cannot_be_copied_in_full_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -56,7 +56,7 @@ static void create_device(struct app *app)
             (const char *[]){VK_KHR_PIPELINE_LIBRARY_EXTENSION_NAME,
                              VK_EXT_GRAPHICS_PIPELINE_LIBRARY_EXTENSION_NAME},
     };
-    CHECK(vkCreateDevice(app->gpu.physical, &info, NULL, &app->gpu.device));
+    CHECK(vkCreateDevice(app->gpu.physical, &info, app->allocator, &app->gpu.device));
 }
 
 void app_open(struct app *app)

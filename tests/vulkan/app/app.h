@@ -20,6 +20,7 @@ struct app {
     uint32_t family_count;
     VkPipelineLayout layout;
     VkPipeline compute;
+    const VkAllocationCallbacks *allocator; /* for a device that is never closed; or NULL */
 };
 
 void app_open(struct app *app);
@@ -46,11 +47,19 @@ void finish(const struct app *app, VkCommandBuffer commands); /* ends, submits a
 VkCommandBuffer recorded(const struct app *app, const char *name, uint32_t groups); /* and ended */
 void queue_up(const struct app *app, int count); /* submits that many behind a gate, and awaits */
 
+/* Only on the fake GPU. */
+void bind_shader_object(const struct app *app, VkCommandBuffer commands,
+                        VkShaderStageFlagBits stage);
+void bind_group(const struct app *app, VkCommandBuffer commands, VkPipeline pipeline,
+                uint32_t group);
+
 /* Each ends with the GPU idle. */
 typedef void habit(const struct app *app);
 habit reuse, rerecord, simultaneous, secondaries, dispatches, labels, barriers; /* buffers.c */
 habit submit2, gated, two_queues, threads, families, forks, steps;              /* queues.c */
 habit render_passes, dynamic_rendering, suspended, multiview, pass_secondaries; /* passes.c */
-habit libraries, endless;                                                       /* passes.c */
+habit libraries, endless, rebinds;                                              /* passes.c */
 habit backlog, hoard, crowd, tower;                                             /* excess.c */
+habit shader_objects, generated, ever_generated;                                /* binds.c */
+habit interrupted;                                                              /* signals.c */
 #endif

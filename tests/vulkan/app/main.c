@@ -13,15 +13,16 @@ static const struct {
     const char *name;
     habit *act;
 } HABITS[] = {
-    HABIT(reuse),       HABIT(rerecord),      HABIT(simultaneous),
-    HABIT(secondaries), HABIT(dispatches),    HABIT(labels),
-    HABIT(barriers),    HABIT(submit2),       HABIT(gated),
-    HABIT(two_queues),  HABIT(threads),       HABIT(families),
-    HABIT(forks),       HABIT(render_passes), HABIT(dynamic_rendering),
-    HABIT(suspended),   HABIT(multiview),     HABIT(pass_secondaries),
-    HABIT(backlog),     HABIT(hoard),         HABIT(crowd),
-    HABIT(tower),       HABIT(steps),         HABIT(libraries),
-    HABIT(endless),
+    HABIT(reuse),       HABIT(rerecord),       HABIT(simultaneous),
+    HABIT(secondaries), HABIT(dispatches),     HABIT(labels),
+    HABIT(barriers),    HABIT(submit2),        HABIT(gated),
+    HABIT(two_queues),  HABIT(threads),        HABIT(families),
+    HABIT(forks),       HABIT(render_passes),  HABIT(dynamic_rendering),
+    HABIT(suspended),   HABIT(multiview),      HABIT(pass_secondaries),
+    HABIT(backlog),     HABIT(hoard),          HABIT(crowd),
+    HABIT(tower),       HABIT(steps),          HABIT(libraries),
+    HABIT(endless),     HABIT(rebinds),        HABIT(shader_objects),
+    HABIT(generated),   HABIT(ever_generated), HABIT(interrupted),
 };
 
 static habit *find_habit(const char *name)

@@ -238,6 +238,34 @@ void libraries(const struct app *app)
     destroy(app, &library);
 }
 
+static void draw_unbound(const struct app *app, VkCommandBuffer commands,
+                         const struct target *target, const char *name)
+{
+    push(app, commands, name);
+    begin(commands, target, 0);
+    vkCmdDraw(commands, 3, 1, 0, 0);
+    end(commands, target);
+    pop(app, commands);
+}
+
+/* Each pass draws with what was bound before it. */
+void rebinds(const struct app *app)
+{
+    const struct target target = dynamic_target(app, 0);
+    VkCommandBuffer commands = primary(app, "rebinds", ONCE);
+    vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_GRAPHICS, target.pipeline);
+    bind_shader_object(app, commands, VK_SHADER_STAGE_COMPUTE_BIT);
+    draw_unbound(app, commands, &target, "pipeline");
+    bind_shader_object(app, commands, VK_SHADER_STAGE_FRAGMENT_BIT);
+    draw_unbound(app, commands, &target, "object");
+    bind_group(app, commands, target.pipeline, 0);
+    draw_unbound(app, commands, &target, "first group");
+    bind_group(app, commands, target.pipeline, 1);
+    draw_unbound(app, commands, &target, "second group");
+    finish(app, commands);
+    destroy(app, &target);
+}
+
 static volatile sig_atomic_t is_stopped;
 
 static void stop(int number)

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "clients/vulkan/newer.h"
 #include "fake.h"
 
 struct command {
@@ -212,5 +213,32 @@ const struct override COMMAND_OVERRIDES[] = {
     OVERRIDE(CreateQueryPool, create_queries),
     OVERRIDE(BindBufferMemory, bind_memory),
     OVERRIDE(MapMemory, map_memory),
+    {0},
+};
+
+/* These never reach lavapipe, which goes on with the pipeline that it had. */
+static void bind_shaders(VkCommandBuffer commands, uint32_t count,
+                         const VkShaderStageFlagBits *stages, const VkShaderEXT *shaders)
+{
+    (void)commands, (void)count, (void)stages, (void)shaders;
+}
+
+static void bind_group(VkCommandBuffer commands, VkPipelineBindPoint point, VkPipeline pipeline,
+                       uint32_t group)
+{
+    (void)commands, (void)point, (void)pipeline, (void)group;
+}
+
+static void execute_generated(VkCommandBuffer commands, VkBool32 is_preprocessed,
+                              const VkGeneratedCommandsInfoEXT *info)
+{
+    (void)is_preprocessed, (void)info;
+    note(commands, (struct command){WORK, .count = 5});
+}
+
+const struct override EXTRA_COMMANDS[] = {
+    OVERRIDE(CmdBindShadersEXT, bind_shaders),
+    OVERRIDE(CmdBindPipelineShaderGroupNV, bind_group),
+    OVERRIDE(CmdExecuteGeneratedCommandsEXT, execute_generated),
     {0},
 };

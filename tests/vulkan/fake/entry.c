@@ -94,6 +94,9 @@ static PFN_vkVoidFunction find_for_instance(VkInstance instance, const char *nam
 
 static PFN_vkVoidFunction find_for_device(VkDevice device, const char *name)
 {
+    for (const struct override *each = EXTRA_COMMANDS; each->name; each++)
+        if (strcmp(name, each->name) == 0)
+            return each->function;
     PFN_vkVoidFunction ours = find_override(name), real = next.find_for_device(device, name);
     return ours && real ? ours : real;
 }

@@ -36,6 +36,7 @@ struct override {
     }
 extern const struct override PROPERTY_OVERRIDES[], QUEUE_OVERRIDES[], COMMAND_OVERRIDES[],
     PIPELINE_OVERRIDES[];
+extern const struct override EXTRA_COMMANDS[]; /* offered even if lavapipe lacks them */
 
 /* What is known of a handle. It is overwritten when the handle is used again. */
 struct object {
