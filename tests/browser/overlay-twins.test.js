@@ -1,12 +1,16 @@
 // What a page draws while a shader is swapped, pixel by pixel, and what becomes of bad edits.
 /* global samegear, stage */
 import assert from "node:assert/strict";
+import { it } from "node:test";
+import { Show } from "../../clients/overlay/src/swap/show.js";
 import { eventually } from "../support/browser.js";
+import { scriptGpu } from "../support/scripted-gpu.js";
 import { webgpuTests, withOverlay } from "../support/webgpu.js";
 
 const test = webgpuTests();
 
 async function openStage(page, daemon) {
+  await scriptGpu(page);
   await page.goto(withOverlay("/blank.html", daemon, { panel: false }));
   await page.evaluate(async () => (window.stage = await import("/tests/browser/swap-stage.js")));
 }
@@ -188,31 +192,53 @@ stageTest(
     const pipeline = pipelineOf("flat", wgsl(RED));
     pipelineOf("unused", wgsl(RED));
     play((pass) => draw(pass, pipeline));
-    const verdicts = [];
-    const onUpdate = (comparison) => comparison && verdicts.push(comparison.verdict);
-    const experiment = await samegear.swap("flat", wgsl(RED), { threshold: 0.9, onUpdate });
-    await stage.colours(12);
-    play(() => {});
-    for (let frame = 0; frame < 2; frame++) await new Promise(requestAnimationFrame);
-    const looksWhileDrawn = verdicts.length + 1; // the next one still covers frames that drew it
-    const now = performance.now.bind(performance);
-    performance.now = () => 5 * now(); // hurries the waits for a shader to come back
-    await experiment.settled;
-    const { problem, comparison } = experiment;
-    return {
-      verdicts: [...new Set([...verdicts.slice(looksWhileDrawn), comparison.verdict])],
-      problem,
-      comparison,
-      never: await refusalOf("unused", wgsl(RED)),
+    // The overlay's clock moves only when it is told to.
+    let nowMs = performance.now();
+    performance.now = () => nowMs;
+    const frame = () => new Promise(requestAnimationFrame);
+    const hurried = async (isDone) => {
+      for (; !isDone(); nowMs += 1000) await frame();
     };
+    let looked;
+    const look = () => new Promise((resolve) => (looked = resolve));
+    const onUpdate = (comparison) => looked?.(comparison);
+    const experiment = await samegear.swap("flat", wgsl(RED), { onUpdate });
+    while ((await look())?.verdict !== "same");
+    play(() => {});
+    for (let count = 0; count < 2; count++) await frame();
+    await look(); // it still covers frames that drew the shader
+    const unused = await look();
+    await hurried(() => !experiment.running);
+    const last = await experiment.stop();
+
+    let never;
+    refusalOf("unused", wgsl(RED)).then((refusal) => (never = refusal));
+    await hurried(() => never);
+    return { comparisons: [unused, last], problem: experiment.problem, never };
   },
-  ({ verdicts, problem, comparison, never }) => {
-    assert.deepEqual(verdicts, ["inconclusive"]);
+  ({ comparisons, problem, never }) => {
+    for (const { verdict, warnings } of comparisons) {
+      assert.equal(verdict, "inconclusive");
+      assert.match(warnings[0], /not being drawn/);
+    }
     assert.match(problem, /no longer draws with "flat"/);
-    assert.match(comparison.warnings.join("\n"), /not being drawn/);
     assert.match(never.message, /did not draw with "unused"/);
   },
 );
+
+it("a page that stalls just as its twin is built has not stopped using the shader", (t) => {
+  let nowMs = 0;
+  t.mock.method(performance, "now", () => nowMs);
+  const edition = { pending: 1, idleSinceMs: 0 };
+  const show = new Show([edition]);
+  const isOutOfUseAfter = (frames) => {
+    while (frames--) show.endFrame();
+    return show.isOutOfUse;
+  };
+  assert.equal(isOutOfUseAfter(100), false);
+  [edition.pending, nowMs] = [0, 6000];
+  assert.deepEqual([0, 7, 1].map(isOutOfUseAfter), [false, false, true]);
+});
 
 test("nothing outlives an experiment, or the page's own objects", async ({ page, daemon }) => {
   await page.addInitScript(() => {

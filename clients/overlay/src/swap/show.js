@@ -21,6 +21,8 @@ export class Show {
    * @type {WeakMap<GPURenderBundle, {bundles: GPURenderBundle[], twins: Set<Twin>} | null>}
    */
   replayed = new WeakMap();
+  /** The idle frames in which no twin was being waited for. */
+  #unusedFrames = 0;
   #drew = false;
   #spoiled = false;
 
@@ -35,11 +37,11 @@ export class Show {
     return this.last.error ?? this.editions[0].error;
   }
 
-  /** Time that the browser spends on twins is not held against the page. */
+  /** Neither the time nor the frames that the browser spends on twins are held against the page. */
   get isOutOfUse() {
     const sinceMs = Math.max(this.idleSinceMs, this.last.idleSinceMs);
     const isLong =
-      this.idleFrames >= OUT_OF_USE.frames && performance.now() - sinceMs > OUT_OF_USE.ms;
+      this.#unusedFrames >= OUT_OF_USE.frames && performance.now() - sinceMs > OUT_OF_USE.ms;
     return isLong && this.last.pending === 0;
   }
 
@@ -65,6 +67,7 @@ export class Show {
     this.#drew = this.#spoiled = false;
     this.samples += Number(isSample);
     this.idleFrames = isSample ? 0 : this.idleFrames + 1;
+    this.#unusedFrames = isSample || this.last.pending > 0 ? 0 : this.#unusedFrames + 1;
     if (isSample) this.idleSinceMs = performance.now();
     return isSample;
   }
