@@ -1,5 +1,14 @@
 import assert from "node:assert/strict";
-import { browserTests, cells, drawn, eventually, parameter, visit } from "../support/browser.js";
+import {
+  browserTests,
+  cells,
+  drawn,
+  eventually,
+  parameter,
+  revisit,
+  stopTimers,
+  visit,
+} from "../support/browser.js";
 import { postRecorded } from "../support/corpus.js";
 import * as w from "../support/wire.js";
 import { column, phoneRun, timed } from "./made.js";
@@ -90,6 +99,7 @@ test("a nested pass shows its shader's diff, and the whole copies as Markdown", 
   const source = (line) => [...column(9, (i) => `// ${i}`), line, "}"].join("\n");
   const before = await daemon.post(phoneRun({ title: "a|*b*", source: source("1 / sqrt(d);") }));
   const after = await daemon.post(phoneRun({ lighting: 1.5, source: source("rsqrt(d);") }));
+  await stopTimers(page);
   await visit(page, `/compare?baseline=${before}&candidate=${after}`);
   const tree = [
     ["main", "same"],
@@ -114,7 +124,7 @@ test("a nested pass shows its shader's diff, and the whole copies as Markdown", 
   await page.locator("#tree").press("ArrowDown");
   await page.getByRole("heading", { name: "main › scene › blur" }).waitFor();
   for (const key of ["Home", "ArrowLeft"]) await page.keyboard.press(key);
-  await page.reload();
+  await revisit(page);
   await page.getByRole("heading", { name: "main", exact: true }).waitFor();
   assert.equal(await page.locator("#tree").getByText("scene").count(), 0);
 });

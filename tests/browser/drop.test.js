@@ -1,12 +1,13 @@
 // Files dropped on a page.
 import assert from "node:assert/strict";
 import { join } from "node:path";
-import { browserTests, drawn, eventually, visit } from "../support/browser.js";
+import { browserTests, eventually, stopTimers, visit } from "../support/browser.js";
 import { ROOT } from "../support/daemon.js";
 
 const test = browserTests();
 const names = (page) => page.locator(".runs a.name").allInnerTexts();
 const press = (page, name) => page.getByRole("button", { name, exact: true }).click();
+const listed = async (daemon, figure) => (await daemon.get("/runs")).runs.map((run) => run[figure]);
 const REFUSED = { expected: /status of 4\d\d/ };
 
 /** A PresentMon log with three frames of one swap chain, and two of another. */
@@ -32,12 +33,7 @@ test(
     await page.getByRole("combobox", { name: "Unit of the times" }).selectOption("us");
     await press(page, "Try again");
     await eventually(() => names(page), ["b.csv", "a.csv"]);
-    await drawn(page);
-    const { runs } = await daemon.get("/runs");
-    assert.deepEqual(
-      runs.map((run) => run.gpu_per_frame_ns),
-      [8000, 4000],
-    );
+    await eventually(() => listed(daemon, "gpu_per_frame_ns"), [8000, 4000]);
   },
   { expected: /status of 4\d\d.*name=a\.csv/ },
 );
@@ -82,11 +78,12 @@ test(
 );
 
 test("another swap chain can be chosen than the one that the importer kept", async (page, daemon) => {
-  const frames = async () => (await daemon.get("/runs")).runs.map((run) => run.frames);
+  const frames = () => listed(daemon, "frames");
+  await stopTimers(page);
   await visit(page, "/runs");
   await drop(page, { "log.csv": frameLog("game.exe,1,0x1", "game.exe,1,0x2") });
   await press(page, "Choose what to keep…");
-  assert.deepEqual(await frames(), [3]);
+  await eventually(frames, [3]);
   await page.getByLabel("Swap chain").fill("0x2");
   await press(page, "Replace the run");
   await eventually(frames, [2]);

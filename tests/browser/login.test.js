@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { after, before, test } from "node:test";
 import { startSharedDaemon, tokenCommand } from "../support/access.js";
-import { assertAccessible, launchBrowser, openPage } from "../support/browser.js";
+import { assertAccessible, drawn, launchBrowser, openPage } from "../support/browser.js";
 import { lockedRun } from "../support/cli.js";
 import { openSite } from "../support/webgpu.js";
 
@@ -49,6 +49,7 @@ test("a link asks for a token, and then opens; a writer may edit, and log out", 
 test("a reader sees no control that writes, and is asked again once revoked", async () => {
   await logIn(await tokenCommand(daemon.access, "create", "guest"));
   await Promise.all([shows("read only"), shows("confidential")]);
+  await drawn(page); // or a request still to come would ask for the token before the click does
   assert.equal(await page.getByRole("button", { name: /Unpin|Edit|Delete/ }).count(), 0);
 
   await tokenCommand(daemon.access, "revoke", "guest");

@@ -1,7 +1,7 @@
 // What the recorder does when the browser is in the way: blocked requests, hidden and closing tabs.
 import assert from "node:assert/strict";
 import { after, before, test } from "node:test";
-import { launchBrowser } from "../support/browser.js";
+import { eventually, launchBrowser } from "../support/browser.js";
 import { Daemon, until } from "../support/daemon.js";
 import { openSite } from "../support/webgpu.js";
 
@@ -156,8 +156,8 @@ test("a frame that spans a hidden tab is a lost reading, not a long frame", asyn
 test("memory stays flat over 100,000 frames, recording or not, and over many runs", async () => {
   const page = await open(`${site.url}/blank.html`);
   const session = await page.context().newCDPSession(page);
-  const heapAfter = async (runs) => {
-    await page.evaluate(async (runs) => {
+  const record = (runs) =>
+    page.evaluate(async (runs) => {
       while (runs--) {
         const run = window.recorder.start();
         (window.runs ??= []).push(new WeakRef(run));
@@ -166,14 +166,21 @@ test("memory stays flat over 100,000 frames, recording or not, and over many run
         window.draw(2500);
       }
     }, runs);
+  const heapBytes = async () => {
     await session.send("HeapProfiler.collectGarbage");
     const { usedSize, backingStorageSize } = await session.send("Runtime.getHeapUsage");
     return usedSize + backingStorageSize;
   };
-  const warm = await heapAfter(5);
-  const growth = (await heapAfter(20)) - warm;
-  const kept = await page.evaluate(() => window.runs.filter((run) => run.deref()).length);
+  const keptRuns = async () => {
+    await page.requestGC();
+    return page.evaluate(() => window.runs.filter((run) => run.deref()).length);
+  };
+  await record(5);
+  await eventually(keptRuns, 1);
+  const warm = await heapBytes();
+  await record(20);
+  // The compiler's threads hold objects for a while, and buffers are freed in the background.
+  await eventually(keptRuns, 1);
+  await eventually(async () => Math.max(0, (await heapBytes()) - warm - 150_000), 0);
   await page.close();
-  assert.equal(kept, 1);
-  assert.ok(growth < 150_000, `grew by ${growth} bytes`);
 });

@@ -28,7 +28,7 @@ test("a cross-origin isolated page loads the overlay and its editor, and records
     return [window.crossOriginIsolated, (await recording.stop()).stored];
   });
   assert.deepEqual(outcome, [true, true]);
-  await t.page.getByRole("button", { name: "Live A/B" }).click();
+  await t.page.getByRole("button", { name: "Live A/B" }).press("Enter");
   await t.page.getByRole("textbox").waitFor();
 });
 
@@ -118,6 +118,10 @@ test(
     await page.evaluate(async () => {
       window.experiment = await samegear.swap("flat", stage.wgsl(stage.GREEN));
       await stage.colours(12);
+      // Readings that are still on the GPU will go down with it.
+      const recordedFrame = samegear.status().frame;
+      const paint = () => samegear.stats().find(({ name }) => name === "paint");
+      while (!(paint()?.lastFrame >= recordedFrame)) await new Promise(requestAnimationFrame);
       window.recovered = stage.device.lost.then(async () => {
         let adapter;
         while (!adapter) adapter = await navigator.gpu.requestAdapter();

@@ -2,14 +2,24 @@
 /* global samegear */
 import assert from "node:assert/strict";
 import { assertAccessible, eventually } from "../support/browser.js";
+import { scriptGpu } from "../support/scripted-gpu.js";
 import { EXAMPLE, coarsenTimestamps, webgpuTests, withOverlay } from "../support/webgpu.js";
 
 const test = webgpuTests({ width: 480, height: 480 });
 const SCENE = `${EXAMPLE}&work=8`;
 const TALL = { viewport: { width: 400, height: 640 } };
 
+// Buttons below the figures move as those change, so they are pressed by key and not by pointer.
 const button = (page, name) => page.getByRole("button", { name });
 const panel = (page) => page.getByRole("region", { name: "samegear" });
+
+/** Ends the page's frames and the panel's redraws, which would replace what axe-core is reading. */
+function holdStill(page) {
+  return page.evaluate(() => {
+    window.requestAnimationFrame = () => 0;
+    for (let id = setInterval(() => {}); id > 0; id--) clearInterval(id);
+  });
+}
 
 async function record(page, variant) {
   await button(page, `Record ${variant}`).press("Enter");
@@ -45,6 +55,7 @@ test(
 test(
   "the editor shows an error at its line, then compares a dropped file and keeps it",
   async ({ page, daemon }) => {
+    await scriptGpu(page);
     await page.goto(withOverlay(SCENE, daemon));
     await button(page, "Live A/B").press("Enter");
     await page.getByRole("combobox", { name: "Shader" }).selectOption("lighting");
@@ -69,9 +80,9 @@ test(
     await code.dispatchEvent("drop", { dataTransfer });
     await page.locator(".progress").getByRole("rowheader", { name: "lighting" }).waitFor();
     assert.equal(await code.inputValue(), edited);
+    await holdStill(page);
     await button(page, "Keep the edit").press("Enter");
     await page.getByText("Kept until a reload").waitFor();
-    await page.evaluate(() => (window.requestAnimationFrame = () => 0));
     await assertAccessible(page);
   },
   { ...TALL, expected: /eight/ },
@@ -124,7 +135,7 @@ test(
     const after = await panel(page).boundingBox();
     assert.deepEqual([after.x - before.x, after.y - before.y], [-36, 30]);
 
-    await button(page, "Live A/B").click();
+    await button(page, "Live A/B").press("Enter");
     await page.getByRole("textbox").pressSequentially("  was\nd");
     assert.equal(await page.getByRole("textbox").inputValue(), "  was\n  d");
     assert.ok((await page.getByRole("option").textContent()).startsWith(name));
@@ -152,13 +163,13 @@ test(
     await panel(page)
       .getByText(/--enable-webgpu-developer-features.*Live A\/B/)
       .waitFor();
-    await page.evaluate(() => (window.requestAnimationFrame = () => 0));
+    await holdStill(page);
     await page.emulateMedia({ colorScheme: "dark" });
     await assertAccessible(page);
 
     const [download] = await Promise.all([
       page.waitForEvent("download"),
-      button(page, "Save the run").click(),
+      button(page, "Save the run").press("Enter"),
     ]);
     const body = Buffer.concat(await (await download.createReadStream()).toArray());
     const { id } = (await daemon.request("POST", "/runs", { body })).json;

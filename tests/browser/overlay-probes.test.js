@@ -5,13 +5,14 @@ import { Budget } from "../../clients/overlay/src/probes/budget.js";
 import { KINDS } from "../../clients/overlay/src/probes/shaders.js";
 import { Sizing } from "../../clients/overlay/src/probes/sizing.js";
 import { until } from "../support/daemon.js";
-import { coarsenTimestamps, webgpuTests, withOverlay } from "../support/webgpu.js";
+import { COARSE_STEP_NS as STEP_NS, scriptGpu } from "../support/scripted-gpu.js";
+import { EXAMPLE, webgpuTests, withOverlay } from "../support/webgpu.js";
 
-const STEP_NS = 65536;
-const HEAVY = "/examples/webgpu/index.html?size=128&work=200"; // it soon earns the probes their time
+const HEAVY = `${EXAMPLE}&work=16`; // on the scripted GPU, it soon earns the probes their time
 const test = webgpuTests();
 
 const probesOf = (run) => run.series.filter(({ kind }) => kind === "probe");
+const namesOf = (series) => series.map(({ name }) => name).sort();
 
 /** Records until `enough` holds of the stored run, and gives that run. */
 async function record(page, daemon, enough) {
@@ -21,7 +22,7 @@ async function record(page, daemon, enough) {
     const { status, json } = await daemon.request("GET", `/runs/${id}`);
     return status === 200 && enough(json);
   };
-  await until(isDone, "enough samples", 100_000);
+  await until(isDone, "enough samples");
   await page.evaluate(() => globalThis.recording.stop());
   return daemon.get(`/runs/${id}`);
 }
@@ -29,10 +30,11 @@ async function record(page, daemon, enough) {
 const bothRead = (run) => probesOf(run).filter(({ count }) => count >= 2).length === 2;
 
 test("both probes run while recording, and are no part of the totals", async ({ page, daemon }) => {
+  await scriptGpu(page);
   await page.goto(withOverlay(HEAVY, daemon, { panel: false }));
   const run = await record(page, daemon, bothRead);
-  const kinds = probesOf(run).map(({ name }) => name.match(/^(\w+) probe, \d+ /)[1]);
-  assert.deepEqual(kinds.sort(), ["arithmetic", "bandwidth"]);
+  const smallest = ["arithmetic probe, 256 steps", "bandwidth probe, 128 KiB"];
+  assert.deepEqual(namesOf(probesOf(run)), smallest);
   const passes = run.series.filter(({ kind }) => kind === "pass");
   assert.equal(passes.length, 4);
   assert.equal(
@@ -42,22 +44,25 @@ test("both probes run while recording, and are no part of the totals", async ({ 
 });
 
 test("with coarse timestamps the probes still give readings", async ({ page, daemon }) => {
-  await coarsenTimestamps(page);
+  await scriptGpu(page, { coarse: true });
   await page.goto(withOverlay(HEAVY, daemon, { panel: false }));
   const run = await record(page, daemon, (now) => probesOf(now).length === 2);
+  const manyStepsLong = ["arithmetic probe, 1024 steps", "bandwidth probe, 2048 KiB"];
+  assert.deepEqual(namesOf(probesOf(run)), manyStepsLong);
   for (const { total_ns } of probesOf(run)) assert.equal(total_ns % STEP_NS, 0);
   const keys = await page.evaluate(() => Object.keys(localStorage));
   assert.equal(keys.filter((key) => key.includes(`.${STEP_NS}.`)).length, 2);
 });
 
 test("the probes can be turned off", async ({ page, daemon }) => {
+  await scriptGpu(page);
   await page.goto(withOverlay(HEAVY, daemon, { panel: false, probes: false }));
   const run = await record(page, daemon, ({ frames }) => frames > 40);
   assert.deepEqual(probesOf(run), []);
   assert.deepEqual(await page.evaluate(() => Object.keys(localStorage)), []);
 });
 
-// Software times are too unsteady to check figures on, so these use a model of a GPU.
+// These need no browser, only a model of a GPU.
 
 function seeded(state) {
   return () => (state = (state * 48271) % 2147483647) / 2147483647;

@@ -1,6 +1,7 @@
 // Whole pages under the overlay: our example, three.js, a worker, and a very long session.
 /* global samegear */
 import assert from "node:assert/strict";
+import { eventually } from "../support/browser.js";
 import { until } from "../support/daemon.js";
 import { EXAMPLE, webgpuTests, withOverlay } from "../support/webgpu.js";
 import { readings } from "./hooked/scenario.js";
@@ -149,7 +150,7 @@ test("memory stays flat over 100,000 recorded frames", async ({ page, daemon }) 
   };
   // Readings and batches that are still on their way are no growth, so it waits for them.
   let played = 0;
-  const bytesAfter = async (frames) => {
+  const play = async (frames) => {
     await page.evaluate((count) => window.playFrames(window.device, count), frames);
     played += frames;
     const hasArrived = async () => {
@@ -157,11 +158,12 @@ test("memory stays flat over 100,000 recorded frames", async ({ page, daemon }) 
       return json.series?.find(({ name }) => name === "step")?.count >= played - 1;
     };
     await until(hasArrived, "the readings");
-    return Math.min(await bytesNow(), await bytesNow(), await bytesNow());
   };
-  const early = await bytesAfter(20_000);
-  const grownBytes = (await bytesAfter(80_000)) - early;
+  await play(20_000);
+  const early = Math.min(await bytesNow(), await bytesNow(), await bytesNow());
+  await play(80_000);
+  // Buffers are freed in the background, some time after a collection. A leak never is.
+  await eventually(async () => Math.max(0, (await bytesNow()) - early - 500_000), 0);
   await page.evaluate(() => window.recording.stop());
   assertInEveryFrame(await daemon.get(`/runs/${id}`), ["step"], 100_000);
-  assert.ok(grownBytes < 500_000, `it grew by ${grownBytes} bytes`);
 });

@@ -1,7 +1,9 @@
-// The verdicts of live swaps, on our example and on a three.js scene.
+// The verdicts of live swaps, on our example and on a three.js scene. The scripted GPU charges each
+// pass for the shader that it really binds.
 /* global samegear */
 import assert from "node:assert/strict";
-import { EXAMPLE, coarsenTimestamps, webgpuTests, withOverlay } from "../support/webgpu.js";
+import { OCTAVE_NS, scriptGpu } from "../support/scripted-gpu.js";
+import { EXAMPLE, webgpuTests, withOverlay } from "../support/webgpu.js";
 
 const test = webgpuTests();
 const FRAMES_OF_SAME_SOURCE = 80;
@@ -15,7 +17,7 @@ renderer.setSize(64, 64);
 document.body.append(renderer.domElement);
 const material = new THREE.MeshBasicNodeMaterial();
 material.colorNode = THREE.TSL.wgslFn(\`fn waves(at: vec2f) -> vec3f {
-  const OCTAVES = 200;
+  const OCTAVES = 4;
   var sum = at;
   for (var i = 0; i < OCTAVES; i++) { sum += sin(sum.yx * f32(i)) / 64; }
   return vec3f(sum, 0);
@@ -26,25 +28,25 @@ renderer.setAnimationLoop(() => renderer.render(scene, camera));
 </script>`;
 
 /**
- * In the page: tries the shader with `factor` times its loop, for `frames`, or until the verdict is
- * settled and the shader's own pass has one too. On a busy machine the total may settle first.
+ * In the page: tries the shader with `factor` times its loop, until the verdict is settled, or for
+ * `frames`.
  */
 async function tryEdit({ factor, frames = Infinity }) {
   const shader = samegear.shaders().find(({ source }) => source.includes("OCTAVES"));
   const edited = shader.source.replace(/(?<=OCTAVES = )\d+/, (octaves) => factor * octaves);
   const looks = [];
   let experiment;
-  const pass = await new Promise((resolve, reject) => {
+  await new Promise((resolve, reject) => {
     const onUpdate = (comparison) => {
       if (comparison) looks.push(comparison.verdict);
-      const row = comparison?.series.find(({ name }) => shader.passes.includes(name));
-      const isDecided = comparison?.settled && row?.verdict !== "inconclusive";
       const isLongEnough = comparison && experiment.run.frames >= frames;
-      if (isDecided || isLongEnough || !experiment.running) resolve(row);
+      if (comparison?.settled || isLongEnough || !experiment.running) resolve();
     };
     samegear.swap(shader.name, edited, { onUpdate }).then((one) => (experiment = one), reject);
   });
-  return { comparison: await experiment.stop(), pass, looks, problem: experiment.problem };
+  const comparison = await experiment.stop();
+  const pass = comparison?.series.find(({ name }) => shader.passes.includes(name));
+  return { comparison, pass, looks, problem: experiment.problem };
 }
 
 /** Returns the name of the pass that twice the work made slower. */
@@ -55,11 +57,13 @@ async function assertHonestVerdicts(page) {
   const same = await page.evaluate(tryEdit, { factor: 1, frames: FRAMES_OF_SAME_SOURCE });
   assert.equal(same.problem, null);
   assert.match(same.looks.join(" "), /^((same|inconclusive) ?)+$/);
+  assert.equal(same.pass.verdict, "same");
 
   const { comparison, pass, looks } = await page.evaluate(tryEdit, { factor: 2 });
   assert.equal(comparison.verdict, "slower", comparison.summary);
   assert.match(looks.join(" "), /^((slower|inconclusive) ?)+$/);
   assert.deepEqual([pass.verdict, pass.evidence], ["slower", "interleaved"]);
+  assert.ok(Math.abs(pass.candidate_ns - pass.baseline_ns - 4 * OCTAVE_NS) < OCTAVE_NS / 10);
   return pass.name;
 }
 
@@ -69,8 +73,8 @@ for (const isCoarse of [false, true]) {
     page,
     daemon,
   }) => {
-    if (isCoarse) await coarsenTimestamps(page);
-    await page.goto(withOverlay(`${EXAMPLE}&work=300`, daemon, { panel: false }));
+    await scriptGpu(page, { coarse: isCoarse });
+    await page.goto(withOverlay(`${EXAMPLE}&work=4`, daemon, { panel: false }));
     assert.equal(await assertHonestVerdicts(page), "lighting");
   });
 }
@@ -81,6 +85,7 @@ test("twice the work is slower, and the same source is not, in three.js", async 
   site,
 }) => {
   site.pages.set("/three.html", THREE_SCENE);
+  await scriptGpu(page);
   await page.goto(withOverlay("/three.html", daemon, { panel: false }));
   await assertHonestVerdicts(page);
 });

@@ -7,6 +7,7 @@ import { after, before, test } from "node:test";
 import { output, refused, saved } from "../support/cli.js";
 import { Daemon, launch, scratch, until } from "../support/daemon.js";
 import { intelSysfs, onlyLinux } from "../support/machine.js";
+import { ownPlace } from "../support/ports.js";
 import { openSite } from "../support/webgpu.js";
 
 // A name that is not loopback to the daemon, which would refuse such a page's own requests.
@@ -48,6 +49,15 @@ function processesUsing(folder) {
   return lines.split("\n").filter((line) => line.includes(folder));
 }
 
+/** A renderer, such as that of the empty first page, may have ended since it was listed. */
+function killIfThere(pid) {
+  try {
+    process.kill(pid, "SIGKILL");
+  } catch (error) {
+    if (error.code !== "ESRCH") throw error;
+  }
+}
+
 /** Starts a recording. `finished` also checks that it leaves no process, and only `kept` files. */
 function record(page, args = [], { env, software = true, kept = 0 } = {}) {
   const folder = scratch();
@@ -71,7 +81,9 @@ function record(page, args = [], { env, software = true, kept = 0 } = {}) {
     return result;
   });
   const begun = () => until(() => /Recording|samegear:/.test(command.output.stderr));
-  return { ...command, finished, folder, begun };
+  /** The page may be well into the recording before the command has heard that it began. */
+  const reached = (told) => Promise.race([told().then(begun), finished]);
+  return { ...command, finished, folder, begun, reached };
 }
 
 /** The run that a recording stored, and its run file. */
@@ -100,7 +112,7 @@ function signal() {
 async function recordFrames(makePage, args, options) {
   const [tell, told] = signal();
   const recording = record(makePage(painting(whenRecorded(20, tell))), args, options);
-  await Promise.race([told(), recording.finished]);
+  await recording.reached(told);
   recording.child.kill("SIGINT");
   return stored(recording);
 }
@@ -144,8 +156,17 @@ test("reaches a worker in a frame from another site", async () => {
 
 test("leaves the start-up out, and stops by itself", async () => {
   const loading = `(frame, device) => frame === 0 && device.createShaderModule({code: ""})`;
-  const page = saved("a page.html", `<script>${painting(loading)}</script>`);
-  const run = await stored(record(page, ["--warmup=0.3", "--seconds=1.5"]));
+  // However slow the machine, the time runs out only after some whole frames.
+  const lingering = `{
+    const { record } = samegear;
+    const linger = ({ stop }) => ({ async stop() {
+      while (samegear.status().run.frames < 3) await new Promise(requestAnimationFrame);
+      return stop();
+    }});
+    samegear = { ...samegear, record: (fields) => linger(record(fields)) };
+  }`;
+  const page = saved("a page.html", `<script>${lingering}; ${painting(loading)}</script>`);
+  const run = await stored(record(page, ["--warmup=0.3", "--seconds=0.5"]));
   assert.ok(named(run.series, "paint").count > 0);
   assert.deepEqual(
     run.series.filter(({ kind }) => kind === "compile"),
@@ -154,11 +175,16 @@ test("leaves the start-up out, and stops by itself", async () => {
 });
 
 test("keeps the whole frames of a page whose window closes", async () => {
-  const each = `((recorded) => () => {
-    if (samegear.status().recording && ++recorded === 20) setTimeout(() => close(), 2000);
-  })(0)`;
-  const page = serve("/closing.html", painting(each));
-  const { file, warnings } = await stored(record(page, ["--seconds=60"]));
+  // An eager overlay hands over readings as they arrive. Until the command has cleared the
+  // window's history, the browser refuses to close it.
+  const each = `((firstFrame) => () => {
+    const { recording, frame } = samegear.status();
+    if (recording) firstFrame ??= frame;
+    const paint = samegear.stats().find(({ name }) => name === "paint");
+    if (paint?.lastFrame >= firstFrame + 20) close();
+  })()`;
+  const page = serve("/closing.html", `samegear.configure({eager: true}); ${painting(each)}`);
+  const { file, warnings } = await stored(record(page, ["--seconds=600"]));
   const frames = file.series.find(({ kind }) => kind === "frame").frames;
   assert.deepEqual(named(file.series, "paint").frames, frames);
   assert.match(String(warnings), /ended early/);
@@ -169,7 +195,9 @@ test("a trace shares the run's clock and frames, and names what made a frame lat
   const each = `((recorded, last) => function each(frame, device) {
     if (!samegear.status().recording) return;
     if (++recorded === 10) (function simulateCloth() {
-      for (const end = Date.now() + 1500; Date.now() < end;) Math.sin(end);
+      // The profiler sees only the time in which it really runs, which the ticks count.
+      for (let ticks = 0, last, end = Date.now() + 1500; last < end || ticks < 200;)
+        if (last !== (last = Date.now())) ticks++;
     })();
     if (recorded === 15) device.createComputePipeline({label: "late", layout: "auto", compute: {
       module: device.createShaderModule({code: "@compute @workgroup_size(1) fn main() {}"})}});
@@ -177,7 +205,7 @@ test("a trace shares the run's clock and frames, and names what made a frame lat
     if (recorded === last) ${tell};
   })(0)`;
   const recording = record(serve("/hitch.html", painting(each)), ["--trace"]);
-  await Promise.race([told(), recording.finished]);
+  await recording.reached(told);
   recording.child.kill("SIGINT");
   const { file, series, findings, conditions } = await stored(recording);
 
@@ -188,7 +216,7 @@ test("a trace shares the run's clock and frames, and names what made a frame lat
   assert.equal(cloth.kind, "js");
   assert.equal(cloth.frames[longest(cloth)], 9);
   const callback = named(file.series, "requestAnimationFrame");
-  assert.equal(callback.frames[longest(callback)], 9);
+  assert.ok(callback.durations[callback.frames.indexOf(9)] > 1.49e9);
   const callbacks = named(file.series, "FireAnimationFrame");
   assert.deepEqual([...new Set(callbacks.frames)], frames.frames);
 
@@ -221,7 +249,7 @@ test("a crash or SIGTERM leaves neither a run nor a browser", () =>
     const crashing = record(page);
     await crashing.begun();
     for (const line of processesUsing(crashing.folder))
-      if (line.includes("--type=renderer")) process.kill(parseInt(line), "SIGKILL");
+      if (line.includes("--type=renderer")) killIfThere(parseInt(line));
     await refused(crashing.finished, /the page crashed/);
 
     const ended = record(page);
@@ -232,11 +260,11 @@ test("a crash or SIGTERM leaves neither a run nor a browser", () =>
   }));
 
 test("keeps the recording as a file when the daemon has gone", async () => {
-  const passing = await Daemon.start();
+  const passing = await Daemon.start(await ownPlace());
   const [tell, told] = signal();
   const page = serve("/kept.html", painting(whenRecorded(20, tell)));
   const recording = record(page, ["--url", passing.url], { kept: 1 });
-  await Promise.race([told(), recording.finished]);
+  await recording.reached(told);
   await passing.stop();
   recording.child.kill("SIGINT");
   // Which of its two ports is missed first depends on how much had been acknowledged.

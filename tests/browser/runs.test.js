@@ -98,8 +98,7 @@ test("a live run appears and grows, in the list and on its page", async (page, d
   try {
     await writer.send(field("title", "growing"), series(1, "blur"));
     await grow(0);
-    // A writer that falls silent is taken for gone.
-    const tag = () => writer.ping().then(() => page.locator(".live").allInnerTexts());
+    const tag = () => page.locator(".live").allInnerTexts();
     await eventually(tag, ["recording: 10 samples"]);
     await grow(10);
     await eventually(tag, ["recording: 20 samples"]);

@@ -7,7 +7,7 @@ import {
   cells,
   drawn,
   eventually,
-  parameter,
+  stopTimers,
   visit,
 } from "../support/browser.js";
 import { killRecorders, Recorder } from "../support/recorder.js";
@@ -48,6 +48,7 @@ test("while a comparison loads, Swap and Copy act on the one on show", async (pa
   const runs = [2, 1.5].map((lighting, i) =>
     phoneRun({ lighting, title: "run", commit: `${i}`.repeat(40) }),
   );
+  await stopTimers(page);
   const ids = await visitRuns(page, daemon, runs, "&to_ns=2000000000");
   const release = await holdComparisons(page);
   await page.getByRole("button", { name: "Use the whole run" }).click();
@@ -56,7 +57,8 @@ test("while a comparison loads, Swap and Copy act on the one on show", async (pa
   assert.match(markdown, /^\*\*Verdict: /);
 
   await page.getByRole("button", { name: "Swap sides" }).dblclick();
-  assert.deepEqual([parameter(page, "baseline"), parameter(page, "candidate")], [ids[1], ids[0]]);
+  const query = new URLSearchParams(await page.evaluate(() => location.search));
+  assert.deepEqual([query.get("baseline"), query.get("candidate")], [ids[1], ids[0]]);
   release();
   await drawn(page);
   assert.match(await answer(page), /^lighting is \S+ slower/);

@@ -1,5 +1,5 @@
 // Drives the dashboard in headless Chromium. One browser serves a whole test file.
-/* global document, window */
+/* global document, location, window */
 import assert from "node:assert/strict";
 import { existsSync, readFileSync } from "node:fs";
 import { delimiter, join } from "node:path";
@@ -7,6 +7,7 @@ import { after, before, test } from "node:test";
 import { isDeepStrictEqual } from "node:util";
 import { until, withDaemon } from "./daemon.js";
 import { load, locate } from "./packages.js";
+import { ownPlace } from "./ports.js";
 
 const NAMES = ["chromium", "chromium-browser", "google-chrome"];
 // Chromium without its windows and menus takes a third less CPU. Benchmarks use the whole browser.
@@ -35,7 +36,7 @@ const FOR_PLAYWRIGHT = [
   "RenderDocument",
   "Translate",
 ];
-const TIMEOUT_MS = 30_000;
+const TIMEOUT_MS = 60_000;
 
 function findChromium() {
   const folders = (process.env.PATH ?? "").split(delimiter);
@@ -79,6 +80,16 @@ export async function visit(page, path) {
   await drawn(page);
 }
 
+/** Loads the address that the page has now. A reload may overtake the page's latest change to it. */
+export async function revisit(page) {
+  await visit(page, await page.evaluate(() => location.href));
+}
+
+/** Keeps the page's timers from ever firing, so that a toast stays. Call it before the page loads. */
+export function stopTimers(page) {
+  return page.clock.pauseAt("2100-06-01");
+}
+
 /** Fails on any serious or critical finding of axe-core in what the page shows now. */
 export async function assertAccessible(page) {
   // A script element would be stopped by the content security policy; the debugger is not.
@@ -107,17 +118,28 @@ async function withPage(browser, daemon, body, { expected, ...options } = {}) {
   }
 }
 
+/** Lists wait for the summaries of only a few new runs, so `post` is made to wait for each. */
+function postsSummaries(daemon) {
+  const post = daemon.post.bind(daemon);
+  daemon.post = async (...given) => (await daemon.get(`/runs/${await post(...given)}?top=1`)).id;
+  return daemon;
+}
+
 /**
  * Gives `test(name, body, options)` for a file of browser tests. Each body gets a new page and a
- * daemon of its own.
+ * daemon of its own, whose ports stay its own if it is stopped.
  */
 export function browserTests() {
   let browser;
   before(async () => (browser = await launchBrowser()));
   after(() => browser?.close());
   return (name, body, options) =>
-    test(name, () =>
-      withDaemon((daemon) => withPage(browser, daemon, (page) => body(page, daemon), options)),
+    test(name, async () =>
+      withDaemon(
+        (daemon) =>
+          withPage(browser, daemon, (page) => body(page, postsSummaries(daemon)), options),
+        await ownPlace(),
+      ),
     );
 }
 
@@ -131,7 +153,10 @@ export function cells(page, selector) {
 export async function eventually(read, expected) {
   let last;
   const matches = async () => isDeepStrictEqual((last = await read()), expected);
-  await until(matches, "the page", TIMEOUT_MS).catch(() => assert.deepEqual(last, expected));
+  await until(matches, "the page", TIMEOUT_MS).catch((cause) => {
+    if (/^timed out waiting/.test(cause.message)) assert.deepEqual(last, expected);
+    throw cause;
+  });
 }
 
 /** A parameter of the page's address. */

@@ -87,14 +87,14 @@ export function coarsenTimestamps(page) {
 /**
  * Gives `test(name, body, options)` for a file of WebGPU tests. Each body gets {page, daemon, site,
  * browser}, and must leave a clean console, where Chromium prints validation errors too.
- * `options.expected` matches the messages that a test provokes; `options.daemon` starts its daemon.
+ * `options.expected` matches the messages that a test provokes.
  * Software paints the whole viewport in every frame, so it is small unless a file needs more.
  */
 export function webgpuTests(viewport = { width: 80, height: 80 }) {
   let browser, site;
   before(async () => ([browser, site] = await Promise.all([launchWebgpu(), openSite()])));
   after(() => (site?.close(), browser?.close()));
-  return (name, body, { expected, daemon: daemonOptions, ...options } = {}) =>
+  return (name, body, { expected, ...options } = {}) =>
     test(name, () =>
       withDaemon(async (daemon) => {
         const page = await openPage(browser, site, { viewport, ...options });
@@ -105,6 +105,6 @@ export function webgpuTests(viewport = { width: 80, height: 80 }) {
         } finally {
           await page.close();
         }
-      }, daemonOptions),
+      }),
     );
 }
