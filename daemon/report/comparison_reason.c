@@ -154,8 +154,8 @@ void words_row_reason(const struct comparison *comparison, const struct row *row
         say_estimate(comparison, row, text);
     else if (row->doubt == DOUBT_NO_READINGS && row_is_not_measurable(row))
         buffer_print(text, "The graphics API cannot time it.");
-    else if (row->doubt != DOUBT_NONE)
-        buffer_print(text, "%s", doubt_text(row->doubt));
+    else if (row->doubt != DOUBT_NONE) /* some of these can also follow an estimate's words */
+        buffer_print(text, "%s", doubt_text(row->doubt) + (*doubt_text(row->doubt) == ' '));
     else if (row->kind == KIND_PROBE)
         say_probe(row, text);
     else
