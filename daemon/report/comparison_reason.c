@@ -93,19 +93,19 @@ static const char *doubt_text(enum doubt doubt)
         [DOUBT_ZERO] =
             "It measured as zero on one side, which may only mean less than the timer's tick.",
         [DOUBT_STATE_MOVED] =
-            " The change slows the GPU down, which undoes what holds at equal state.",
-        [DOUBT_OUTLIERS] = " It is the same without a few stray outliers, but not with them.",
+            "The change slows the GPU down, which undoes what holds at equal state.",
+        [DOUBT_OUTLIERS] = "It is the same without a few stray outliers, but not with them.",
         [DOUBT_ORDER] =
-            " Some work comes in step with the fixed order of the arms, and may belong to either.",
-        [DOUBT_DISTURBED] = " Its spikes may come from another program on the GPU.",
+            "Some work comes in step with the fixed order of the arms, and may belong to either.",
+        [DOUBT_DISTURBED] = "Its spikes may come from another program on the GPU.",
         [DOUBT_SHARED_GPU] = "Its times may hold those of another program on the GPU.",
         [DOUBT_STATE_UNSEEN] = "",
         [DOUBT_NO_SHARED_STATE] = "",
-        [DOUBT_SCENE] = " Its cost wanders within the runs, and they are not the same replay.",
-        [DOUBT_FEW_FRAMES] = " There are too few readings to decide.",
-        [DOUBT_NOISE] = " The interval is too wide to call it changed or the same.",
+        [DOUBT_SCENE] = "Its cost wanders within the runs, and they are not the same replay.",
+        [DOUBT_FEW_FRAMES] = "There are too few readings to decide.",
+        [DOUBT_NOISE] = "The interval is too wide to call it changed or the same.",
         [DOUBT_EARLY] = "It is too early to say; what is recorded so far rules nothing out.",
-        [DOUBT_LAG] = " It moves against the GPU's time, as a wait for earlier frames would.",
+        [DOUBT_LAG] = "It moves against the GPU's time, as a wait for earlier frames would.",
     };
     return TEXTS[doubt];
 }
@@ -116,7 +116,8 @@ static void say_estimate(const struct comparison *comparison, const struct row *
     say_evidence(comparison, row, text);
     say_parts(row, text);
     words_plain_means(comparison, row, text);
-    buffer_print(text, "%s", doubt_text(row->doubt));
+    if (*doubt_text(row->doubt))
+        buffer_print(text, " %s", doubt_text(row->doubt));
     if (row->verdict == VERDICT_SAME && fmax(-row->low, row->high) > row->threshold)
         buffer_print(text, " Any difference is under %s.", duration_text(LEAST_TOLERANCE_NS).text);
     if (row->excused && !row->ignored)
@@ -154,8 +155,8 @@ void words_row_reason(const struct comparison *comparison, const struct row *row
         say_estimate(comparison, row, text);
     else if (row->doubt == DOUBT_NO_READINGS && row_is_not_measurable(row))
         buffer_print(text, "The graphics API cannot time it.");
-    else if (row->doubt != DOUBT_NONE) /* some of these can also follow an estimate's words */
-        buffer_print(text, "%s", doubt_text(row->doubt) + (*doubt_text(row->doubt) == ' '));
+    else if (row->doubt != DOUBT_NONE)
+        buffer_print(text, "%s", doubt_text(row->doubt));
     else if (row->kind == KIND_PROBE)
         say_probe(row, text);
     else

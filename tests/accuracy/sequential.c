@@ -15,6 +15,8 @@ enum {
     CHANGED_RUNS = 30,
     CHANGED_FRAMES = 10000,
     SIDE_EFFECT_RUNS = 100,
+    COVERAGE_RUNS = 150,
+    COVERAGE_FRAMES = 1200,
 };
 
 static void print_alarms(struct watch watch)
@@ -52,6 +54,18 @@ static void print_settling(const struct scene *scene, double change, enum verdic
         missed);
 }
 
+static void print_coverage(const struct scene *scene, double change)
+{
+    const struct watch watch = {scene, change, COMPARE_DEFAULT_THRESHOLD,
+                                .frames = COVERAGE_FRAMES};
+    struct dice dice = {4};
+    int missed = 0;
+    for (int i = 0; i < COVERAGE_RUNS; i++)
+        missed += watch_run(&watch, &dice).missed;
+    printf("%-9s %+4.0f%%: the interval misses at some look in %4.1f%%\n", scene->name,
+           100 * change, 100.0 * missed / COVERAGE_RUNS);
+}
+
 static void print_side_effects(double change, double side_effect, bool names_shader)
 {
     const struct watch watch = {.scene = &SCENES[SCENE_STARVED],
@@ -83,7 +97,12 @@ int main(int argc, char **argv)
         print_settling(scene, -0.2, VERDICT_FASTER);
         print_settling(scene, 0.05, VERDICT_SLOWER);
         print_settling(scene, 0, VERDICT_SAME);
-        for (int named = 0; scene->starved > 0 && named < 2; named++) {
+        if (scene->starved == 0)
+            continue;
+        print_coverage(scene, -0.7);
+        print_coverage(scene, 1);
+        print_coverage(scene, 3);
+        for (int named = 0; named < 2; named++) {
             print_side_effects(0.5, 0.5, named);
             print_side_effects(-0.3, -0.3, named);
         }
