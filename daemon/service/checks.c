@@ -33,7 +33,7 @@ static bool find_baseline(struct service *service, struct check_query *query, st
                           struct error *err)
 {
     struct db *db;
-    summarizer_catch_up(service->summarizer); /* only its summary says that a run is interleaved */
+    summarizer_catch_up(service->summarizer); /* for list_is_interleaved */
     if (!store_read(service->store, &db, err))
         return false;
     struct loans loans = {0};

@@ -9,6 +9,7 @@
 #include "daemon/analysis/device.h"
 #include "daemon/store/catalog.h"
 #include "daemon/store/leads.h"
+#include "daemon/store/summaries.h"
 
 /* A WHERE clause in the making. Users' text only ever goes into `args`. */
 struct clause {
@@ -287,8 +288,8 @@ struct run_figures list_run_figures(struct db *db, int64_t run)
 
 bool list_is_interleaved(struct db *db, int64_t run)
 {
-    return db_int(
-        db,
-        "SELECT 1 FROM summaries INDEXED BY summaries_interleaved WHERE run = ? AND interleaved",
+    bool has_arms = db_int(
+        db, "SELECT 1 FROM series INDEXED BY series_with_arms WHERE run = ? AND column_mask & 4",
         ARGS(sql_int(run)));
+    return has_arms && (!summaries_is_current(db, run) || list_run_figures(db, run).interleaved);
 }

@@ -43,7 +43,9 @@ struct run_figures {
 };
 
 struct run_figures list_run_figures(struct db *db, int64_t run);
-bool list_is_interleaved(struct db *db, int64_t run); /* that alone, and quicker */
+
+/* That alone, and quicker. Until it is summarised, any run that has a column of arms counts. */
+bool list_is_interleaved(struct db *db, int64_t run);
 
 /* One label of a run's or a device's states: with its share of the run, or its number of runs. */
 struct labelled {

@@ -137,12 +137,22 @@ describe("baselines", () => {
     }
   });
 
-  test("an interleaved run is no baseline", async () => {
-    const { post, main } = benchmark("arms");
+  test("an interleaved run is no baseline, even one too large to be summarised at once", async () => {
+    for (const frames of [200, 500_001]) {
+      const { post, main } = benchmark(`arms ${frames}`);
+      const series = { name: "lighting", durations: Array(frames).fill(2) };
+      series.arms = series.durations.map((_, i) => i % 2);
+      await main("base", {}, recording(2, { series: [series] }));
+      assert.match((await check(await post())).against.text, /that interleave two arms/);
+    }
+  });
+
+  test("a run whose every arm is the baseline is one", async () => {
+    const { post, main } = benchmark("one arm");
     const file = recording();
-    file.series[0].arms = file.series[0].durations.map((_, i) => i % 2);
-    await main("base", {}, file);
-    assert.match((await check(await post())).against.text, /that interleave two arms/);
+    file.series[0].arms = file.series[0].durations.map(() => 0);
+    const base = await main("base", {}, file);
+    assert.deepEqual(idsOf((await check(await post())).baseline), [base]);
   });
 
   test("without ancestors, a branch means its newest commit, however the runs arrived", async () => {
