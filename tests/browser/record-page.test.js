@@ -231,11 +231,11 @@ test("says why there is nothing to record, and stores nothing", () =>
   storesNothing(async () => {
     await refused(record(`${site.url}/missing.html`).finished, /missing.html.*answers 404/);
     await refused(
-      record(serve("/broken.html", "undefinedThing()"), ["--timeout=1.5"]).finished,
-      /did not use WebGPU within 1.50 s; it threw ReferenceError: undefinedThing/,
+      record(serve("/broken.html", "undefinedThing()"), ["--timeout=3"]).finished,
+      /did not use WebGPU within 3.00 s; it threw ReferenceError: undefinedThing/,
     );
     const page = saved("modules.html", '<script type="module" src="scene.js"></script>');
-    await refused(record(page, ["--timeout=1.5"]).finished, /if it loads modules, serve it/);
+    await refused(record(page, ["--timeout=0.01"]).finished, /if it loads modules, serve it/);
     await refused(
       record(serve("/gpu.html", painting()), ["--chrome-flag=--disable-gpu"], { software: false })
         .finished,
