@@ -163,6 +163,7 @@ test(
     await panel(page)
       .getByText(/--enable-webgpu-developer-features.*Live A\/B/)
       .waitFor();
+    await button(page, "Save the run").waitFor();
     await holdStill(page);
     await page.emulateMedia({ colorScheme: "dark" });
     await assertAccessible(page);
