@@ -121,24 +121,19 @@ static double extra_ns(const struct comparison *comparison, const struct row *ro
 }
 
 /* A pass also gets faster when its work moves to another. That is suspected if new series cost
- * half of the saving, if the total rules out that half of it arrived, or if a side effect is a
- * loss. */
+ * half of the saving, or if the total rules out that half of it arrived. */
 static bool work_moved(const struct comparison *comparison)
 {
     const struct row *total = &comparison->total;
     double saved_ns = 0, new_ns = 0, gone_ns = 0;
-    bool lost_elsewhere = false;
     for (const struct row *row = comparison->rows; row < comparison->rows + comparison->row_count;
          row++) {
         saved_ns -= extra_ns(comparison, row, VERDICT_FASTER);
         new_ns += extra_ns(comparison, row, VERDICT_ADDED);
         gone_ns -= extra_ns(comparison, row, VERDICT_REMOVED);
-        lost_elsewhere |= row->side_effect && row->confirmed && row->verdict == VERDICT_SLOWER;
     }
     if (saved_ns <= 0 || total->verdict == VERDICT_FASTER)
         return false;
-    if (lost_elsewhere)
-        return true;
     /* Only a total can show that what was removed makes up for what is new. */
     if (!total->estimated)
         return new_ns > saved_ns / 2;
@@ -162,21 +157,50 @@ static void doubt_lagging_frames(struct comparison *comparison)
     }
 }
 
+static bool total_gained(const struct row *total)
+{
+    return total->verdict == VERDICT_FASTER && !total->excused;
+}
+
+/* By any amount, since a long frame dilutes a pass's loss to less than the threshold. What ignored
+ * passes saved does not make up for it. */
+static bool total_lost(const struct comparison *comparison, double risk)
+{
+    const struct row *total = &comparison->total;
+    if (total->verdict == VERDICT_SLOWER || !total->estimated)
+        return total->verdict == VERDICT_SLOWER;
+    double least = expm1(sequential_interval(comparison, total, risk).low);
+    return least * total->sides[BASELINE].mean_ns > total->leeway_ns.low;
+}
+
 /* A shader that takes longer also moves what runs after it, through caches, clocks and the
  * scheduler, and often the other way, since the next frames are mostly of the other arm. That is no
  * chance, so no test sees through it. Unless the swapped work takes as long as before, what was not
  * swapped therefore has a say only where the total bears it out. */
-static void set_side_effects_aside(struct comparison *comparison)
+static void set_side_effects_aside(struct comparison *comparison, double risk)
 {
     struct row *first = comparison->rows, *end = first + comparison->row_count;
     bool may_disturb = false;
     for (const struct row *row = first; row < end; row++)
         may_disturb |= row->tie == TIE_SWAPPED && row->decides && row->verdict != VERDICT_SAME;
-    for (struct row *row = first; may_disturb && row < end; row++) {
+    if (!may_disturb)
+        return;
+    bool lost = total_lost(comparison, risk), gained = total_gained(&comparison->total);
+    for (struct row *row = first; row < end; row++) {
         row->side_effect = row->tie == TIE_APART && row->decides && row_changed(row) &&
-                           row->verdict != comparison->total.verdict;
+                           !(row->verdict == VERDICT_SLOWER ? lost : gained);
         row->decides &= !row->side_effect;
     }
+}
+
+/* A loss that was set aside may be real, so only the total can show a gain in spite of it. */
+static bool may_have_lost_elsewhere(const struct comparison *comparison)
+{
+    bool lost = false;
+    for (const struct row *row = comparison->rows; row < comparison->rows + comparison->row_count;
+         row++)
+        lost |= row->side_effect && row->confirmed && row->verdict == VERDICT_SLOWER;
+    return lost && !total_gained(&comparison->total);
 }
 
 void judge_whole(struct comparison *comparison)
@@ -187,8 +211,8 @@ void judge_whole(struct comparison *comparison)
     }
     doubt_lagging_frames(comparison);
     double tests = choose_deciding_rows(comparison);
-    set_side_effects_aside(comparison);
     double risk = fmax(ESTIMATE_RISK / tests, LEAST_FAMILY_RISK) / tests;
+    set_side_effects_aside(comparison, risk);
     size_t deciding = 0, same = 0, slower = 0, faster = 0;
     for (size_t i = 0; i <= comparison->row_count; i++) {
         struct row *row = row_at(comparison, i);
@@ -203,7 +227,8 @@ void judge_whole(struct comparison *comparison)
     }
     const struct row *total = &comparison->total;
     bool state_moved = total->doubt == DOUBT_STATE_MOVED;
-    comparison->work_moved = !state_moved && work_moved(comparison);
+    comparison->work_moved = !state_moved && (work_moved(comparison) ||
+                                              (faster > 0 && may_have_lost_elsewhere(comparison)));
     bool undone = state_moved || comparison->work_moved ||
                   (total->decides && total->verdict == VERDICT_SLOWER);
 

@@ -100,6 +100,55 @@ static void a_cost_elsewhere_counts_if_the_total_shows_it(void **state)
     assert_true(mentions(trial->reply, "summary", "pass 1, which was not swapped, is 40% slower"));
 }
 
+static void a_cost_elsewhere_counts_though_the_total_stays_within_the_threshold(void **state)
+{
+    struct trial *trial = *state;
+    scale_modified_arm(&add_swap(trial, -0.05)->series[1], 1.09);
+    trial_compare(trial);
+    assert_verdict(json_object_get(trial->reply, "total"), "same");
+    assert_verdict(trial->reply, "slower");
+    assert_summary(trial, "pass 0 is 5.0% faster", "pass 1, which was not swapped, is 9.0% slower");
+}
+
+static void an_ignored_saving_does_not_pay_for_a_cost_elsewhere(void **state)
+{
+    struct trial *trial = *state;
+    const struct {
+        double factor;
+        const char *verdict;
+    } cases[] = {{1.3, "slower"}, {1.04, "inconclusive"}};
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        trial_clear(trial);
+        struct run *run = add_swap(trial, -0.05);
+        scale_modified_arm(&run->series[1], cases[i].factor);
+        scale_modified_arm(&run->series[2], 0.5);
+        run_set(run, FIELD_CONFIG, "{\"rules\": [{\"pass\": \"pass 2\", \"ignore\": true}]}");
+        trial_compare(trial);
+        assert_verdict(json_object_get(trial->reply, "total"), "faster");
+        assert_verdict(trial->reply, cases[i].verdict);
+    }
+}
+
+/* Somewhere on the way, the parent is faster but too noisy to be sure of among so many series. */
+static void a_noisy_parent_does_not_let_a_saving_stand_against_a_side_effect(void **state)
+{
+    struct trial *trial = *state;
+    for (int step = 10; step <= 30; step++) {
+        trial_clear(trial);
+        trial->dice = (struct dice){1};
+        struct run *run = add_swap(trial, -0.1);
+        struct series swapped = run->series[0];
+        run->series[0] = run->series[2];
+        run->series[2] = swapped;
+        run->series[2].parent = 0;
+        scale_modified_arm(&run->series[0], 0.8);
+        add_noise(trial, &run->series[0], step * 2.5e5);
+        scale_modified_arm(&run->series[1], 1.2);
+        trial_compare(trial);
+        assert_verdict(trial->reply, "inconclusive");
+    }
+}
+
 static void a_cost_elsewhere_counts_if_the_swapped_pass_is_the_same(void **state)
 {
     struct trial *trial = *state;
@@ -168,6 +217,9 @@ int main(void)
         TRIAL_TEST(a_side_effect_alone_decides_nothing),
         TRIAL_TEST(a_saving_stands_against_a_side_effect_only_if_the_total_shows_it),
         TRIAL_TEST(a_cost_elsewhere_counts_if_the_total_shows_it),
+        TRIAL_TEST(a_cost_elsewhere_counts_though_the_total_stays_within_the_threshold),
+        TRIAL_TEST(an_ignored_saving_does_not_pay_for_a_cost_elsewhere),
+        TRIAL_TEST(a_noisy_parent_does_not_let_a_saving_stand_against_a_side_effect),
         TRIAL_TEST(a_cost_elsewhere_counts_if_the_swapped_pass_is_the_same),
         TRIAL_TEST(a_pass_stands_in_for_a_draw_that_cannot_be_timed),
         cmocka_unit_test(an_effect_on_the_next_frame_does_not_reverse_the_verdict),
