@@ -115,6 +115,8 @@ void words_advice(const struct comparison *comparison, struct buffer *list)
         remedies |= BIT(RESTORE_READINGS);
     if (comparison->work_moved && comparison->verdict == VERDICT_INCONCLUSIVE)
         remedies |= BIT(WEIGH_TOTAL);
+    if (comparison->settled)
+        remedies &= ~BIT(RECORD_LONGER);
     if (comparison->in_turns)
         remedies &= ~(BIT(TAKE_TURNS) | BIT(FIND_CAUSE));
     /* A debugger replays one frame, so it can run neither arms nor a probe. */

@@ -174,6 +174,18 @@ static void a_pass_stands_in_for_a_draw_that_cannot_be_timed(void **state)
     assert_summary(trial, "pass 0 is 10% slower", "pass 1, which was not swapped,");
 }
 
+static void a_settled_run_is_not_told_to_record_for_longer(void **state)
+{
+    struct trial *trial = *state;
+    add_noise(trial, &add_swap(trial, -0.3)->series[1], 2e7);
+    trial_compare(trial);
+    assert_true(mentions(trial->reply, "advice", "Record for longer"));
+    trial->sequential = true;
+    trial_compare(trial);
+    assert_true(json_is_true(json_object_get(trial->reply, "settled")));
+    assert_false(mentions(trial->reply, "advice", "Record for longer"));
+}
+
 static int count_wrong_ways(bool names_shader)
 {
     const struct watch watch = {&SCENES[SCENE_STARVED],    -0.3,
@@ -222,6 +234,7 @@ int main(void)
         TRIAL_TEST(a_noisy_parent_does_not_let_a_saving_stand_against_a_side_effect),
         TRIAL_TEST(a_cost_elsewhere_counts_if_the_swapped_pass_is_the_same),
         TRIAL_TEST(a_pass_stands_in_for_a_draw_that_cannot_be_timed),
+        TRIAL_TEST(a_settled_run_is_not_told_to_record_for_longer),
         cmocka_unit_test(an_effect_on_the_next_frame_does_not_reverse_the_verdict),
         TRIAL_TEST(one_arms_spikes_do_not_count_while_the_others_are_dropped),
     };
