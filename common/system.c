@@ -1,6 +1,7 @@
 #include "common/system.h"
 
 #include <errno.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <time.h>
 #include <unistd.h>
@@ -62,4 +63,14 @@ bool system_read_all(int fd, void *bytes, size_t size, size_t *got)
         *got += count > 0 ? (size_t)count : 0;
     }
     return true;
+}
+
+int system_start_thread(pthread_t *thread, void *(*run)(void *context), void *context)
+{
+    sigset_t all, callers;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &callers);
+    int failure = pthread_create(thread, NULL, run, context);
+    pthread_sigmask(SIG_SETMASK, &callers, NULL);
+    return failure;
 }

@@ -1,7 +1,6 @@
 #include "clients/hook/deputy.h"
 
 #include <poll.h>
-#include <signal.h>
 #include <unistd.h>
 
 #include "common/system.h"
@@ -29,11 +28,7 @@ void deputy_start(struct deputy *deputy, void (*task)(void))
     pthread_cond_init(&deputy->called, NULL);
 
     pthread_t thread;
-    sigset_t all, before;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &before);
-    deputy->has_thread = pthread_create(&thread, NULL, stand_by, deputy) == 0;
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
+    deputy->has_thread = system_start_thread(&thread, stand_by, deputy) == 0;
     if (deputy->has_thread)
         pthread_detach(thread);
 }

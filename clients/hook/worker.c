@@ -1,7 +1,6 @@
 #include "clients/hook/worker.h"
 
 #include <pthread.h>
-#include <signal.h>
 #include <stdlib.h>
 
 #include "common/system.h"
@@ -48,12 +47,7 @@ struct worker *worker_start(void (*step)(void *context), void *context)
     pthread_mutex_init(&worker->lock, NULL);
     pthread_cond_init(&worker->changed, NULL);
 
-    sigset_t all, before;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &before);
-    int failure = pthread_create(&worker->thread, NULL, work, worker);
-    pthread_sigmask(SIG_SETMASK, &before, NULL);
-    if (!failure)
+    if (system_start_thread(&worker->thread, work, worker) == 0)
         return worker;
     worker->is_stopped = true;
     worker_free(worker);

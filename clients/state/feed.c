@@ -4,7 +4,6 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <pthread.h>
-#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -57,12 +56,7 @@ static int start_thread(struct feed *feed)
         return errno;
     fcntl(feed->stop[0], F_SETFD, FD_CLOEXEC);
     fcntl(feed->stop[1], F_SETFD, FD_CLOEXEC);
-    sigset_t all, callers;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &callers);
-    int failure = pthread_create(&feed->thread, NULL, run_feed, feed);
-    pthread_sigmask(SIG_SETMASK, &callers, NULL);
-    return failure;
+    return system_start_thread(&feed->thread, run_feed, feed);
 }
 
 static void free_feed(struct feed *feed)
